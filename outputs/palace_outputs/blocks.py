@@ -1,0 +1,3 @@
+"""The few shapes that a view is made of."""
+
+Block = object

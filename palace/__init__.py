@@ -1,0 +1,1 @@
+"""Palace: a code index and memory for AI coding agents."""

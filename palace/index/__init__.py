@@ -1,0 +1,1 @@
+"""The rebuildable database of what is in the code."""

@@ -1,0 +1,1 @@
+"""Questions about the code: ranking, the graph, and packing within a budget."""

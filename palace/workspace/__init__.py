@@ -1,0 +1,1 @@
+"""The repository on disk: its root, files, history, configuration and secrets."""

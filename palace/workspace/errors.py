@@ -1,0 +1,9 @@
+"""Failures that a user can mend. Each message names the cause and the remedy."""
+
+
+class PalaceError(Exception):
+    """Bad usage, configuration or environment."""
+
+
+class StaleIndexError(PalaceError):
+    """The index is out of date and `autoHeal` is off."""

@@ -1,0 +1,1 @@
+"""Bytes in, facts out. Internal to Palace."""
