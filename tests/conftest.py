@@ -1,0 +1,46 @@
+"""Fixtures for every test: nothing here reads or writes the developer's own settings."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from support.repo import Repo
+
+# The same examples on every run, and no deadline: a busy machine is not a failure.
+settings.register_profile("palace", derandomize=True, deadline=None, database=None)
+settings.load_profile("palace")
+
+GIT_CONFIG = """\
+[user]
+name = Test
+email = test@example.com
+[init]
+defaultBranch = main
+[gc]
+auto = 0
+"""
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_environment(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """Session-wide, so that property tests and shared fixtures that make their own `Repo` have it too."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "gitconfig").write_text(GIT_CONFIG)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
+        patch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+        patch.setenv("PALACE_HOME", str(home / "palace"))
+        for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "NO_COLOR", "FORCE_COLOR", "COLUMNS"):
+            patch.delenv(name, raising=False)
+        yield
+
+
+@pytest.fixture
+def repo(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Repo:
+    """An empty git repository, with a Palace home of its own."""
+    monkeypatch.setenv("PALACE_HOME", str(tmp_path / "palace-home"))
+    return Repo.create(tmp_path / "repo")
