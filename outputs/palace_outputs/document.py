@@ -1,10 +1,12 @@
 """What every document has in common."""
 
+import re
 from collections.abc import Iterator
 
 import msgspec
 
-from palace_outputs.blocks import Block
+from palace_outputs.blocks import Block, Code, Item, Text, bad, dim, name
+from palace_outputs.phrases import aside, fence_language
 
 
 class Part(msgspec.Struct, rename="camel", kw_only=True):
@@ -21,12 +23,25 @@ class Document(Part, kw_only=True):
         """Whether it reports staleness or a broken rule, which the command line turns into exit code 1."""
         return False
 
+    def terminal_view(self) -> Iterator[Block]:
+        """What a person is shown, where that differs from what an agent reads."""
+        return self.view()
+
+    def footnotes(self) -> Iterator[Block]:
+        """What every rendering adds after the view."""
+        yield from ()
+
 
 class Listing(Document, kw_only=True):
     """A document whose lists may be cut to fit a budget."""
 
     omitted: dict[str, int] = {}
     """How many items were left out, by the JSON name of their list."""
+
+    def footnotes(self) -> Iterator[Block]:
+        cuts = [f"{re.sub('(?=[A-Z])', ' ', key).lower()} {n:,}" for key, n in self.omitted.items() if n]
+        if cuts:
+            yield Text(dim(f"Left out: {', '.join(cuts)}."))
 
 
 class Provenance(Part, kw_only=True):
@@ -44,12 +59,23 @@ class Excerpt(Part, kw_only=True):
     end_line: int
     content: str
 
+    def lines(self) -> list[str]:
+        # Not `splitlines`, which also breaks at form feeds and would shift the line numbers.
+        return self.content.split("\n")[: self.end_line - self.start_line + 1]
+
+    def code(self, path: str) -> Code:
+        return Code(self.lines(), self.start_line, fence_language(path), self.symbol)
+
 
 class Violation(Part, kw_only=True):
     path: str
     rule: str
     """`doNotTouch`, `readOnly` or `scope`."""
     glob: str = ""
+
+    def item(self) -> Item:
+        rules = {"doNotTouch": "must not be touched", "readOnly": "is read-only", "scope": "is out of scope"}
+        return Item(name(self.path), " ", bad(rules.get(self.rule, self.rule)), aside(self.glob))
 
 
 def to_json(document: Document) -> str:

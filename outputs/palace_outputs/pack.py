@@ -1,8 +1,11 @@
 """The context pack: what an agent needs for one goal."""
 
+from collections.abc import Iterator
 from typing import Literal
 
+from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance
+from palace_outputs.phrases import aside, counted, labelled_names, names, short_id
 
 
 class Scope(Part, kw_only=True):
@@ -41,6 +44,17 @@ class PackedFile(Part, kw_only=True):
     """Signatures of relevant symbols whose code did not fit."""
     excerpts: list[Excerpt]
 
+    def view(self) -> Iterator[Block]:
+        yield Heading(name(self.path), aside("read-only" * (not self.editable), self.why), level=2)
+        yield from (excerpt.code(self.path) for excerpt in self.excerpts)
+        if self.outline:
+            yield Text("Outline:")
+            yield from (Item(name(signature)) for signature in self.outline)
+
+    def extent(self) -> str:
+        lines = sum(excerpt.end_line - excerpt.start_line + 1 for excerpt in self.excerpts)
+        return counted(lines, "line") if lines else "outline"
+
 
 class PackedGuardrails(Part, kw_only=True):
     do_not_touch_globs: list[str]
@@ -50,6 +64,9 @@ class PackedGuardrails(Part, kw_only=True):
 class PackedNote(Part, kw_only=True):
     id: str
     content: str
+
+    def item(self) -> Item:
+        return Item(self.content, aside(self.id))
 
 
 class ContextPack(Document, kw_only=True):
@@ -69,3 +86,44 @@ class ContextPack(Document, kw_only=True):
     learnings: list[PackedNote] = []
     decisions: list[PackedNote] = []
     postmortems: list[PackedNote] = []
+
+    def view(self) -> Iterator[Block]:
+        yield Heading("Context pack", self.goal and f": {self.goal}")
+        commit = self.provenance.commit and f", commit {short_id(self.provenance.commit)}"
+        yield Text(f"Scan {short_id(self.scan_id)} of {self.scan_time}{commit or ''}.")
+        if self.scope.diff_range:
+            yield Text("Scope: the changes in ", name(self.scope.diff_range), ".")
+            yield from labelled_names("Edit only", self.scope.files)
+        yield from labelled_names("Do not touch", self.guardrails.do_not_touch_globs)
+        yield from labelled_names("Read-only", self.guardrails.read_only_globs)
+        if self.rooms:
+            yield Heading("Rooms", level=2)
+        for room in self.rooms:
+            entry = [" Entry points: ", *names(room.entry_points)] if room.entry_points else []
+            yield Item(name(room.name), room.summary and f": {room.summary.rstrip('.')}", ".", *entry)
+        for file in self.files:
+            yield from file.view()
+        notes = {"Postmortems": self.postmortems, "Decisions": self.decisions, "Learnings": self.learnings}
+        for title, records in notes.items():
+            if records:
+                yield Heading(title, level=2)
+                yield from (record.item() for record in records)
+        yield from self._what_is_missing()
+
+    def terminal_view(self) -> Iterator[Block]:
+        """A summary: the pack itself is for an agent."""
+        yield Heading("Context pack", self.goal and f": {self.goal}", aside(self.scope.diff_range or ""))
+        for file in self.files:
+            yield Item(
+                name(file.path), f"  {file.extent()}", aside("read-only" * (not file.editable), file.why)
+            )
+        spent = f"{self.budget.used_tokens:,} of {self.budget.max_tokens:,} tokens"
+        yield Text(f"{counted(len(self.files), 'file')}, {spent}.")
+        yield from self._what_is_missing(most_files=3)
+
+    def _what_is_missing(self, most_files: int | None = None) -> Iterator[Block]:
+        if self.budget.omitted:
+            yield Text(dim(f"Left out: {counted(self.budget.omitted, 'relevant item')} that did not fit."))
+        elif not self.files:
+            yield Text("No file matched.")
+        yield from labelled_names("Next best files", self.budget.next_files, most_files)

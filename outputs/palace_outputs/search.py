@@ -1,6 +1,10 @@
 """Documents that answer questions about code."""
 
+from collections.abc import Iterator
+
+from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Excerpt, Listing, Part
+from palace_outputs.phrases import aside, counted, labelled_names, line_range, names
 
 
 class SearchResult(Part, kw_only=True):
@@ -15,6 +19,17 @@ class SearchResults(Listing, kw_only=True):
     scan_id: str
     results: list[SearchResult]
 
+    def view(self) -> Iterator[Block]:
+        if not self.results and not self.omitted:
+            yield Text("Nothing matched. Try other words, or the name of a symbol.")
+        # Rooms come in the order of their best file, and the ranks keep the order across rooms.
+        for room in dict.fromkeys(result.room for result in self.results):
+            yield Heading("Room ", name(room))
+            for rank, result in enumerate(self.results, 1):
+                if result.room == room:
+                    yield Heading(f"{rank}. ", name(result.path), aside(result.why), level=2)
+                    yield from (match.code(result.path) for match in result.matches)
+
 
 class Room(Part, kw_only=True):
     name: str
@@ -24,15 +39,36 @@ class Room(Part, kw_only=True):
     file_count: int
     curated: bool
 
+    def view(self) -> Iterator[Block]:
+        yield Heading(name(self.name), aside(counted(self.file_count, "file"), "curated" * self.curated))
+        if self.summary:
+            yield Item(self.summary)
+        if self.entry_points:
+            yield Item(dim("Entry points: "), *names(self.entry_points))
+        if self.depends_on:
+            yield Item(dim("Depends on: "), *names(self.depends_on))
+
 
 class Rooms(Listing, kw_only=True):
     scan_id: str
     rooms: list[Room]
 
+    def view(self) -> Iterator[Block]:
+        if not self.rooms and not self.omitted:
+            yield Text("No rooms: there are no files to index.")
+        for room in self.rooms:
+            yield from room.view()
+
 
 class RoomContents(Listing, kw_only=True):
     room: Room
     files: list[str]
+
+    def view(self) -> Iterator[Block]:
+        yield from self.room.view()
+        if self.files:
+            yield Heading("Files", level=2)
+            yield from (Item(name(path)) for path in self.files)
 
 
 class SymbolEntry(Part, kw_only=True):
@@ -44,9 +80,28 @@ class SymbolEntry(Part, kw_only=True):
     signature: str
     doc: str
 
+    def item(self) -> Item:
+        """Its lines, its signature and the first line of its docs."""
+        # A member's signature doesn't say whose member it is.
+        owner = self.symbol.rpartition(".")[0] if self.symbol not in self.signature else ""
+        summary = self.doc.strip().partition("\n")[0]
+        return Item(
+            dim(f"{line_range(self.start_line, self.end_line)} "),
+            *([name(owner), ": "] if owner and self.signature else []),
+            name(self.signature or self.symbol),
+            dim(summary and f" - {summary}"),
+        )
+
 
 class Symbols(Listing, kw_only=True):
     symbols: list[SymbolEntry]
+
+    def view(self) -> Iterator[Block]:
+        if not self.symbols and not self.omitted:
+            yield Text("No symbol matched.")
+        for path in dict.fromkeys(symbol.path for symbol in self.symbols):
+            yield Heading(name(path))
+            yield from (symbol.item() for symbol in self.symbols if symbol.path == path)
 
 
 class FileOutline(Listing, kw_only=True):
@@ -60,10 +115,22 @@ class FileOutline(Listing, kw_only=True):
     imports: list[str]
     """Files of this repository that it imports."""
 
+    def view(self) -> Iterator[Block]:
+        size = counted(self.line_count, "line")
+        yield Heading(name(self.path), aside(f"room {self.room}", size, "read-only" * (not self.editable)))
+        if self.doc:
+            yield Text(self.doc)
+        yield from (symbol.item() for symbol in self.symbols)
+        yield from labelled_names("Imports", self.imports)
+
 
 class FileText(Listing, kw_only=True):
     path: str
     source: Excerpt
+
+    def view(self) -> Iterator[Block]:
+        yield Heading(name(self.path))
+        yield self.source.code(self.path)
 
 
 class SymbolDetails(Listing, kw_only=True):
@@ -74,3 +141,20 @@ class SymbolDetails(Listing, kw_only=True):
     members: list[SymbolEntry]
     others: list[SymbolEntry]
     """Other definitions of the same name."""
+
+    def view(self) -> Iterator[Block]:
+        found = self.definition
+        place = name(f"{found.path}:{found.start_line}-{found.end_line}")
+        remarks = aside(found.kind, f"room {self.room}", "read-only" * (not self.editable))
+        yield Heading(name(found.symbol), " in ", place, remarks)
+        # A docstring is in the source already; a comment above the definition may not be.
+        if found.doc.strip().partition("\n")[0] not in self.source.content:
+            yield Text(found.doc)
+        yield self.source.code(found.path)
+        if unseen := [m for m in self.members if m.path != found.path or m.end_line > self.source.end_line]:
+            yield Heading("Members not shown above", level=2)
+            yield from (member.item() for member in unseen)
+        if self.others:
+            yield Heading("Other definitions", level=2)
+            for other in self.others:
+                yield Item(name(other.symbol), " in ", name(f"{other.path}:{other.start_line}"))

@@ -1,9 +1,16 @@
 """The change signal: what a range of history changed, and what that touches."""
 
+from collections.abc import Iterator
 from typing import Literal
 
+from palace_outputs.blocks import Block, Heading, Item, Span, bad, name
 from palace_outputs.document import Document, Part, Provenance, Violation
 from palace_outputs.pack import PackedNote
+from palace_outputs.phrases import aside, counted, labelled_names, names, short_id
+
+# A view names this many and counts the rest; the JSON has them all.
+_MOST_SYMBOLS = 8
+_MOST_FILES = 20
 
 
 class ChangedFile(Part, kw_only=True):
@@ -14,6 +21,11 @@ class ChangedFile(Part, kw_only=True):
     """Of the file at the end of the range; null once it is deleted."""
     editable: bool
     symbols: list[str]
+
+    def item(self) -> Item:
+        origin: list[str | Span] = [" from ", name(self.old_path)] if self.old_path else []
+        symbols = [": ", *names(self.symbols, _MOST_SYMBOLS)] if self.symbols else []
+        return Item(f"{self.status} ", name(self.path), *origin, *symbols)
 
 
 class ChangeSignal(Document, kw_only=True):
@@ -31,3 +43,17 @@ class ChangeSignal(Document, kw_only=True):
     tests: list[str]
     violations: list[Violation]
     notes_in_doubt: list[PackedNote] = []
+
+    def view(self) -> Iterator[Block]:
+        ends = f"{short_id(self.base_commit)} to {short_id(self.head_commit) or 'the working tree'}"
+        yield Heading(f"{counted(len(self.changes), 'file')} changed in ", name(self.diff_range), aside(ends))
+        yield from (change.item() for change in self.changes)
+        yield from labelled_names("Rooms", self.rooms)
+        yield from labelled_names("Dependents", self.dependents, _MOST_FILES)
+        yield from labelled_names("Tests to run", self.tests, _MOST_FILES)
+        if self.violations:
+            yield Heading(bad("Guardrails broken"), level=2)
+            yield from (violation.item() for violation in self.violations)
+        if self.notes_in_doubt:
+            yield Heading("Notes in doubt", level=2)
+            yield from (note.item() for note in self.notes_in_doubt)

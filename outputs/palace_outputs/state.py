@@ -1,8 +1,15 @@
 """Documents about the state of the index."""
 
+from collections.abc import Iterator
 from typing import Literal
 
+from palace_outputs.blocks import Block, Fields, Heading, Item, Span, Text, bad, dim, good, name
 from palace_outputs.document import Document, Part, Violation
+from palace_outputs.phrases import aside, counted, names, short_id
+
+# A view names this many and counts the rest; the JSON has them all.
+_MOST_SKIPPED = 5
+_MOST_CHANGES = 50
 
 
 class Skipped(Part, kw_only=True):
@@ -27,6 +34,22 @@ class ScanReport(Document, kw_only=True):
     """Files that this scan added, read again or removed."""
     skipped: list[Skipped]
 
+    def view(self) -> Iterator[Block]:
+        yield Text(
+            good(f"Indexed {counted(self.file_count, 'file')}"),
+            f" in {counted(self.room_count, 'room')}: {counted(self.symbol_count, 'symbol')}, ",
+            f"{counted(self.relationship_count, 'relationship')}.",
+        )
+        updated = (
+            f"{counted(self.updated_count, 'file')} updated" if self.updated_count else "nothing changed"
+        )
+        yield Text(dim(f"Scan {short_id(self.scan_id)}, {updated}."))
+        if self.skipped:
+            yield Heading(f"Skipped {counted(len(self.skipped), 'file')}")
+        for reason in sorted({file.reason for file in self.skipped}):
+            paths = [file.path for file in self.skipped if file.reason == reason]
+            yield Item(f"{reason}: ", *names(paths, _MOST_SKIPPED))
+
 
 class BrokenExcerpt(Part, kw_only=True):
     path: str
@@ -34,6 +57,10 @@ class BrokenExcerpt(Part, kw_only=True):
     start_line: int
     end_line: int
     reason: Literal["changed", "moved", "deleted"]
+
+    def item(self) -> Item:
+        place = name(f"{self.path}:{self.start_line}-{self.end_line}")
+        return Item(bad(f"{self.reason:<9}"), place, aside(self.symbol))
 
 
 class CheckReport(Document, kw_only=True):
@@ -53,6 +80,34 @@ class CheckReport(Document, kw_only=True):
     def failed(self) -> bool:
         return not self.fresh or bool(self.violations)
 
+    def view(self) -> Iterator[Block]:
+        yield self._verdict()
+        yield from (Item(f"{change.status:<9}", name(change.path)) for change in self.changes[:_MOST_CHANGES])
+        if len(self.changes) > _MOST_CHANGES:
+            yield Item(dim(f"and {len(self.changes) - _MOST_CHANGES:,} more"))
+        yield from (excerpt.item() for excerpt in self.broken_excerpts)
+        if self.violations:
+            yield Text(bad(counted(len(self.violations), "violation")), aside(self.diff_range or ""), ":")
+            yield from (violation.item() for violation in self.violations)
+        elif self.diff_range:
+            yield Text(good("No rule is broken"), " in ", name(self.diff_range), ".")
+        yield from _outdated_signal(self.outdated_signal)
+        if self.remedy:
+            yield Text("To mend it: ", name(self.remedy))
+
+    def _verdict(self) -> Text:
+        if self.pack:
+            holds = "still holds." if self.fresh else "no longer holds."
+            return Text(good("Fresh") if self.fresh else bad("Stale"), ": ", name(self.pack), f" {holds}")
+        if self.fresh:
+            return Text(
+                good("Fresh"), ": the index matches the files.", aside(f"scan {short_id(self.scan_id)}")
+            )
+        if self.scan_id is None:
+            return Text(bad("Stale"), ": there is no usable index.")
+        what = counted(len(self.changes), "file") if self.changes else "the settings"
+        return Text(bad("Stale"), f": {what} changed since scan {short_id(self.scan_id)}.")
+
 
 class Status(Document, kw_only=True):
     version: str
@@ -71,8 +126,47 @@ class Status(Document, kw_only=True):
     locations: dict[str, str]
     """Where each kind of data is kept."""
 
+    def view(self) -> Iterator[Block]:
+        yield Heading(self.project, aside(f"Palace {self.version}"))
+        sizes = {"file": self.file_count, "symbol": self.symbol_count, "room": self.room_count}
+        languages = sorted(self.languages.items(), key=lambda language: -language[1])
+        yield Fields(
+            {
+                "Root": name(self.root),
+                "Index": self._freshness(),
+                "Scan": self.scan_id and f"{short_id(self.scan_id)} at {self.scan_time}",
+                "Commit": short_id(self.commit),
+                "Size": self.scan_id and ", ".join(counted(count, noun) for noun, count in sizes.items()),
+                "Languages": ", ".join(f"{language} {count:,}" for language, count in languages),
+            }
+        )
+        yield Heading("Locations")
+        yield Fields({kind: name(place) for kind, place in self.locations.items()})
+        yield from _outdated_signal(self.outdated_signal)
+
+    def _freshness(self) -> Span:
+        if self.fresh:
+            return good("fresh")
+        state = f"stale, {counted(self.changed_count, 'file')} changed" if self.scan_id else "none yet"
+        return bad(f"{state}: run palace scan")
+
 
 class InitReport(Document, kw_only=True):
     written: list[str]
     kept: list[str]
     """Files that were there already; `--force` replaces them."""
+
+    def view(self) -> Iterator[Block]:
+        if self.written:
+            yield Text(good(f"Wrote {counted(len(self.written), 'file')}"), " to edit and commit:")
+            yield from (Item(name(path)) for path in self.written)
+        if self.kept:
+            yield Text(
+                f"Kept {counted(len(self.kept), 'existing file')}; ", name("--force"), " replaces them:"
+            )
+            yield from (Item(name(path)) for path in self.kept)
+
+
+def _outdated_signal(diff_range: str | None) -> Iterator[Block]:
+    if diff_range:
+        yield Text("The saved change signal is outdated: run ", name(f"palace ci signal --diff {diff_range}"))

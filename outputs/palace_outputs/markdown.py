@@ -1,0 +1,109 @@
+"""Documents as compact Markdown. Agents read it, so it escapes only what a parser would take for markup."""
+
+import re
+from collections.abc import Iterable
+
+from palace_outputs.blocks import Block, Code, Fields, Heading, Item, Span, Table, Text, as_span
+from palace_outputs.document import Document
+from palace_outputs.phrases import line_range, one_line
+
+_INLINE_MARKUP = re.compile(
+    r"""
+      (?P<harmless> (?<=[^\W_]) _+ (?=[^\W_])   # snake_case
+                  | (?<=[ ]) \*+ (?=[ ]) )      # a * b
+    | [`*_~]
+    | <(?![ ])                                  # HTML and autolinks
+    | \](?=[(:])                                # links, images and link definitions
+    | &(?=\#?\w+;)                              # entities
+    | \\(?![^\W_])
+    """,
+    re.VERBOSE,
+)
+_BLOCK_MARKER = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[#>=|\[]|[-+](?:[- ]|$)))")
+_CLOSING_HASHES = re.compile(r"(?<= )(?=#+$)")
+_BACKTICKS = re.compile("`+")
+_LANGUAGE = re.compile(r"[A-Za-z0-9+#-]{1,12}")
+
+
+def to_markdown(document: Document) -> str:
+    return blocks_to_markdown([*document.view(), *document.footnotes()])
+
+
+def blocks_to_markdown(blocks: Iterable[Block]) -> str:
+    pieces: list[str] = []
+    previous: Block | None = None
+    for block in blocks:
+        if text := _block(block):
+            pieces += [_separator(previous, block), text]
+            previous = block
+    return "".join(pieces[1:])
+
+
+def _separator(previous: Block | None, block: Block) -> str:
+    """A blank line only where a parser would otherwise run the two together."""
+    closed = isinstance(previous, Heading | Code)
+    interrupts = isinstance(block, Heading | Item | Fields) and not isinstance(previous, Table)
+    return "\n" if closed or interrupts else "\n\n"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"{'#' * block.level} " + _CLOSING_HASHES.sub(r"\\", _inline(block.spans))
+        case Text():
+            return _paragraph(block.spans)
+        case Item():
+            return f"- {_paragraph(block.spans)}"
+        case Fields():
+            filled = [(label, as_span(value)) for label, value in block.values.items() if value]
+            return "\n".join(_block(Item(f"{label}: ", value)) for label, value in filled if value.text)
+        case Table():
+            header, *rows = (_row(cells) for cells in [block.header, *block.rows])
+            return "\n".join([header, "|-" * len(block.header) + "|", *rows]) if rows else ""
+        case Code():
+            return _code(block) if block.lines else ""
+
+
+def _row(cells: Iterable[str | Span]) -> str:
+    return "|" + "".join(_inline([as_span(cell)]).replace("|", r"\|") + "|" for cell in cells)
+
+
+def _code(code: Code) -> str:
+    text = "\n".join(code.lines)
+    fence = "`" * max(3, _longest_backtick_run(text) + 1)
+    language = code.language if _LANGUAGE.fullmatch(code.language) else ""
+    lines = line_range(code.start_line, code.start_line + len(code.lines) - 1)
+    caption = _paragraph([Span(f"{lines} "), Span(code.symbol, "name")])
+    return f"{caption}\n{fence}{language}\n{text}\n{fence}"
+
+
+def _paragraph(spans: Iterable[Span]) -> str:
+    return _BLOCK_MARKER.sub(r"\1\\", _inline(spans))
+
+
+def _inline(spans: Iterable[Span]) -> str:
+    """Neighbouring prose is escaped as one, since markup could start in one span and end in the next."""
+    finished, prose = "", ""
+    for span in spans:
+        text = one_line(span.text)
+        # An agent would copy the backslashes of `\_\_init\_\_.py`, so such a name becomes a code span.
+        if span.style == "name" and _escape(text) != text:
+            finished += (_escape(prose) or " ") + _code_span(text)
+            prose = ""
+        else:
+            prose += text
+    return (finished + _escape(prose)).strip()
+
+
+def _escape(text: str) -> str:
+    return _INLINE_MARKUP.sub(lambda found: found["harmless"] or f"\\{found[0]}", text)
+
+
+def _code_span(text: str) -> str:
+    ticks = "`" * (_longest_backtick_run(text) + 1)
+    padding = " " if text[0] in "` " or text[-1] in "` " else ""
+    return f"{ticks}{padding}{text}{padding}{ticks}"
+
+
+def _longest_backtick_run(text: str) -> int:
+    return max(map(len, _BACKTICKS.findall(text)), default=0)
