@@ -1,0 +1,184 @@
+"""The curated files: `.palace/palace.jsonc` and `.palace/rooms/*.jsonc`."""
+
+import os
+from pathlib import Path, PurePosixPath
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from palace.workspace.decoding import decode
+from palace.workspace.errors import PalaceError
+from palace.workspace.files import SymlinkError, open_inside
+from palace.workspace.globs import Globs
+from palace.workspace.jsonc import Warn, convert, parse_object
+from palace.workspace.templates import room_file, starter_config
+
+__all__ = [
+    "CONFIG_PATH",
+    "ROOMS_FOLDER",
+    "ConfidenceDecay",
+    "Config",
+    "CuratedRoom",
+    "GuardrailSettings",
+    "Project",
+    "ScopeSettings",
+    "VscodeSettings",
+    "curated_text",
+    "load_config",
+    "load_rooms",
+    "parse_config",
+    "parse_room",
+    "room_file",
+    "starter_config",
+]
+
+CONFIG_PATH = ".palace/palace.jsonc"
+ROOMS_FOLDER = ".palace/rooms"
+MAX_CURATED_BYTES = 2 * 1024 * 1024
+
+Fraction = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Project(Struct, frozen=True):
+    name: str = ""
+    description: str = ""
+
+
+class GuardrailSettings(Struct, frozen=True, rename="camel"):
+    do_not_touch_globs: tuple[str, ...] = ()
+    read_only_globs: tuple[str, ...] = ()
+
+
+class ConfidenceDecay(Struct, frozen=True, rename="camel"):
+    decay_days: Annotated[int, Meta(ge=0)] = 30
+    decay_rate: Fraction = 0.05
+    decay_interval: Annotated[int, Meta(ge=1)] = 7
+    min_confidence: Fraction = 0.1
+
+
+class ScopeSettings(Struct, frozen=True, rename="camel"):
+    inherit_from_room: bool = True
+    inherit_from_palace: bool = True
+    inherit_from_corridor: bool = False
+
+
+class VscodeSettings(Struct, frozen=True, rename="camel"):
+    auto_sync: bool = True
+    auto_sync_delay: Annotated[int, Meta(ge=0)] = 3000
+    wait_for_clean_workspace: bool = False
+
+
+class Config(Struct, frozen=True, rename="camel"):
+    project: Project = Project()
+    default_room: str = ""
+    guardrails: GuardrailSettings = GuardrailSettings()
+    exclude: tuple[str, ...] = ()
+    auto_heal: bool = True
+    confidence_decay: ConfidenceDecay = ConfidenceDecay()
+    scope: ScopeSettings = ScopeSettings()
+    vscode: VscodeSettings = VscodeSettings()
+
+
+class CuratedRoom(Struct, frozen=True, rename="camel"):
+    name: str
+    summary: str = ""
+    entry_points: tuple[str, ...] = ()
+    include_globs: tuple[str, ...] = ()
+    depends_on: tuple[str, ...] = ()
+
+
+def parse_config(text: str, origin: str, warn: Warn) -> Config:
+    config = convert(parse_object(text, origin), Config, origin, warn)
+    _check_globs(config.exclude, origin, "exclude")
+    _check_globs(config.guardrails.do_not_touch_globs, origin, "guardrails.doNotTouchGlobs")
+    _check_globs(config.guardrails.read_only_globs, origin, "guardrails.readOnlyGlobs")
+    return config
+
+
+def parse_room(text: str, origin: str, warn: Warn) -> CuratedRoom:
+    """A room without a name takes its file's. Entry points come back root-relative with `/`."""
+    fields = parse_object(text, origin)
+    purpose = fields.pop("purpose", None)
+    if fields.get("summary") in (None, ""):
+        fields["summary"] = purpose
+    if fields.get("name") is None:
+        fields["name"] = PurePosixPath(origin).stem
+    room = convert(fields, CuratedRoom, origin, warn)
+    if not room.name.strip():
+        raise PalaceError(f"{origin}: `name` is empty. Give the room a name.")
+    _check_globs(room.include_globs, origin, "includeGlobs")
+    entry_points = tuple(_entry_point(spelling, origin) for spelling in room.entry_points if spelling)
+    return CuratedRoom(room.name.strip(), room.summary, entry_points, room.include_globs, room.depends_on)
+
+
+def load_config(root: Path, warn: Warn) -> Config:
+    text = _read(root, CONFIG_PATH)
+    return Config() if text is None else parse_config(text, CONFIG_PATH, warn)
+
+
+def load_rooms(root: Path, warn: Warn) -> tuple[CuratedRoom, ...]:
+    """The curated rooms, in the order of their file names."""
+    rooms: list[CuratedRoom] = []
+    origins: dict[str, str] = {}
+    for path in _room_paths(root):
+        if (text := _read(root, path)) is None:
+            continue
+        room = parse_room(text, path, warn)
+        if origins.setdefault(room.name, path) != path:
+            raise PalaceError(
+                f"{origins[room.name]} and {path} both define the room {room.name!r}. Change `name` in one."
+            )
+        rooms.append(room)
+    return tuple(rooms)
+
+
+def curated_text(data: bytes, origin: str) -> str:
+    text = decode(data) if len(data) <= MAX_CURATED_BYTES else None
+    if text is None:
+        raise PalaceError(f"{origin} is binary or over 2 MB. Replace it with JSON text, or delete it.")
+    return text
+
+
+def _room_paths(root: Path) -> list[str]:
+    if not os.path.isdir(root / ROOMS_FOLDER):
+        return []
+    if os.path.realpath(root / ROOMS_FOLDER) != os.path.join(os.path.realpath(root), ".palace", "rooms"):
+        raise _symlink_refusal(ROOMS_FOLDER)
+    try:
+        names = sorted(os.listdir(root / ROOMS_FOLDER))
+    except OSError as error:
+        raise PalaceError(f"Can't read {ROOMS_FOLDER}: {error.strerror}. Check its permissions.") from error
+    # Editors keep lock files such as `.#api.jsonc` beside the file being edited.
+    return [f"{ROOMS_FOLDER}/{name}" for name in names if name.endswith(".jsonc") and name[0] != "."]
+
+
+def _read(root: Path, path: str) -> str | None:
+    try:
+        with open_inside(root, path) as file:
+            return curated_text(file.read(MAX_CURATED_BYTES + 1), path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except SymlinkError as error:
+        raise _symlink_refusal(path) from error
+    except OSError as error:
+        raise PalaceError(f"Can't read {path}: {error.strerror}. Make it a readable file.") from error
+
+
+def _symlink_refusal(path: str) -> PalaceError:
+    return PalaceError(
+        f"{path} is a symlink or lies behind one, and Palace won't follow it. Replace the link with a copy."
+    )
+
+
+def _check_globs(patterns: tuple[str, ...], origin: str, key: str) -> None:
+    try:
+        Globs(patterns)
+    except PalaceError as error:
+        raise PalaceError(f"{origin}: wrong value for `{key}`. {error}") from error
+
+
+def _entry_point(spelling: str, origin: str) -> str:
+    parts = [part for part in spelling.replace("\\", "/").split("/") if part not in ("", ".")]
+    if ".." in parts:
+        raise PalaceError(f"{origin}: wrong value for `entryPoints`. Write {spelling!r} from the root.")
+    return "/".join(parts) or "."

@@ -1,0 +1,60 @@
+"""Finding the enclosing repository by looking at the disk, which is faster than asking git."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+PALACE_FOLDER = ".palace"
+_MAX_POINTER_BYTES = 8192
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """A working tree, and the git directories that belong to it."""
+
+    top: Path
+    git_dir: Path
+    common_dir: Path
+
+    @property
+    def is_linked_worktree(self) -> bool:
+        return self.git_dir != self.common_dir
+
+
+def checkout_at(folder: Path) -> Checkout | None:
+    """The checkout whose top is exactly this folder."""
+    git_dir = folder / ".git"
+    if pointer := _read_pointer(git_dir):
+        if not pointer.startswith("gitdir:"):
+            return None
+        git_dir = folder / pointer.removeprefix("gitdir:").strip()
+    if not os.path.lexists(git_dir / "HEAD"):
+        return None
+    common_dir = git_dir / _read_pointer(git_dir / "commondir")
+    # Memory is written under the common directory, so a pointer to any other folder is not believed.
+    if not (os.path.isdir(common_dir / "objects") and os.path.isdir(common_dir / "refs")):
+        return None
+    return Checkout(folder, git_dir.resolve(), common_dir.resolve())
+
+
+def enclosing_checkout(start: Path) -> Checkout | None:
+    return next(filter(None, map(checkout_at, (start, *start.parents))), None)
+
+
+def enclosing_plain_root(start: Path) -> Path:
+    """The nearest folder with `.palace/`. One in the home folder would claim every project below it."""
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    for folder in (start, *start.parents):
+        if folder != home and os.path.isdir(folder / PALACE_FOLDER):
+            return folder
+    return start
+
+
+def _read_pointer(file: Path) -> str:
+    if not os.path.isfile(file):
+        return ""
+    try:
+        with file.open("rb") as stream:
+            return os.fsdecode(stream.read(_MAX_POINTER_BYTES).partition(b"\0")[0]).strip()
+    except OSError:
+        return ""

@@ -1,0 +1,96 @@
+"""The one way git is run. A repository is untrusted, so nothing in its config may start a program."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from palace.workspace.errors import PalaceError
+
+_SAFE_SETTINGS = (
+    "core.fsmonitor=",  # Empty, because git before 2.36 would run "false" as a command.
+    f"core.hooksPath={os.devnull}",
+    "log.showSignature=false",
+    "diff.autoRefreshIndex=false",
+    "submodule.recurse=false",
+)
+SAFE_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",  # Stops a lazy fetch where git is too old for the line above.
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "LC_ALL": "C",
+}
+# Git sets these for its hooks. Inherited, they would point every call at the hook's repository.
+_REDIRECTING_VARIABLES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
+_DIFFING_COMMANDS = {"diff", "diff-index", "diff-tree", "log", "show"}
+# These never pass a file through a filter, which saves the process that looks filters up.
+_UNFILTERED_COMMANDS = {"config", "diff-tree", "ls-files", "ls-tree", "merge-base", "rev-list", "rev-parse"}
+
+
+class GitError(PalaceError):
+    """Git is missing, or it failed."""
+
+
+def git_command() -> list[str]:
+    executable = shutil.which("git")
+    # A relative result was found through the current folder, which may be the repository.
+    if executable is None or not os.path.isabs(executable):
+        raise GitError("This needs git, which is not on PATH. Install git and try again.")
+    return [executable, "--no-pager", *(word for setting in _SAFE_SETTINGS for word in ("-c", setting))]
+
+
+def run_git(folder: Path, command: str, *arguments: str, tolerate: tuple[int, ...] = ()) -> bytes:
+    """Git's output. An exit code other than 0 or those in `tolerate` raises `GitError`."""
+    environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTING_VARIABLES}
+    environment |= SAFE_ENVIRONMENT
+    if command not in _UNFILTERED_COMMANDS:
+        _disable_filters(folder, environment)
+    options = ("--no-ext-diff", "--no-textconv") if command in _DIFFING_COMMANDS else ()
+    try:
+        done = subprocess.run(
+            [*git_command(), "-C", str(folder), command, *options, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env=environment,
+            check=False,
+        )
+    except OSError as error:
+        raise GitError(f"Can't run git: {error.strerror}. Check that `git --version` works.") from error
+    if done.returncode != 0 and done.returncode not in tolerate:
+        reason = " ".join(done.stderr.decode(errors="replace").split()) or f"exit code {done.returncode}"
+        raise GitError(f"`git {command}` failed in {folder}: {reason}")
+    return done.stdout
+
+
+def split_nul(output: bytes) -> list[str]:
+    """The fields of `-z` output. Bytes that aren't UTF-8 survive as surrogates."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def commit_of(folder: Path, revision: str) -> str | None:
+    """The commit that a revision names, if any."""
+    if not revision or revision.startswith(("-", "^")) or "\0" in revision:
+        return None
+    # `:/text` would take a suffix as part of the text to search for.
+    if revision.startswith(":/"):
+        found = run_git(folder, "rev-parse", "--verify", "--quiet", revision, tolerate=(1,))
+    else:
+        found = run_git(folder, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}", tolerate=(1,))
+    commit = found.decode(errors="replace").strip()
+    return commit if commit.isalnum() else None
+
+
+def _disable_filters(folder: Path, environment: dict[str, str]) -> None:
+    """Git has no switch for all filters, so each is emptied by name. `-c` can't spell a name with `=`."""
+    keys = split_nul(
+        run_git(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", tolerate=(1,))
+    )
+    count = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    for driver in {key.rpartition(".")[0] for key in keys}:
+        for setting in ("clean", "smudge", "process", "required"):
+            environment[f"GIT_CONFIG_KEY_{count}"] = f"{driver}.{setting}"
+            environment[f"GIT_CONFIG_VALUE_{count}"] = ""
+            count += 1
+    environment["GIT_CONFIG_COUNT"] = str(count)

@@ -1,0 +1,54 @@
+"""Which files an agent may see, and which it may edit."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from palace.workspace.globs import Globs
+
+if TYPE_CHECKING:
+    from palace.workspace.config import Config
+
+Rule = Literal["doNotTouch", "readOnly"]
+
+_GENERATED_FOLDERS = (".palace/index/", ".palace/outputs/")
+
+
+@dataclass(frozen=True)
+class Guardrails:
+    do_not_touch_globs: tuple[str, ...] = ()
+    read_only_globs: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, config: Config) -> Guardrails:
+        return cls(config.guardrails.do_not_touch_globs, config.guardrails.read_only_globs)
+
+    def rule_for(self, path: str) -> tuple[Rule, str] | None:
+        """The strictest rule that covers the path, and the glob that says so."""
+        if glob := self._hiding_glob(path):
+            return "doNotTouch", glob
+        if glob := self._read_only.match(path):
+            return "readOnly", glob
+        return None
+
+    def hidden(self, path: str) -> bool:
+        return self._hiding_glob(path) is not None
+
+    def editable(self, path: str) -> bool:
+        return self.rule_for(path) is None
+
+    def _hiding_glob(self, path: str) -> str | None:
+        for folder in _GENERATED_FOLDERS:
+            if f"{path}/".startswith(folder):
+                return f"{folder}**"
+        return self._do_not_touch.match(path)
+
+    @cached_property
+    def _do_not_touch(self) -> Globs:
+        return Globs(self.do_not_touch_globs)
+
+    @cached_property
+    def _read_only(self) -> Globs:
+        return Globs(self.read_only_globs)

@@ -1,0 +1,49 @@
+"""What changed in a range, and what files and guardrails were at its ends."""
+
+import re
+
+from palace.workspace.changes import FileChange, changes_between
+from palace.workspace.config import CONFIG_PATH, curated_text, parse_config
+from palace.workspace.files import open_inside
+from palace.workspace.guardrails import Guardrails
+from palace.workspace.listing import printable_name
+from palace.workspace.ranges import DiffRange, resolve_range
+from palace.workspace.snapshots import committed_contents
+from palace.workspace.workspace import Workspace
+
+__all__ = ["DiffRange", "FileChange", "changed_files", "contents_at", "guardrails_at", "resolve_range"]
+
+
+def changed_files(workspace: Workspace, range: DiffRange) -> list[FileChange]:
+    """Sorted by path. Guarded and excluded files are included, since a check must see them."""
+    changes = [
+        FileChange(
+            printable_name(found.path), found.status, found.old_path and printable_name(found.old_path)
+        )
+        for found in changes_between(workspace.root, range.base, range.head)
+    ]
+    return sorted(changes, key=lambda change: change.path)
+
+
+def contents_at(workspace: Workspace, commit: str | None, path: str) -> bytes | None:
+    """A regular file's bytes in a commit, or in the working tree if `commit` is None."""
+    if commit is None:
+        try:
+            with open_inside(workspace.root, path) as file:
+                return file.read()
+        except OSError:
+            return None
+    if not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", commit):
+        commit = resolve_range(workspace, commit).base
+    return committed_contents(workspace.root, commit, path)
+
+
+def guardrails_at(workspace: Workspace, commit: str | None) -> Guardrails:
+    if commit is None:
+        return workspace.guardrails
+    data = contents_at(workspace, commit, CONFIG_PATH)
+    if data is None:
+        return Guardrails()
+    origin = f"{CONFIG_PATH} in commit {commit[:12]}"
+    # Nobody can mend a typo in an old commit, so its unknown keys aren't reported.
+    return Guardrails.of(parse_config(curated_text(data, origin), origin, lambda _: None))

@@ -1,0 +1,149 @@
+"""Which files there are, and a cheap sign of whether each has changed.
+
+Every command runs this, so the loop over files uses plain strings and one `lstat` each.
+"""
+
+import os
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+from palace.workspace.discovery import PALACE_FOLDER, checkout_at
+from palace.workspace.files import lstat_inside
+from palace.workspace.git import GitError, run_git, split_nul
+from palace.workspace.globs import Globs
+from palace.workspace.secret_files import is_secret_file
+from palace.workspace.skips import SkipReason
+from palace.workspace.workspace import Workspace
+
+__all__ = ["Listing", "SkipReason", "Stamp", "list_files", "printable_name", "stamp_of"]
+
+Stamp = tuple[int, int, int, int]
+"""Size, inode, mtime and ctime in nanoseconds. Each fits a signed 64-bit integer."""
+
+_INT64_MAX = 2**63 - 1
+_NEVER_ENTERED = {"", "..", ".git", PALACE_FOLDER}
+
+
+@dataclass(frozen=True)
+class Listing:
+    stamps: dict[str, Stamp]
+    skipped: dict[str, SkipReason]
+
+
+def list_files(workspace: Workspace) -> Listing:
+    """The files that git tracks or would add, less the excluded and the do-not-touch."""
+    lister = _Lister(workspace)
+    lister.add_tree("")
+    return lister.listing
+
+
+def stamp_of(root: Path, path: str) -> Stamp | None:
+    """None unless the path is a regular file, reached without a symlink."""
+    try:
+        status = lstat_inside(root, path)
+    except OSError:
+        return None
+    return _stamp(status) if stat.S_ISREG(status.st_mode) else None
+
+
+def printable_name(path: str) -> str:
+    """The path itself if it is UTF-8; otherwise with the odd bytes written as `\\xe9`."""
+    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
+
+
+def _stamp(status: os.stat_result) -> Stamp:
+    modified = status.st_mtime_ns
+    if not -_INT64_MAX <= modified <= _INT64_MAX:
+        modified &= _INT64_MAX
+    return status.st_size, status.st_ino & _INT64_MAX, modified, status.st_ctime_ns & _INT64_MAX
+
+
+class _Lister:
+    def __init__(self, workspace: Workspace) -> None:
+        self.listing = Listing({}, {})
+        self._workspace = workspace
+        self._base = os.path.join(workspace.root, "")
+        self._excluded = Globs(workspace.config.exclude)
+        self._hidden = Globs(workspace.guardrails.do_not_touch_globs)
+        self._enterable = {"": True}
+
+    def add_tree(self, prefix: str) -> None:
+        """Add the root (""), or a submodule ("libs/name/")."""
+        has_globs = bool(self._excluded or self._hidden)
+        folders = []
+        for name in self._names(prefix):
+            path = prefix + name
+            folder, _, file = path.rpartition("/")
+            # Git ends the name of a nested repository with a slash, which leaves `file` empty.
+            if file in _NEVER_ENTERED or not self._can_enter(folder) or (has_globs and self._left_out(path)):
+                continue
+            try:
+                status = os.lstat(self._base + path)
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError:
+                self._skip(path, SkipReason.UNREADABLE)
+                continue
+            if stat.S_ISDIR(status.st_mode):
+                folders.append(name)
+            elif reason := _reason_to_skip(path, status.st_mode):
+                self._skip(path, reason)
+            else:
+                self.listing.stamps[path] = _stamp(status)
+        if folders:
+            self._add_submodules(prefix, folders)
+
+    def _names(self, prefix: str) -> list[str]:
+        folder, checkout = self._workspace.root / prefix, self._workspace.checkout
+        if checkout is not None:
+            top = folder if prefix else checkout.top
+            try:
+                names = split_nul(run_git(folder, "ls-files", "-co", "--exclude-standard", "-z"))
+                # A root that the enclosing repository ignores is, to its user, a plain folder.
+                if folder == top or any(name != "./" for name in names):
+                    return names
+            except GitError as error:
+                self._workspace.warn(f"Files were listed without git's help. {error}")
+        from palace.workspace.walking import walk
+
+        return walk(folder)
+
+    def _add_submodules(self, prefix: str, folders: list[str]) -> None:
+        """Git lists a folder either as a submodule or because a tracked file was replaced by it."""
+        try:
+            entries = split_nul(run_git(self._workspace.root / prefix, "ls-files", "-sz", "--", *folders))
+        except GitError:
+            return
+        for name in sorted({entry.partition("\t")[2] for entry in entries if entry.startswith("160000 ")}):
+            path = prefix + name
+            checkout = checkout_at(self._workspace.root / path)
+            if name not in folders or (checkout and checkout.is_linked_worktree):
+                continue
+            if checkout:
+                self.add_tree(f"{path}/")
+            elif not self._left_out(f"{path}/.git"):
+                self._skip(path, SkipReason.SUBMODULE)
+
+    def _can_enter(self, folder: str) -> bool:
+        """Git still lists the tracked files of a folder that has since become a symlink."""
+        known = self._enterable.get(folder)
+        if known is None:
+            parent, _, name = folder.rpartition("/")
+            known = name not in _NEVER_ENTERED and self._can_enter(parent)
+            known = self._enterable[folder] = known and not os.path.islink(self._base + folder)
+        return known
+
+    def _left_out(self, path: str) -> bool:
+        return bool(self._excluded.match(path) or self._hidden.match(path))
+
+    def _skip(self, path: str, reason: SkipReason) -> None:
+        self.listing.skipped[printable_name(path)] = reason
+
+
+def _reason_to_skip(path: str, mode: int) -> SkipReason | None:
+    if not stat.S_ISREG(mode):
+        return SkipReason.SYMLINK if stat.S_ISLNK(mode) else SkipReason.UNREADABLE
+    if not path.isascii() and printable_name(path) != path:
+        return SkipReason.BAD_NAME
+    return SkipReason.SECRET if is_secret_file(path) else None

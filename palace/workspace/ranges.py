@@ -1,0 +1,75 @@
+"""From a range as typed to the commits at its ends."""
+
+from dataclasses import dataclass
+
+from palace.workspace.errors import PalaceError
+from palace.workspace.git import commit_of, run_git
+from palace.workspace.workspace import Workspace
+
+_FETCH_HISTORY = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0` in CI."
+
+
+@dataclass(frozen=True)
+class DiffRange:
+    text: str
+    base: str
+    head: str | None
+    """None stands for the working tree."""
+
+
+def resolve_range(workspace: Workspace, text: str) -> DiffRange:
+    """Accepts `A..B`, `A...B`, `A..`, `..B`, `A^!`, or one revision to compare with the working tree."""
+    if not workspace.is_git:
+        raise PalaceError(
+            f"Can't resolve {text!r}: {workspace.root} is not a git repository. "
+            "Run `git init` and commit, or leave out --diff."
+        )
+    spelling = text.strip()
+    if spelling in ("", "..", "..."):
+        raise PalaceError("The range is empty. Give one such as `HEAD`, `HEAD~1..HEAD` or `main...HEAD`.")
+    if spelling.endswith("^!"):
+        head = _commit(workspace, spelling[:-2])
+        return DiffRange(text, _commit(workspace, f"{spelling[:-2]}^"), head)
+    left, dots, right = spelling.partition("..." if "..." in spelling else "..")
+    base = _commit(workspace, left or "HEAD")
+    if not dots:
+        return DiffRange(text, base, None)
+    head = _commit(workspace, right or "HEAD")
+    return DiffRange(text, _merge_base(workspace, text, base, head) if dots == "..." else base, head)
+
+
+def _commit(workspace: Workspace, revision: str) -> str:
+    commit = commit_of(workspace.root, revision)
+    if commit is None:
+        raise PalaceError(f"Can't resolve {revision!r}: {_why_unresolved(workspace, revision)}")
+    return commit
+
+
+def _why_unresolved(workspace: Workspace, revision: str) -> str:
+    if not run_git(workspace.root, "rev-list", "--all", "--max-count=1"):
+        return "the repository has no commits yet. Make a first commit, or leave out --diff."
+    if revision.startswith("-"):
+        return "unknown revision. A range names commits, such as `main...HEAD`, and takes no options."
+    if _is_shallow(workspace):
+        return f"this is a shallow clone, which may lack that commit. {_FETCH_HISTORY}"
+    start = revision.replace("^", "~").partition("~")[0]
+    if start != revision and commit_of(workspace.root, start):
+        return (
+            f"the history of {start} has no such ancestor; the first commit has no parent. "
+            f"Choose a commit from `git log`, or give `{start}` alone to compare it with the working tree."
+        )
+    return "unknown revision. Check the spelling, or run `git fetch` if it is on a remote."
+
+
+def _merge_base(workspace: Workspace, text: str, base: str, head: str) -> str:
+    if found := run_git(workspace.root, "merge-base", base, head, tolerate=(1,)).decode().strip():
+        return found
+    if _is_shallow(workspace):
+        raise PalaceError(
+            f"Can't resolve {text!r}: this shallow clone lacks their common ancestor. {_FETCH_HISTORY}"
+        )
+    raise PalaceError(f"Can't resolve {text!r}: they have no common ancestor. Compare them with two dots.")
+
+
+def _is_shallow(workspace: Workspace) -> bool:
+    return run_git(workspace.root, "rev-parse", "--is-shallow-repository").strip() == b"true"

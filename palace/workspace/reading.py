@@ -1,0 +1,94 @@
+"""A file's text and hash, or the reason that it has no place in the index."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from palace.workspace.decoding import decode
+from palace.workspace.files import SymlinkError, open_inside
+from palace.workspace.secret_files import is_secret_file
+from palace.workspace.skips import SkipReason
+
+__all__ = ["Source", "decode", "hash_file", "read_source", "size_limit", "source_of"]
+
+MAX_FILE_BYTES = 2 * 1024 * 1024
+# Most of a notebook is its outputs, which are dropped before indexing.
+MAX_NOTEBOOK_BYTES = 20 * 1024 * 1024
+
+_LONG_LINE = 1000
+# One long constant in a small module doesn't make the module minified.
+_MIN_MINIFIED_CHARACTERS = 5000
+_LONGEST_PARAGRAPH = 20_000
+_MINIFIED_SUFFIXES = (".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")
+_PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".tex", ".org")
+
+
+@dataclass(frozen=True)
+class Source:
+    hash: str
+    """SHA-256 of the raw bytes, in hex."""
+    text: str
+    """Split it on "\\n" only: `splitlines` also breaks at form feeds, which shifts line numbers."""
+
+
+def read_source(root: Path, path: str) -> Source | SkipReason:
+    if is_secret_file(path):
+        return SkipReason.SECRET
+    try:
+        with open_inside(root, path) as file:
+            size = file.seek(0, 2)
+            if size > size_limit(path):
+                return SkipReason.TOO_LARGE
+            file.seek(0)
+            return source_of(path, file.read())
+    except SymlinkError:
+        return SkipReason.SYMLINK
+    except OSError:
+        return SkipReason.UNREADABLE
+
+
+def source_of(path: str, data: bytes) -> Source | SkipReason:
+    if is_secret_file(path):
+        return SkipReason.SECRET
+    if len(data) > size_limit(path):
+        return SkipReason.TOO_LARGE
+    text = decode(data)
+    if text is None:
+        return SkipReason.BINARY
+    if _is_minified(path.lower(), text):
+        return SkipReason.MINIFIED
+    return Source(hashlib.sha256(data).hexdigest(), text)
+
+
+def hash_file(root: Path, path: str) -> str | None:
+    """The hash of a regular file of any size; None if it can't be read."""
+    digest = hashlib.sha256()
+    try:
+        with open_inside(root, path) as file:
+            while chunk := file.read(256 * 1024):
+                digest.update(chunk)
+    except OSError:
+        return None
+    return digest.hexdigest()
+
+
+def size_limit(path: str) -> int:
+    return MAX_NOTEBOOK_BYTES if path.lower().endswith(".ipynb") else MAX_FILE_BYTES
+
+
+def _is_minified(path: str, text: str) -> bool:
+    if path.endswith(_MINIFIED_SUFFIXES):
+        return True
+    if len(text) < _MIN_MINIFIED_CHARACTERS or path.endswith(".ipynb"):
+        return False
+    long_lines = [line for line in text.split("\n") if len(line) > _LONG_LINE]
+    packed = sum(len(line) for line in long_lines if not _is_paragraph(path, line))
+    return packed >= _MIN_MINIFIED_CHARACTERS and packed * 2 > len(text)
+
+
+def _is_paragraph(path: str, line: str) -> bool:
+    has_words = line.count(" ") * 15 > len(line) or not line.isascii()
+    if path.endswith(_PROSE_SUFFIXES):
+        return has_words or len(line) <= _LONGEST_PARAGRAPH
+    punctuation = sum(map(line.count, '{}()[];=,"'))
+    return has_words and len(line) <= _LONGEST_PARAGRAPH and punctuation * 25 < len(line)

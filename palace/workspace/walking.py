@@ -1,0 +1,99 @@
+"""Listing files where git can't: outside a repository, or without git installed."""
+
+import os
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from palace.workspace.decoding import decode
+from palace.workspace.discovery import PALACE_FOLDER, checkout_at
+from palace.workspace.files import open_inside
+
+_TOOL_FOLDERS = {
+    *(".git", ".hg", ".svn", ".jj", PALACE_FOLDER),
+    *("node_modules", "bower_components", ".yarn", ".pnpm-store", ".next", ".nuxt", ".svelte-kit", ".turbo"),
+    *(".venv", "site-packages", "__pycache__", ".tox", ".nox", ".eggs", ".hypothesis"),
+    *(".mypy_cache", ".pytest_cache", ".ruff_cache", ".cache", ".gradle", ".terraform", ".dart_tool", "Pods"),
+}
+# These names are also used for source, so they count only beside the manifest of a tool that fills them.
+_OUTPUT_FOLDERS = {
+    "vendor": {"go.mod", "composer.json", "Gemfile", "Cargo.toml"},
+    "target": {"Cargo.toml", "pom.xml", "build.sbt"},
+    "dist": {"package.json", "pyproject.toml", "setup.py"},
+    "build": {"package.json", "pyproject.toml", "setup.py", "build.gradle", "build.gradle.kts"},
+}
+_ENVIRONMENT_MARKERS = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
+_MAX_IGNORE_BYTES = 1024 * 1024
+
+# Each set of rules comes with the folder that it is relative to, innermost first.
+_Rules = tuple[tuple[str, GitIgnoreSpec], ...]
+
+
+def walk(root: Path) -> list[str]:
+    """Root-relative names of everything but folders. Symlinks are named and never followed."""
+    checkout = checkout_at(root)
+    names: list[str] = []
+    pending = [("", _rules_in(checkout.common_dir, "info/exclude", "") if checkout else ())]
+    while pending:
+        prefix, rules = pending.pop()
+        entries = _entries(root / prefix)
+        if prefix and _is_foreign(root / prefix, entries, in_repository=checkout is not None):
+            continue
+        if ".gitignore" in entries:
+            rules = _rules_in(root, f"{prefix}.gitignore", prefix) + rules
+        for name, is_folder in entries.items():
+            path = prefix + name
+            if not is_folder:
+                if not _is_ignored(path, rules):
+                    names.append(path)
+            elif not _holds_dependencies(name, entries) and not _is_ignored(f"{path}/", rules):
+                pending.append((f"{path}/", rules))
+    return sorted(names)
+
+
+def _entries(folder: Path) -> dict[str, bool]:
+    try:
+        with os.scandir(folder) as found:
+            return {entry.name: entry.is_dir(follow_symlinks=False) for entry in found}
+    except OSError:
+        return {}
+
+
+def _holds_dependencies(name: str, siblings: dict[str, bool]) -> bool:
+    return name in _TOOL_FOLDERS or any(manifest in siblings for manifest in _OUTPUT_FOLDERS.get(name, ()))
+
+
+def _is_foreign(folder: Path, entries: dict[str, bool], *, in_repository: bool) -> bool:
+    """An environment, a second worktree or a stray clone. A plain folder of repositories keeps them all."""
+    if not _ENVIRONMENT_MARKERS.isdisjoint(entries):
+        return True
+    nested = checkout_at(folder) if ".git" in entries else None
+    return nested is not None and (nested.is_linked_worktree or (in_repository and entries[".git"]))
+
+
+def _rules_in(root: Path, path: str, prefix: str) -> _Rules:
+    try:
+        with open_inside(root, path) as file:
+            lines = (decode(file.read(_MAX_IGNORE_BYTES)) or "").split("\n")
+    except OSError:
+        return ()
+    # To git `a/**` covers what is in `a` but not `a` itself, which lets `!a/keep` work.
+    lines = [f"{line}/*" if line.endswith("/**") else line for line in lines if _is_valid(line)]
+    return ((prefix, GitIgnoreSpec.from_lines(lines)),)
+
+
+def _is_valid(line: str) -> bool:
+    """Git passes over a malformed pattern, where pathspec raises errors of several types."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except Exception:
+        return False
+    return True
+
+
+def _is_ignored(path: str, rules: _Rules) -> bool:
+    for prefix, spec in rules:
+        verdict = spec.check_file(path[len(prefix) :]).include
+        if verdict is not None:
+            return verdict
+    return False

@@ -1,0 +1,112 @@
+"""The folder that Palace works on, and what its curated files say."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from palace.workspace.discovery import PALACE_FOLDER, Checkout, enclosing_checkout, enclosing_plain_root
+from palace.workspace.errors import PalaceError
+from palace.workspace.files import write_atomically, write_failure
+from palace.workspace.guardrails import Guardrails
+from palace.workspace.spellings import root_relative
+
+if TYPE_CHECKING:
+    from palace.workspace.config import Config, CuratedRoom
+
+
+class Workspace:
+    """Opening one is cheap enough for a hook: git and the config parser are loaded on first use."""
+
+    def __init__(self, root: Path, checkout: Checkout | None) -> None:
+        self.root = root
+        self.checkout = checkout
+        self.is_git = checkout is not None
+        self.git_common_dir = checkout.common_dir if checkout else None
+        self.index_dir = root / PALACE_FOLDER / "index"
+        self.outputs_dir = root / PALACE_FOLDER / "outputs"
+        self.warnings: list[str] = []
+
+    @classmethod
+    def open(cls, root: str | Path | None = None) -> Workspace:
+        """Use `root` as given, or else the repository that encloses the current folder."""
+        start = _existing_folder("." if root is None else root)
+        checkout = enclosing_checkout(start)
+        if root is not None:
+            return cls(start, checkout)
+        return cls(checkout.top if checkout else enclosing_plain_root(start), checkout)
+
+    @cached_property
+    def config(self) -> Config:
+        from palace.workspace.config import load_config
+
+        return load_config(self.root, self.warn)
+
+    @cached_property
+    def curated_rooms(self) -> tuple[CuratedRoom, ...]:
+        from palace.workspace.config import load_rooms
+
+        return load_rooms(self.root, self.warn)
+
+    @cached_property
+    def guardrails(self) -> Guardrails:
+        return Guardrails.of(self.config)
+
+    @property
+    def name(self) -> str:
+        return self.config.project.name or os.fsencode(self.root.name).decode(errors="replace") or "root"
+
+    def reload(self) -> None:
+        """Forget the curated files and their warnings, so that a long-lived server sees edits."""
+        for cached in ("config", "curated_rooms", "guardrails"):
+            self.__dict__.pop(cached, None)
+        self.warnings.clear()
+        # The folder may have become a repository since it was opened.
+        self.checkout = enclosing_checkout(self.root)
+        self.is_git = self.checkout is not None
+        self.git_common_dir = self.checkout.common_dir if self.checkout else None
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+    def head_commit(self) -> str | None:
+        """None outside git, before the first commit, or when git can't be run."""
+        from palace.workspace.git import GitError, commit_of
+
+        try:
+            return commit_of(self.root, "HEAD") if self.is_git else None
+        except GitError:
+            return None
+
+    def relative(self, spelling: str) -> str:
+        """Any spelling of a path as the root-relative one with `/`; "" is the root. It need not exist."""
+        return root_relative(self.root, spelling)
+
+    def ensure_generated(self, folder: Path) -> None:
+        """Create a folder for generated files that keeps itself out of `git status`."""
+        for path in (self.root / PALACE_FOLDER, folder, *folder.parents):
+            if (path == folder or self.root in path.parents) and os.path.islink(path):
+                raise PalaceError(
+                    f"{path} is a symlink, and Palace won't write through one. "
+                    "Remove it, or replace it with a real folder."
+                )
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise write_failure(folder, error) from error
+        if not os.path.lexists(folder / ".gitignore"):
+            write_atomically(folder / ".gitignore", b"*\n")
+
+
+def _existing_folder(spelling: str | Path) -> Path:
+    try:
+        folder = Path(os.path.realpath(os.path.expanduser(spelling), strict=True))
+    except (OSError, ValueError) as error:
+        cause = "it does not exist" if isinstance(error, FileNotFoundError) else error
+        raise PalaceError(f"Can't open {spelling}: {cause}. Give the project's folder as --root.") from error
+    if not folder.is_dir():
+        raise PalaceError(f"{spelling} is not a folder. Give the project's folder as --root.")
+    return folder
