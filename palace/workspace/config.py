@@ -59,7 +59,7 @@ class ConfidenceDecay(Struct, frozen=True, rename="camel"):
 class ScopeSettings(Struct, frozen=True, rename="camel"):
     inherit_from_room: bool = True
     inherit_from_palace: bool = True
-    inherit_from_corridor: bool = False
+    inherit_from_corridor: bool = True
 
 
 class VscodeSettings(Struct, frozen=True, rename="camel"):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from palace.workspace.errors import PalaceError
 
-_SAFE_SETTINGS = (
+SAFE_SETTINGS = (
     "core.fsmonitor=",  # Empty, because git before 2.36 would run "false" as a command.
     f"core.hooksPath={os.devnull}",
     "log.showSignature=false",
@@ -33,12 +33,12 @@ class GitError(PalaceError):
     """Git is missing, or it failed."""
 
 
-def git_command() -> list[str]:
+def _git_command() -> list[str]:
     executable = shutil.which("git")
     # A relative result was found through the current folder, which may be the repository.
     if executable is None or not os.path.isabs(executable):
         raise GitError("This needs git, which is not on PATH. Install git and try again.")
-    return [executable, "--no-pager", *(word for setting in _SAFE_SETTINGS for word in ("-c", setting))]
+    return [executable, "--no-pager", *(word for setting in SAFE_SETTINGS for word in ("-c", setting))]
 
 
 def run_git(folder: Path, command: str, *arguments: str, tolerate: tuple[int, ...] = ()) -> bytes:
@@ -50,7 +50,7 @@ def run_git(folder: Path, command: str, *arguments: str, tolerate: tuple[int, ..
     options = ("--no-ext-diff", "--no-textconv") if command in _DIFFING_COMMANDS else ()
     try:
         done = subprocess.run(
-            [*git_command(), "-C", str(folder), command, *options, *arguments],
+            [*_git_command(), "-C", str(folder), command, *options, *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             env=environment,
@@ -74,10 +74,9 @@ def commit_of(folder: Path, revision: str) -> str | None:
     if not revision or revision.startswith(("-", "^")) or "\0" in revision:
         return None
     # `:/text` would take a suffix as part of the text to search for.
-    if revision.startswith(":/"):
-        found = run_git(folder, "rev-parse", "--verify", "--quiet", revision, tolerate=(1,))
-    else:
-        found = run_git(folder, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}", tolerate=(1,))
+    spelling = revision if revision.startswith(":/") else f"{revision}^{{commit}}"
+    # A missing reflog entry or upstream is fatal to git (128), even with --quiet.
+    found = run_git(folder, "rev-parse", "--verify", "--quiet", spelling, tolerate=(1, 128))
     commit = found.decode(errors="replace").strip()
     return commit if commit.isalnum() else None
 

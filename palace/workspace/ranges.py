@@ -1,5 +1,6 @@
 """From a range as typed to the commits at its ends."""
 
+import re
 from dataclasses import dataclass
 
 from palace.workspace.errors import PalaceError
@@ -52,7 +53,7 @@ def _why_unresolved(workspace: Workspace, revision: str) -> str:
         return "unknown revision. A range names commits, such as `main...HEAD`, and takes no options."
     if _is_shallow(workspace):
         return f"this is a shallow clone, which may lack that commit. {_FETCH_HISTORY}"
-    start = revision.replace("^", "~").partition("~")[0]
+    start = re.sub(r"[~^][~^\d]*$", "", revision)
     if start != revision and commit_of(workspace.root, start):
         return (
             f"the history of {start} has no such ancestor; the first commit has no parent. "

@@ -18,6 +18,9 @@ MAX_NOTEBOOK_BYTES = 20 * 1024 * 1024
 _LONG_LINE = 1000
 # One long constant in a small module doesn't make the module minified.
 _MIN_MINIFIED_CHARACTERS = 5000
+# A file with this many ordinary lines was written by hand, and may embed this much data.
+_HANDWRITTEN_LINES = 40
+_MAX_EMBEDDED = 50_000
 _LONGEST_PARAGRAPH = 20_000
 _MINIFIED_SUFFIXES = (".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")
 _PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".tex", ".org")
@@ -83,7 +86,10 @@ def _is_minified(path: str, text: str) -> bool:
         return False
     long_lines = [line for line in text.split("\n") if len(line) > _LONG_LINE]
     packed = sum(len(line) for line in long_lines if not _is_paragraph(path, line))
-    return packed >= _MIN_MINIFIED_CHARACTERS and packed * 2 > len(text)
+    is_handwritten = text.count("\n") - len(long_lines) >= _HANDWRITTEN_LINES
+    return packed * 2 > len(text) and packed >= (
+        _MAX_EMBEDDED if is_handwritten else _MIN_MINIFIED_CHARACTERS
+    )
 
 
 def _is_paragraph(path: str, line: str) -> bool:

@@ -74,6 +74,8 @@ def _kind_of(words: list[str]) -> str | None:
 def _could_be_secret(value: str, name: str, kind: str) -> bool:
     if len(value) < 4 or is_placeholder(value) or value.startswith(("/", "./", "~/")) or "://" in value:
         return False
+    if re.fullmatch(r"[~^<>=v]*\d+\.\d+\.[\w.-]+", value):
+        return False  # The version of a package whose name ends in a secret word.
     words, name_words = set(_words(value)), set(_words(name))
     if " " in value:  # A passphrase, unless it reads like a label or a message.
         return (

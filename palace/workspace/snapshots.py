@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from palace.workspace.discovery import checkout_at, enclosing_checkout
-from palace.workspace.git import SAFE_ENVIRONMENT, GitError, commit_of, git_command, run_git, split_nul
+from palace.workspace.git import SAFE_ENVIRONMENT, SAFE_SETTINGS, GitError, commit_of, run_git, split_nul
 
 SUBMODULE_MODE = "160000"
 SYMLINK_MODE = "120000"
@@ -48,7 +48,7 @@ class _BlobReader:
         self._folder = folder
         self._lock = threading.Lock()
         self._git = git.Git(folder)
-        self._git.set_persistent_git_options(c=git_command()[3::2])
+        self._git.set_persistent_git_options(c=list(SAFE_SETTINGS))
         self._git.update_environment(**SAFE_ENVIRONMENT)
         # GitPython can't drop the variables that a git hook passes down, so they are overridden.
         if checkout := enclosing_checkout(folder):

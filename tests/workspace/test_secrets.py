@@ -1,0 +1,96 @@
+"""Secrets are assembled at run time, so that no scanner finds one in this file."""
+
+import time
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from palace.workspace.secrets import MASK, find_credential, is_secret_file, mask_secrets, masked_lines
+
+VALUE = "q7Zr" + "4mXw9Lp2"
+BEGIN, END = (f"-----{word} RSA " + "PRIVATE KEY-----" for word in ("BEGIN", "END"))
+KEY = [BEGIN, VALUE * 5, VALUE * 5, "Ab3d==", END]
+
+
+@pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        ('URL = "postgres://app:@@@db/shop"', VALUE),
+        ("redis://:@@@cache", "a@" + VALUE),
+        ('password = "@@"', "sword" + "fish"),
+        ('SECRET_KEY: str = "@@"', VALUE + "(#!"),
+        ('{"apiKey": "@@", "a": 1}', VALUE),
+        ("config['client_secret'] = '@@'", VALUE),
+        ('token := "@@"', VALUE),
+        ("db:\n  password: @@ # main", "sword" + "fish"),
+        ("export DB_PASSWORD=@@", "sword" + "fish"),
+        ("spring.datasource.password=@@", VALUE),
+        ("Server=db;Password=@@;", VALUE),
+        ("use @@ here", "gh" + "p_" + VALUE * 3),
+        ("id @@", "AK" + "IA" + "Q7ZR4MXW" * 2),
+    ],
+)
+def test_only_the_value_is_masked(template: str, secret: str) -> None:
+    assert mask_secrets(template.replace("@@", secret, 1)) == template.replace("@@", MASK, 1)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'password = os.environ["PW"]',
+        'token_type = "bearer"',
+        'key_salt = "django.contrib.auth.tokens.X"',
+        'PASSWORD_FIELD = "password"',
+        "token = lexer.next()",
+        "password = self.password",
+        "password: str",
+        '"pbkdf2-password": "1.2.1",',
+        "connect(password=password, api_key=key2)",
+        "def f(raw):\n    password = hashed\n",
+        'labels = {"password": "Enter your password"}',
+        "password: ${DB_PASSWORD}",
+        'url = f"postgres://{user}:{pw}@db"',
+        "http://localhost:8080/a@b",
+        f'if text.startswith("{BEGIN}"):\n    return load(text)',
+    ],
+)
+def test_ordinary_code_is_untouched(line: str) -> None:
+    assert (mask_secrets(line), find_credential(line)) == (line, None)
+
+
+@pytest.mark.parametrize("joint", ["\n", "\\n", '\\n" +\n  "'])
+def test_private_keys(joint: str) -> None:
+    assert mask_secrets(joint.join(KEY)) == joint.join([BEGIN, MASK, MASK, MASK, END])
+
+
+def test_an_excerpt_that_starts_inside_a_key() -> None:
+    assert masked_lines(["x = '''", *KEY, "'''"], 4, 6) == f"{MASK}\n{MASK}\n{END}"
+
+
+@given(st.lists(st.sampled_from([*KEY, "", "def f():", f"password: {VALUE}", 'secret = "', "a"])), st.data())
+def test_an_excerpt_equals_those_lines_of_the_masked_file(lines: list[str], data: st.DataObject) -> None:
+    lines = ["start", *lines]
+    masked = mask_secrets("\n".join(lines)).split("\n")
+    start = data.draw(st.integers(1, len(lines)))
+    assert len(masked) == len(lines)
+    assert masked_lines(lines, start, start + 2) == "\n".join(masked[start - 1 : start + 2])
+
+
+def test_credentials_are_named() -> None:
+    assert find_credential("\n".join(KEY)) == "private key"
+    assert find_credential(f"log in with password={VALUE} first") == "password"
+    assert find_credential("The password: rotated monthly. Token: opaque") is None
+
+
+@pytest.mark.parametrize("unit", ["password=", "token: '", "://a:", "eyJ", "sk-", BEGIN, " ", "\n"])
+def test_repetitive_text_takes_linear_time(unit: str) -> None:
+    started = time.process_time()
+    mask_secrets(unit * (100_000 // len(unit)))
+    assert time.process_time() - started < 5
+
+
+def test_secret_files() -> None:
+    secret = [".env", "app/.env.local", "tls/server.key", "id_rsa", ".aws/credentials", ".NPMRC"]
+    ordinary = [".env.example", "sample.env", "env.py", "secrets.py", "id_rsa.pub", "credentials.go"]
+    assert [path for path in secret + ordinary if is_secret_file(path)] == secret
