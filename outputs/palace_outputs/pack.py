@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec import field
+
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance
 from palace_outputs.phrases import aside, counted, labelled_names, names, short_id
@@ -13,7 +15,7 @@ class Scope(Part, kw_only=True):
     source: Literal["full-scan", "git-diff"]
     file_count: int
     diff_range: str | None
-    files: list[str] = []
+    files: list[str] = field(default_factory=list)
     """In a diff-scoped pack, the files that may be edited."""
     edited: str = ""
     """In a diff-scoped pack, the name of the saved state of the tree that later edits are judged against."""
@@ -24,7 +26,7 @@ class Budget(Part, kw_only=True):
     used_tokens: int
     omitted: int
     """Relevant excerpts and notes that did not fit."""
-    next_files: list[str] = []
+    next_files: list[str] = field(default_factory=list)
     """The best files that were left out."""
 
 
@@ -83,9 +85,9 @@ class ContextPack(Document, kw_only=True):
     files_referenced: list[str]
     files: list[PackedFile]
     guardrails: PackedGuardrails
-    learnings: list[PackedNote] = []
-    decisions: list[PackedNote] = []
-    postmortems: list[PackedNote] = []
+    learnings: list[PackedNote] = field(default_factory=list)
+    decisions: list[PackedNote] = field(default_factory=list)
+    postmortems: list[PackedNote] = field(default_factory=list)
 
     def view(self) -> Iterator[Block]:
         yield Heading("Context pack", self.goal and f": {self.goal}")

@@ -87,8 +87,7 @@ class SymbolEntry(Part, kw_only=True):
         summary = self.doc.strip().partition("\n")[0]
         return Item(
             dim(f"{line_range(self.start_line, self.end_line)} "),
-            *([name(owner), ": "] if owner and self.signature else []),
-            name(self.signature or self.symbol),
+            name(f"{owner}: {self.signature}" if owner and self.signature else self.signature or self.symbol),
             dim(summary and f" - {summary}"),
         )
 

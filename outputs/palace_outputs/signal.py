@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec import field
+
 from palace_outputs.blocks import Block, Heading, Item, Span, bad, name
 from palace_outputs.document import Document, Part, Provenance, Violation
 from palace_outputs.pack import PackedNote
@@ -42,7 +44,7 @@ class ChangeSignal(Document, kw_only=True):
     dependents: list[str]
     tests: list[str]
     violations: list[Violation]
-    notes_in_doubt: list[PackedNote] = []
+    notes_in_doubt: list[PackedNote] = field(default_factory=list)
 
     def view(self) -> Iterator[Block]:
         ends = f"{short_id(self.base_commit)} to {short_id(self.head_commit) or 'the working tree'}"

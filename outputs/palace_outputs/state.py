@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec import field
+
 from palace_outputs.blocks import Block, Fields, Heading, Item, Span, Text, bad, dim, good, name
 from palace_outputs.document import Document, Part, Violation
 from palace_outputs.phrases import aside, counted, names, short_id
@@ -68,8 +70,8 @@ class CheckReport(Document, kw_only=True):
     """Whether the index matches the tree; with `--pack`, whether every excerpt still holds."""
     scan_id: str | None
     changes: list[Change]
-    violations: list[Violation] = []
-    broken_excerpts: list[BrokenExcerpt] = []
+    violations: list[Violation] = field(default_factory=list)
+    broken_excerpts: list[BrokenExcerpt] = field(default_factory=list)
     pack: str | None = None
     """The pack that was checked."""
     diff_range: str | None = None

@@ -1,4 +1,4 @@
-"""Documents as terminal text. Plain ANSI codes, because importing rich would take longer than a check does."""
+"""Documents as terminal text, in plain ANSI codes: importing rich would take as long as a whole check."""
 
 import re
 import unicodedata

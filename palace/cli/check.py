@@ -1,0 +1,39 @@
+"""`palace check`."""
+
+from typing import Annotated
+
+import typer
+
+from palace.cli.flags import RANGE_HELP, refuse
+from palace.cli.run import Run
+from palace_outputs.document import Document
+
+
+def check(
+    run: Run,
+    file: Annotated[
+        str | None,
+        typer.Argument(metavar="FILE", help="With --pack: the pack. Default: the last one written."),
+    ] = None,
+    fast: Annotated[
+        bool, typer.Option("--fast", help="Hash only files whose size or times changed. The default.")
+    ] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Hash every file.")] = False,
+    diff: Annotated[
+        str | None, typer.Option(metavar="RANGE", help=f"Also enforce guardrails on a range: {RANGE_HELP}")
+    ] = None,
+    pack: Annotated[bool, typer.Option("--pack", help="Check a context pack instead of the index.")] = False,
+) -> Document:
+    """Tell whether the index or a pack is still fresh.
+
+    Changes nothing. Exits 1 if something is stale or a rule is broken.
+    """
+    from palace.operations.check import check, check_pack
+
+    if pack:
+        refuse("with --pack", {"--fast": fast, "--strict": strict, "--diff": diff})
+        return check_pack(run.project, file)
+    refuse("without --pack", {"FILE": file})
+    if strict:
+        refuse("with --strict", {"--fast": fast})
+    return check(run.project, strict=strict, diff=diff)

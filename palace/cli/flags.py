@@ -1,0 +1,25 @@
+"""Flags and checks that several commands share."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from palace.workspace.errors import PalaceError
+
+PACK_TOKENS = 8000
+RANGE_HELP = "A..B, A...B, or one revision against the working tree."
+
+Range = Annotated[str, typer.Option("--diff", metavar="RANGE", help=RANGE_HELP)]
+MaxTokens = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help=f"The pack's budget in tokens. Default: {PACK_TOKENS}.")
+]
+PackFormat = Annotated[
+    Literal["json", "markdown"] | None,
+    typer.Option("--format", help="The format of the pack's file. Default: json."),
+]
+
+
+def refuse(reason: str, flags: dict[str, object]) -> None:
+    """Fail if any of these flags was given: one that is silently ignored misleads."""
+    if given := [flag for flag, value in flags.items() if value is not None and value is not False]:
+        raise PalaceError(f"{', '.join(given)} can't be used {reason}.")

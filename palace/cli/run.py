@@ -1,0 +1,67 @@
+"""What every command is given: the project, and a say in how its answer is shown."""
+
+import shutil
+import sys
+from contextlib import ExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from palace.cli import streams
+from palace.cli.progress import ProgressBar
+from palace_outputs.blocks import Text, name
+from palace_outputs.document import Document, to_json
+from palace_outputs.terminal import blocks_to_terminal, to_terminal
+
+if TYPE_CHECKING:
+    from palace.operations.project import Project
+
+# What reads a pipe has no right margin, and shouldn't be given lines broken or cut for one.
+_PIPE_WIDTH = 400
+
+
+class Run:
+    def __init__(self, root: str | None, as_json: bool) -> None:
+        self.root = root
+        self.as_json = as_json
+        self.as_markdown = False
+        self.written: str | None = None
+        """A file that the command wrote, to be named under its summary."""
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    @cached_property
+    def project(self) -> "Project":
+        """Opened on first use, so that a mistake in the flags costs nothing."""
+        from palace.operations.project import Project
+
+        project = self._cleanup.enter_context(Project(self.root))
+        self._cleanup.callback(self._print_warnings, project)
+        if sys.stderr.isatty():
+            bar = ProgressBar()
+            project.progress = bar.update
+            self._cleanup.callback(bar.close)
+        return project
+
+    def show(self, document: Document) -> None:
+        if self.as_json:
+            streams.emit(to_json(document))
+        elif self.as_markdown:
+            from palace_outputs.markdown import to_markdown
+
+            streams.emit(to_markdown(document))
+        else:
+            color = streams.wants_color(sys.stdout)
+            width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH
+            streams.emit(to_terminal(document, color, width))
+            if self.written:
+                streams.emit(blocks_to_terminal([Text("Written to ", name(self.written))], color, width))
+
+    @staticmethod
+    def _print_warnings(project: "Project") -> None:
+        for warning in dict.fromkeys(project.workspace.warnings):
+            streams.complain("warning", warning)

@@ -1,0 +1,22 @@
+"""`palace serve`."""
+
+from typing import Annotated
+
+import typer
+
+from palace.cli.run import Run
+
+
+def serve(
+    run: Run,
+    tools: Annotated[
+        str,
+        typer.Option(
+            metavar="GROUP,...", help="List these groups of tools besides the default ones, or all."
+        ),
+    ] = "",
+) -> None:
+    """Serve MCP on standard input and output."""
+    from palace.mcp.stdio import serve_stdio
+
+    serve_stdio(run.root, [group.strip() for group in tools.split(",") if group.strip()])

@@ -1,0 +1,49 @@
+"""Standard input, output and error: UTF-8 in any locale, and calm about a reader that has left."""
+
+import io
+import os
+import sys
+from contextlib import suppress
+from typing import Literal, TextIO
+
+from palace_outputs.phrases import visible
+
+_LABEL_COLORS = {"error": "31", "warning": "33"}
+
+
+def use_utf8() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def wants_color(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def emit(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        # `palace check | head -1` must still exit with the verdict.
+        discard_output()
+    except OSError:
+        discard_output()
+        raise
+
+
+def discard_output() -> None:
+    """Keeps Python from failing once more when it flushes stdout at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def complain(label: Literal["error", "warning"], message: str) -> None:
+    prefix = f"\x1b[1;{_LABEL_COLORS[label]}m{label}:\x1b[0m" if wants_color(sys.stderr) else f"{label}:"
+    with suppress(OSError):
+        print(prefix, "\n".join(map(visible, message.split("\n"))), file=sys.stderr, flush=True)
+
+
+def text_argument(argument: str) -> str:
+    """The argument as valid Unicode, or standard input if it is `-`."""
+    raw = sys.stdin.buffer.read() if argument == "-" else argument.encode(errors="surrogateescape")
+    return raw.decode("utf-8-sig", errors="replace").strip()

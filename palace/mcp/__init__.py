@@ -1,0 +1,1 @@
+"""The MCP server: tools are plain functions in `tools/`, and the rest carries calls to them."""

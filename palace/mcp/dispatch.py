@@ -1,0 +1,34 @@
+"""From a tool's name and raw arguments to the text of its answer. Knows nothing of the transport."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from palace.mcp.arguments import bind
+from palace.mcp.call import Call, Format, ServerState
+from palace.mcp.registry import ANSWER_TOKENS, find_tool
+from palace.workspace.errors import PalaceError
+from palace_outputs.budget import BudgetTooSmallError, fit
+from palace_outputs.document import Document, Listing, to_json
+from palace_outputs.markdown import to_markdown
+
+
+def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> str:
+    tool = find_tool(name, server.listed)
+    values = bind(tool.accepted, given)
+    if tool.foreign:
+        answer = tool.function(Call(server, "json", ANSWER_TOKENS), **values)
+        return answer if isinstance(answer, str) else msgspec.json.encode(answer).decode()
+    call = Call(server, values.pop("format"), values.pop("max_tokens"))
+    document = tool.function(call, **values)
+    assert isinstance(document, Document), f"{name} must return a document"
+    return render(document, call.format, call.max_tokens)
+
+
+def render(document: Document, answer_format: Format, max_tokens: int) -> str:
+    """A listing is cut to the budget. Other documents are single records, or were built to fit."""
+    write = to_json if answer_format == "json" else to_markdown
+    try:
+        return write(fit(document, write, max_tokens) if isinstance(document, Listing) else document)
+    except BudgetTooSmallError as error:
+        raise PalaceError(f"{error} Raise `maxTokens`.") from error

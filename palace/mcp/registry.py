@@ -1,0 +1,120 @@
+"""The one list of tools. Listing, dispatch, instructions and the docs all read it."""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Meta
+
+from palace.mcp import tools as tool_modules
+from palace.mcp.arguments import REQUIRED, Argument, arguments_of, nearest
+from palace.mcp.call import Format
+from palace.workspace.errors import PalaceError
+
+ANSWER_TOKENS = 2000
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    group: str
+    function: Callable[..., object]
+    description: str
+    advertised: Sequence[Argument]
+    accepted: Sequence[Argument]
+    """The advertised arguments, and those that every tool takes."""
+    listed: bool
+    read_only: bool
+    destructive: bool
+    aliases: Sequence[str]
+    advice: str
+    foreign: bool
+
+    def input_schema(self) -> dict[str, Any]:
+        schema = {"type": "object", "properties": {each.name: each.schema() for each in self.advertised}}
+        required = [each.name for each in self.advertised if each.default is REQUIRED]
+        return {**schema, "required": required} if required else schema
+
+
+_registered: dict[str, Tool] = {}
+
+
+def tool(
+    group: str,
+    *,
+    listed: bool = False,
+    read_only: bool = False,
+    destructive: bool = False,
+    aliases: Sequence[str] = (),
+    advice: str = "",
+    max_tokens: int | None = None,
+    foreign: bool = False,
+) -> Callable[[Function], Function]:
+    """Register a function as the tool of its name, with its docstring as the description.
+
+    listed: offered to clients without `--tools`.
+    advice: its line in the server's instructions, while it is listed.
+    max_tokens: its default budget. Setting it advertises `maxTokens`, which every tool accepts anyway.
+    foreign: it speaks another server's protocol. Arguments keep their names, and what it returns is sent
+        whole: a string as it is, anything else as JSON.
+    """
+
+    def register(function: Function) -> Function:
+        own = arguments_of(function, camel_case=not foreign)
+        budget, answer_format = _shared_arguments(max_tokens or ANSWER_TOKENS)
+        entry = Tool(
+            name=function.__name__,
+            group=group,
+            function=function,
+            description=" ".join((inspect.getdoc(function) or "").split()),
+            advertised=[*own, budget] if max_tokens else own,
+            accepted=own if foreign else [*own, budget, answer_format],
+            listed=listed,
+            read_only=read_only,
+            destructive=destructive,
+            aliases=aliases,
+            advice=advice,
+            foreign=foreign,
+        )
+        for name in (entry.name, *aliases):
+            if _registered.setdefault(name, entry) is not entry:
+                raise TypeError(f"two tools are called {name}")
+        return function
+
+    return register
+
+
+@cache
+def all_tools() -> list[Tool]:
+    for found in pkgutil.walk_packages(tool_modules.__path__, f"{tool_modules.__name__}."):
+        importlib.import_module(found.name)
+    return [entry for name, entry in _registered.items() if name == entry.name]
+
+
+def listed_tools(groups: Sequence[str] = ()) -> list[Tool]:
+    """The default tools and those of the groups."""
+    known = [*dict.fromkeys(entry.group for entry in all_tools()), "all"]
+    for group in groups:
+        if group not in known:
+            raise PalaceError(f"Unknown group of tools `{group}`. Choose from: {', '.join(known)}.")
+    return [entry for entry in all_tools() if entry.listed or entry.group in groups or "all" in groups]
+
+
+def find_tool(name: str, listed: frozenset[str]) -> Tool:
+    """Any tool, listed or not. Only listed ones are suggested, since a model can call no other."""
+    all_tools()
+    if name not in _registered:
+        raise PalaceError(f"Unknown tool `{name}`.{nearest(name, sorted(listed))}")
+    return _registered[name]
+
+
+def _shared_arguments(max_tokens: int) -> tuple[Argument, Argument]:
+    return (
+        Argument("max_tokens", "maxTokens", Annotated[int, Meta(ge=1)], "Budget for the answer.", max_tokens),
+        Argument("format", "format", Format, "The answer's format.", "markdown"),
+    )

@@ -1,0 +1,122 @@
+"""The registry behind the SDK's low-level server, which leaves schemas and validation to us."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import anyio.to_thread
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
+
+from mcp import types
+from palace.mcp.call import ServerState
+from palace.mcp.dispatch import call_tool
+from palace.mcp.instructions import instructions
+from palace.mcp.progress import ProgressReporter
+from palace.mcp.registry import Tool
+from palace.mcp.resources import RESOURCES, read_resource
+from palace.operations.project import Project
+from palace.version import __version__
+from palace.workspace.errors import PalaceError
+
+Context = ServerRequestContext[Any]
+_MARKDOWN = "text/markdown"
+_log = logging.getLogger("palace")
+
+
+def create_server(project: Project, listed: Sequence[Tool]) -> Server[Any]:
+    handlers = _Handlers(project, listed)
+    return Server(
+        "palace",
+        version=__version__,
+        instructions=instructions(listed),
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_resources=handlers.list_resources,
+        on_list_resource_templates=handlers.list_resource_templates,
+        on_read_resource=handlers.read_resource,
+    )
+
+
+def describe(tool: Tool) -> types.Tool:
+    # Clients take a tool that writes to be destructive unless it says otherwise.
+    hints = (
+        types.ToolAnnotations(read_only_hint=True)
+        if tool.read_only
+        else types.ToolAnnotations(destructive_hint=tool.destructive)
+    )
+    return types.Tool(
+        name=tool.name, description=tool.description, input_schema=tool.input_schema(), annotations=hints
+    )
+
+
+class _Handlers:
+    def __init__(self, project: Project, listed: Sequence[Tool]) -> None:
+        self._listed = listed
+        self._state = ServerState(project, frozenset(tool.name for tool in listed))
+        self._warned: set[str] = set()
+
+    async def list_tools(self, _context: Context, _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[describe(tool) for tool in self._listed])
+
+    async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        failed = True
+        try:
+            text = await self._work(
+                context, lambda: call_tool(self._state, params.name, params.arguments or {})
+            )
+            failed = False
+        except (PalaceError, OSError) as error:
+            text = str(error)
+        except Exception as error:
+            _log.exception("%s failed", params.name)
+            text = f"{params.name} met a bug in Palace: {error!r}. The server's log has the details."
+        return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
+
+    async def list_resources(self, _context: Context, _params: object) -> types.ListResourcesResult:
+        # Clients ask for this as they connect, and naming files or rooms would take a scan.
+        return types.ListResourcesResult(resources=[])
+
+    async def list_resource_templates(
+        self, _context: Context, _params: object
+    ) -> types.ListResourceTemplatesResult:
+        templates = [
+            types.ResourceTemplate(
+                name=name, uri_template=template, description=description, mime_type=_MARKDOWN
+            )
+            for name, template, description, _read in RESOURCES
+        ]
+        return types.ListResourceTemplatesResult(resource_templates=templates)
+
+    async def read_resource(
+        self, context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        try:
+            text = await self._work(context, lambda: read_resource(self._state.project, params.uri))
+        except (PalaceError, OSError) as error:
+            raise MCPError(types.INVALID_PARAMS, str(error)) from error
+        content = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=text)
+        return types.ReadResourceResult(contents=[content])
+
+    async def _work(self, context: Context, answer: Callable[[], str]) -> str:
+        """One call at a time, off the event loop, which stays free to notice that the client has gone."""
+        project = self._state.project
+        reporter = ProgressReporter(context.session.report_progress)
+
+        def locked() -> str:
+            with project.lock:
+                project.progress = reporter
+                try:
+                    return answer()
+                finally:
+                    project.progress = None
+                    self._log_new_warnings()
+
+        return await anyio.to_thread.run_sync(locked, abandon_on_cancel=True)
+
+    def _log_new_warnings(self) -> None:
+        for warning in self._state.project.workspace.warnings:
+            if warning not in self._warned:
+                self._warned.add(warning)
+                _log.warning("warning: %s", warning)

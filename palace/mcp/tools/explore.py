@@ -1,0 +1,88 @@
+"""Tools that answer questions about code."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from palace.mcp.arguments import Alias
+from palace.mcp.call import Call
+from palace.mcp.registry import tool
+from palace.operations import explore as search
+from palace.operations import pack, rooms, symbols
+from palace_outputs.document import Document
+
+NOT_BLANK = Meta(min_length=1)
+Limit = Annotated[int, "Most results.", Meta(ge=1)]
+Room = Annotated[str | None, "Only this room."]
+
+
+@tool(
+    "explore",
+    listed=True,
+    read_only=True,
+    max_tokens=8000,
+    advice="call it first for a task, before reading files.",
+)
+def explore_context(
+    call: Call,
+    goal: Annotated[str, "The task in words; an issue's whole text works.", Alias("task"), NOT_BLANK],
+    diff: Annotated[str | None, "Git range to scope it to, such as main...HEAD."] = None,
+) -> Document:
+    """Get the code a task needs in one call: the most relevant source, outlines and guardrails."""
+    return pack.build_pack(call.project, goal, diff, call.max_tokens, call.format)
+
+
+@tool(
+    "explore",
+    listed=True,
+    read_only=True,
+    advice="use it instead of grep when you don't know the exact text.",
+)
+def explore(
+    call: Call,
+    query: Annotated[str, "Words, a symbol or an error message.", NOT_BLANK],
+    limit: Limit = 10,
+    room: Room = None,
+) -> Document:
+    """Search code and docs. Returns ranked files with the lines that matched."""
+    return search.explore(call.project, query, limit, room)
+
+
+@tool(
+    "explore",
+    listed=True,
+    read_only=True,
+    max_tokens=2000,
+    advice="read one definition instead of its whole file.",
+)
+def explore_symbol(
+    call: Call,
+    name: Annotated[str, "Such as parse or Cart.total.", Alias("symbol"), NOT_BLANK],
+    file: Annotated[str | None, "Its file, if the name is ambiguous.", Alias("path")] = None,
+) -> Document:
+    """Get the source and docs of a function, class or method."""
+    return symbols.describe_symbol(call.project, name, file)
+
+
+@tool("explore", listed=True, read_only=True, advice="get your bearings in a repository that is new to you.")
+def explore_rooms(call: Call, room: Annotated[str | None, "List this room's files."] = None) -> Document:
+    """List the repository's rooms (areas of code), their entry points and dependencies."""
+    return rooms.room_contents(call.project, room) if room else rooms.list_rooms(call.project)
+
+
+@tool("explore", read_only=True)
+def explore_symbols(
+    call: Call,
+    query: Annotated[str | None, "Part of a name."] = None,
+    kind: Annotated[str | None, "Such as function, method or class."] = None,
+    room: Room = None,
+    limit: Limit = 30,
+) -> Document:
+    """Find symbols by name, kind or room."""
+    return symbols.find_symbols(call.project, query, kind, room, limit)
+
+
+@tool("explore", read_only=True, max_tokens=2000)
+def explore_file(call: Call, path: Annotated[str, "The file.", Alias("file"), NOT_BLANK]) -> Document:
+    """Outline a file: its symbols with signatures and lines, and what it imports."""
+    return symbols.outline_file(call.project, path)

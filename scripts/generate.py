@@ -1,0 +1,87 @@
+"""Writes schemas/ and the reference parts of docs/cli.md and docs/mcp.md from the code.
+
+Run it after changing a document, a command or a tool. What a page says above its marker is kept.
+"""
+
+import inspect
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from palace.cli.commands import COMMANDS, build
+from palace.mcp.arguments import REQUIRED, Argument
+from palace.mcp.registry import all_tools
+from palace.mcp.resources import RESOURCES
+from palace_outputs.blocks import Block, Heading, Table, Text
+from palace_outputs.markdown import blocks_to_markdown
+from palace_outputs.schemas import schemas
+
+ROOT = Path(__file__).resolve().parents[1]
+MARKER = "<!-- The rest is written by scripts/generate.py. -->"
+SHARED_FLAGS = ("root", "as_json")
+
+
+def generated_files() -> dict[Path, str]:
+    files = {ROOT / "schemas" / name: json.dumps(each, indent=2) + "\n" for name, each in schemas().items()}
+    for page, reference in (("cli.md", command_reference()), ("mcp.md", tool_reference())):
+        path = ROOT / "docs" / page
+        preface = path.read_text(encoding="utf-8").partition(MARKER)[0]
+        body = "\n\n".join(blocks_to_markdown([block]) for block in reference)
+        files[path] = f"{preface}{MARKER}\n\n{body}\n"
+    return files
+
+
+def command_reference() -> Iterator[Block]:
+    for name in COMMANDS:
+        command = build(name)
+        yield Heading(f"palace {name}", level=2)
+        yield Text(inspect.cleandoc(command.help or ""))
+        rows = []
+        for parameter in command.params:
+            if parameter.name in SHARED_FLAGS:
+                continue
+            value = parameter.metavar or "|".join(getattr(parameter.type, "choices", ()))
+            flag = parameter.opts[0] if parameter.param_type_name == "option" else ""
+            rows.append([f"{flag} {value}", "Required. " * parameter.required + (parameter.help or "")])
+        if rows:
+            yield Table(["Argument", "Meaning"], rows)
+
+
+def tool_reference() -> Iterator[Block]:
+    for group in dict.fromkeys(tool.group for tool in all_tools()):
+        yield Heading(f"Group: {group}", level=2)
+        for tool in (tool for tool in all_tools() if tool.group == group):
+            facts = [
+                "Listed by default." if tool.listed else f"Listed with --tools {group}.",
+                *["Read-only."] * tool.read_only,
+                *["Destructive."] * tool.destructive,
+                *(f"Also called {alias}." for alias in tool.aliases),
+            ]
+            yield Heading(tool.name, level=3)
+            yield Text(" ".join([tool.description, *facts]))
+            if tool.advertised:
+                yield Table(["Argument", "Type", "Default", "Meaning"], [*map(argument_row, tool.advertised)])
+    yield Heading("Resources", level=2)
+    yield Table(["URI", "Holds"], [[each.template, each.description] for each in RESOURCES])
+
+
+def argument_row(argument: Argument) -> list[str]:
+    schema = argument.schema()
+    return [
+        " or ".join([argument.name, *argument.aliases]),
+        ", ".join(map(str, schema.get("enum", [schema.get("type", "any")]))),
+        "required" if argument.default is REQUIRED else str(schema.get("default", "")),
+        argument.description,
+    ]
+
+
+def main() -> None:
+    files = generated_files()
+    for obsolete in set((ROOT / "schemas").glob("*.schema.json")) - set(files):
+        obsolete.unlink()
+    for path, text in files.items():
+        path.write_text(text, encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()
