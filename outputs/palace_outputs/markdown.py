@@ -19,7 +19,7 @@ _INLINE_MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
-_BLOCK_MARKER = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[#>=|\[]|[-+](?:[- ]|$)))")
+_BLOCK_MARKER = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[#>=|\[]|[-+](?: |$)|-[- ]*$))")
 _CLOSING_HASHES = re.compile(r"(?<= )(?=#+$)")
 _BACKTICKS = re.compile("`+")
 _LANGUAGE = re.compile(r"[A-Za-z0-9+#-]{1,12}")

@@ -18,7 +18,7 @@ _FRAGMENT = re.compile(
 )
 # Rare words take several tokens, which adds about a tenth on source code.
 _TOKENS_PER_HUNDRED_FRAGMENTS = 110
-# Emoji and rare ideographs have no token of their own.
+# Emoji and rare ideographs have no token of their own, and take two or three.
 _BEYOND_BASIC_PLANE = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -26,5 +26,5 @@ def estimate_tokens(text: str) -> int:
     """About what the o200k tokenizer would count."""
     fragments = len(_FRAGMENT.findall(text))
     if not text.isascii():
-        fragments += len(_BEYOND_BASIC_PLANE.findall(text))
+        fragments += 2 * len(_BEYOND_BASIC_PLANE.findall(text))
     return -(-fragments * _TOKENS_PER_HUNDRED_FRAGMENTS // 100)
