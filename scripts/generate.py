@@ -12,7 +12,7 @@ from palace.cli.commands import COMMANDS, build
 from palace.mcp.arguments import REQUIRED, Argument
 from palace.mcp.registry import all_tools
 from palace.mcp.resources import RESOURCES
-from palace_outputs.blocks import Block, Heading, Table, Text
+from palace_outputs.blocks import Block, Heading, Table, Text, name
 from palace_outputs.markdown import blocks_to_markdown
 from palace_outputs.schemas import schemas
 
@@ -22,7 +22,7 @@ SHARED_FLAGS = ("root", "as_json")
 
 
 def generated_files() -> dict[Path, str]:
-    files = {ROOT / "schemas" / name: json.dumps(each, indent=2) + "\n" for name, each in schemas().items()}
+    files = {ROOT / "schemas" / file: json.dumps(each, indent=2) + "\n" for file, each in schemas().items()}
     for page, reference in (("cli.md", command_reference()), ("mcp.md", tool_reference())):
         path = ROOT / "docs" / page
         preface = path.read_text(encoding="utf-8").partition(MARKER)[0]
@@ -32,19 +32,14 @@ def generated_files() -> dict[Path, str]:
 
 
 def command_reference() -> Iterator[Block]:
-    for name in COMMANDS:
-        command = build(name)
-        yield Heading(f"palace {name}", level=2)
+    for words in COMMANDS:
+        command = build(words)
+        yield Heading(f"palace {words}", level=2)
         yield Text(inspect.cleandoc(command.help or ""))
-        rows = []
-        for parameter in command.params:
-            if parameter.name in SHARED_FLAGS:
-                continue
-            value = parameter.metavar or "|".join(getattr(parameter.type, "choices", ()))
-            flag = parameter.opts[0] if parameter.param_type_name == "option" else ""
-            rows.append([f"{flag} {value}", "Required. " * parameter.required + (parameter.help or "")])
+        context = command.make_context(words, [], resilient_parsing=True)
+        rows = [each.get_help_record(context) for each in command.params if each.name not in SHARED_FLAGS]
         if rows:
-            yield Table(["Argument", "Meaning"], rows)
+            yield Table(["Argument", "Meaning"], [[name(usage), meaning] for usage, meaning in rows])
 
 
 def tool_reference() -> Iterator[Block]:

@@ -17,9 +17,7 @@ def explore(
     run: Run,
     query: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="QUERY", help="A task in words, a symbol or a path; - reads standard input."
-        ),
+        typer.Argument(metavar="QUERY", help="A task in words, a symbol or a path; - reads standard input."),
     ] = None,
     room: Annotated[str | None, typer.Option(metavar="NAME", help="Look only in this room.")] = None,
     limit: Annotated[
