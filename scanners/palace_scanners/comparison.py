@@ -1,0 +1,30 @@
+"""Which symbols differ between two versions of a file."""
+
+from collections import defaultdict
+
+from palace_scanners.facts import NO_SYMBOL
+from palace_scanners.scanner import scan_text
+
+
+def changed_symbols(path: str, before: str, after: str) -> list[str]:
+    """Those added, edited or removed. A class is listed for its own lines, not for its methods'."""
+    if before == after:
+        return []
+    old, new = _own_lines(path, before), _own_lines(path, after)
+    return [name for name in {**new, **old} if old.get(name) != new.get(name)]
+
+
+def _own_lines(path: str, text: str) -> dict[str, list[str]]:
+    lines = text.split("\n")
+    symbols = scan_text(path, text)[1].symbols if text else []
+    owners = [NO_SYMBOL] * len(lines)
+    own: defaultdict[str, list[str]] = defaultdict(list)
+    for position, symbol in enumerate(symbols):
+        owners[symbol.first_line - 1 : symbol.end_line] = [position] * (
+            symbol.end_line - symbol.first_line + 1
+        )
+        own[symbol.qualified].append(lines[symbol.line - 1].strip())  # several symbols may share that line
+    for line, owner in zip(lines, owners, strict=False):
+        if owner != NO_SYMBOL and line.strip():
+            own[symbols[owner].qualified].append(line.rstrip())
+    return own

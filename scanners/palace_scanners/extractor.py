@@ -1,0 +1,65 @@
+"""The one extractor. What differs between languages is in `queries/`; see docs/languages.md."""
+
+from collections import defaultdict
+
+from tree_sitter import Node
+
+from palace_scanners.comments import Comments
+from palace_scanners.definitions import Outline
+from palace_scanners.facts import FileFacts, Import
+from palace_scanners.grammars import Match, grammar_of
+from palace_scanners.languages import Language
+from palace_scanners.nodes import line_of, text_of
+
+_MAIN_CAPTURES = ("definition", "import", "comment", "decorator", "docstring", "package")
+
+
+def extract(language: Language, text: str) -> FileFacts:
+    source = text.encode("utf-8", "replace")
+    grammar = grammar_of(language)
+    tree = grammar.parse(source)
+    by_pattern = defaultdict(list)
+    for pattern, captures in grammar.matches(tree):
+        by_pattern[pattern].append(captures)
+    # Pattern order is kept, so that an earlier pattern wins where two describe the same thing.
+    found: dict[str, list[Match]] = {name: [] for name in _MAIN_CAPTURES}
+    for pattern, matches in sorted(by_pattern.items()):
+        main = next(name for name in _MAIN_CAPTURES if name in matches[0])
+        settings = grammar.settings[pattern]
+        found[main] += [(settings, captures) for captures in matches]
+
+    def nodes(name: str) -> list[Node]:
+        return [captures[name][0] for _, captures in found[name]]
+
+    comments = Comments(source, nodes("comment"), nodes("decorator"), nodes("docstring"))
+    outline = Outline(source, found["definition"], comments)
+    packages = nodes("package")
+    return FileFacts(
+        doc=comments.file_doc(tree.root_node, outline.symbols),
+        package=text_of(source, packages[0]) if packages else "",
+        symbols=outline.symbols,
+        imports=_imports(source, found["import"], outline),
+    )
+
+
+def _imports(source: bytes, matches: list[Match], outline: Outline) -> list[Import]:
+    imports: dict[int, Import] = {}
+    specific = {c["import"][0].start_byte for s, c in matches if "fallback" not in s}
+    for settings, captures in matches:
+        module = captures["import"][0]
+        if "fallback" in settings and module.start_byte in specific:
+            continue
+        name, alias = captures.get("name"), captures.get("alias")
+        last = (alias or name or [module])[0]
+        imports.setdefault(
+            last.start_byte,
+            Import(
+                module="".join(text_of(source, module).split()).strip("\"'`"),
+                name=text_of(source, name[0]) if name else settings.get("name") or "",
+                alias=text_of(source, alias[0]) if alias else settings.get("alias") or "",
+                line=line_of(module),
+                scope=outline.scope_at(module.start_byte),
+                exported="exported" in settings,
+            ),
+        )
+    return [imports[position] for position in sorted(imports)]

@@ -1,0 +1,39 @@
+"""Parsers and compiled queries, made on first use because some take half a second."""
+
+import functools
+import importlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import tree_sitter
+
+from palace_scanners.languages import Language
+
+QUERY_FOLDER = Path(__file__).parent / "queries"
+
+Captures = dict[str, list[tree_sitter.Node]]
+Settings = dict[str, str | None]
+Match = tuple[Settings, Captures]
+
+
+@dataclass(frozen=True)
+class Grammar:
+    language: tree_sitter.Language
+    query: tree_sitter.Query
+    settings: list[Settings]
+    """What each pattern says with `#set!`."""
+
+    def parse(self, source: bytes) -> tree_sitter.Tree:
+        return tree_sitter.Parser(self.language).parse(source)
+
+    def matches(self, tree: tree_sitter.Tree) -> list[tuple[int, Captures]]:
+        return tree_sitter.QueryCursor(self.query).matches(tree.root_node)
+
+
+@functools.cache
+def grammar_of(language: Language) -> Grammar:
+    module, function = language.grammar.split(":")
+    compiled = tree_sitter.Language(getattr(importlib.import_module(module), function)())
+    source = "\n".join((QUERY_FOLDER / f"{name}.scm").read_text("utf-8") for name in language.queries)
+    query = tree_sitter.Query(compiled, source)
+    return Grammar(compiled, query, [query.pattern_settings(i) for i in range(query.pattern_count)])

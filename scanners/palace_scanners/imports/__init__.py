@@ -1,0 +1,98 @@
+"""Each language's own rules for turning an import into files. A module here defines `Rules`."""
+
+import functools
+import importlib
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from palace_scanners.facts import Import
+from palace_scanners.languages import Language
+
+
+class Target(NamedTuple):
+    """Where an import leads."""
+
+    paths: tuple[str, ...]
+    name: str
+    """What is left to look up in those files; nothing when the import is of the files themselves."""
+
+
+class SourceTree:
+    """All that import rules may know of a repository."""
+
+    def __init__(self, packages: Mapping[str, str], read: Callable[[str], str | None]) -> None:
+        self.packages = packages
+        """Every file, with the package that it declares, if any."""
+        self.consulted: set[str] = set()
+        """The files that were read. When one changes, imports must be resolved again."""
+        self._read = read
+        self._rules: dict[str, ImportRules] = {}
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.packages
+
+    def read(self, path: str) -> str:
+        if path not in self.packages:
+            return ""
+        self.consulted.add(path)
+        return self._read(path) or ""
+
+    def first(self, candidates: Iterable[str]) -> str | None:
+        return next((path for path in candidates if path in self.packages), None)
+
+    def named(self, file_name: str) -> list[str]:
+        return self._by_name.get(file_name, [])
+
+    def in_folder(self, folder: str) -> list[str]:
+        return self._by_folder.get(folder, [])
+
+    def resolve(self, language: Language, importer: str, imported: Import) -> Target | None:
+        return self.rules(language).resolve(importer, imported)
+
+    def rules(self, language: Language) -> "ImportRules":
+        if language.imports not in self._rules:
+            module = importlib.import_module(f"{__name__}.{language.imports}")
+            self._rules[language.imports] = module.Rules(self)
+        return self._rules[language.imports]
+
+    @functools.cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return self._grouped(lambda path: path.rpartition("/")[2])
+
+    @functools.cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        return self._grouped(folder_of)
+
+    def _grouped(self, key: Callable[[str], str]) -> dict[str, list[str]]:
+        groups = defaultdict(list)
+        for path in sorted(self.packages):
+            groups[key(path)].append(path)
+        return groups
+
+
+class ImportRules:
+    def __init__(self, tree: SourceTree) -> None:
+        self.tree = tree
+
+    def resolve(self, importer: str, imported: Import) -> Target | None:
+        """The files that an import names, or None when they are not in the repository."""
+        raise NotImplementedError
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def join(*parts: str) -> str:
+    """A normalised path, with the root as the empty string."""
+    joined = posixpath.normpath("/".join(part for part in parts if part))
+    return "" if joined == "." else joined
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """The folders that hold a path, nearest first, ending with the root."""
+    while path:
+        path = folder_of(path)
+        yield path

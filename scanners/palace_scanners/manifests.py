@@ -1,0 +1,34 @@
+"""Forgiving readers of project manifests. A broken one counts as empty: it must not stop a scan."""
+
+from typing import Any
+
+
+def read_json(text: str) -> dict[str, Any]:
+    import pyjson5
+
+    try:
+        return table(pyjson5.decode(text))
+    except pyjson5.Json5Exception:
+        return {}
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return {}
+
+
+def table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def strings_in(value: object) -> list[str]:
+    """Every string in a nest of lists and tables, in order."""
+    if isinstance(value, str):
+        return [value]
+    if isinstance(value, dict):
+        value = list(value.values())
+    return [text for item in value for text in strings_in(item)] if isinstance(value, list) else []

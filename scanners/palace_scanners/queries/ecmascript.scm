@@ -1,0 +1,71 @@
+; What JavaScript and TypeScript share.
+
+(comment) @comment
+(decorator) @decorator
+
+(function_declaration name: (_) @name body: (_) @body) @definition
+(generator_function_declaration name: (_) @name body: (_) @body) @definition
+((class_declaration name: (_) @name body: (_) @body) @definition (#set! kind class))
+((method_definition name: (_) @name body: (_) @body) @definition (#eq? @name "constructor")
+  (#set! kind constructor))
+((method_definition name: (_) @name body: (_) @body) @definition (#set! kind method))
+
+; Functions and classes bound to names.
+(variable_declarator name: (identifier) @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)
+          (generator_function body: (_) @body)]) @definition
+((variable_declarator name: (identifier) @name value: (class body: (_) @body)) @definition (#set! kind class))
+((pair key: (property_identifier) @name
+  value: [(arrow_function body: (statement_block) @body) (function_expression body: (_) @body)]) @definition
+  (#set! kind method))
+((assignment_expression
+  left: (member_expression
+    object: (member_expression object: (identifier) @owner property: (_) @_prototype) property: (_) @name)
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition
+  (#eq? @_prototype "prototype"))
+((assignment_expression
+  left: (member_expression object: (identifier) @owner property: (_) @name)
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition
+  (#not-any-of? @owner "exports" "module"))
+((assignment_expression left: (member_expression property: (_) @name)
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition
+  (#not-eq? @name "exports"))
+((assignment_expression
+  left: (member_expression object: (identifier) @owner property: (_) @name)
+  right: (assignment_expression right: (function_expression body: (_) @body))) @definition
+  (#not-any-of? @owner "exports" "module"))
+(assignment_expression left: (_) @_target right: (function_expression name: (_) @name body: (_) @body)
+  (#eq? @_target "module.exports")) @definition
+((export_statement value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition
+  (#set! name default))
+
+((program [(lexical_declaration (variable_declarator name: (identifier) @name value: (_) @_value) @definition)
+           (variable_declaration (variable_declarator name: (identifier) @name value: (_) @_value) @definition)])
+  (#not-match? @_value "^require\\(") (#set! kind variable))
+((export_statement declaration: (_ (variable_declarator name: (identifier) @name) @definition))
+  (#set! kind variable))
+
+((import_statement (import_clause (identifier) @alias) source: (_) @import) (#set! name default))
+(import_statement (import_clause (namespace_import (identifier) @alias)) source: (_) @import)
+(import_statement (import_clause (named_imports (import_specifier name: (_) @name alias: (_)? @alias)))
+  source: (_) @import)
+((export_statement (export_clause (export_specifier name: (_) @name alias: (_)? @alias)) source: (_) @import)
+  (#set! exported))
+((export_statement (namespace_export (_) @alias) source: (_) @import) (#set! exported))
+((export_statement "*" @name source: (_) @import) (#set! exported))
+((variable_declarator name: (identifier) @alias
+  value: (call_expression function: (identifier) @_require arguments: (arguments . (string) @import)))
+  (#eq? @_require "require"))
+((variable_declarator
+  name: (object_pattern [(shorthand_property_identifier_pattern) @name
+                         (pair_pattern key: (_) @name value: (identifier) @alias)])
+  value: (call_expression function: (identifier) @_require arguments: (arguments . (string) @import)))
+  (#eq? @_require "require"))
+((variable_declarator name: (identifier) @alias
+  value: (member_expression
+    object: (call_expression function: (identifier) @_require arguments: (arguments . (string) @import))
+    property: (_) @name))
+  (#eq? @_require "require"))
+((import_statement source: (_) @import) (#set! fallback))
+((call_expression function: [(identifier) (import)] @_loader arguments: (arguments . (string) @import))
+  (#any-of? @_loader "require" "import") (#set! fallback))

@@ -1,0 +1,21 @@
+(comment) @comment
+(package_clause (package_identifier) @package)
+
+(function_declaration name: (_) @name body: (_)? @body) @definition
+(method_declaration receiver: (parameter_list (parameter_declaration type: (_) @owner))
+  name: (_) @name body: (_)? @body) @definition
+((type_spec name: (_) @name type: (struct_type)) @definition (#set! kind struct))
+((type_spec name: (_) @name type: (interface_type)) @definition (#set! kind interface))
+((type_spec name: (_) @name) @definition (#set! kind type))
+((type_alias name: (_) @name) @definition (#set! kind type))
+((method_elem name: (_) @name) @definition (#set! kind method))
+((type_spec type: (struct_type (field_declaration_list (field_declaration name: (_) @name) @definition)))
+  (#set! kind field))
+((source_file (const_declaration (const_spec name: (identifier) @name) @definition)) (#set! kind variable))
+((source_file (var_declaration [(var_spec name: (identifier) @name) @definition
+                                (var_spec_list (var_spec name: (identifier) @name) @definition)]))
+  (#set! kind variable))
+
+(import_spec name: (package_identifier) @alias path: (_) @import)
+((import_spec name: (dot) path: (_) @import) (#set! name "*"))
+((import_spec path: (_) @import) (#set! fallback))
