@@ -1,0 +1,103 @@
+"""The index's SQLite file: its tables, opening it, and throwing it away when it can't be used."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from palace.version import __version__
+from palace.workspace.errors import PalaceError
+
+FORMAT = f"{__version__}/1"
+"""Raise the number when tables, facts or terms change. An index in another format is rebuilt."""
+FILE_NAME = "index.db"
+BUSY_SECONDS = 600
+"""How long to wait for another process's scan."""
+
+_TABLES = {
+    "meta": "(key TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID",
+    # Every candidate file. `hash` is null for one whose content is not indexed and need not be compared.
+    "stamps": """(path TEXT PRIMARY KEY, size INT, inode INT, mtime INT, ctime INT, hash TEXT, skipped TEXT)
+        WITHOUT ROWID""",
+    "files": """(id INTEGER PRIMARY KEY, path TEXT, segment INT, role INT, body_length INT, path_length INT,
+        names_length INT, language TEXT, package TEXT, line_count INT, symbol_count INT, reference_count INT,
+        chunk_count INT, chunks_length INT, doc TEXT)""",
+    "facts": "(file INTEGER PRIMARY KEY, names TEXT, imports BLOB, symbols BLOB)",
+    "chunks": "(file INTEGER PRIMARY KEY, data BLOB)",
+    "postings": "(key INTEGER PRIMARY KEY, data BLOB)",
+    "segments": "(id INTEGER PRIMARY KEY, file_count INT)",
+    "imports": "(source INT, target INT, PRIMARY KEY (source, target)) WITHOUT ROWID",
+}
+
+
+def connect(folder: Path) -> sqlite3.Connection:
+    path = folder / FILE_NAME
+    if any(file.is_symlink() for file in _files(folder)):
+        raise PalaceError(f"{path} is a symbolic link, which Palace won't follow. Delete {folder}.")
+    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+    connection.execute("PRAGMA trusted_schema = OFF")
+    return connection
+
+
+def exists(folder: Path) -> bool:
+    return (folder / FILE_NAME).exists()
+
+
+def is_current(connection: sqlite3.Connection) -> bool:
+    """Whether a scan in this format has finished."""
+    has_meta = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'meta'").fetchone()
+    return bool(has_meta) and get_meta(connection, "format") == FORMAT.encode()
+
+
+def reset(connection: sqlite3.Connection) -> None:
+    old = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+    for (name,) in old:
+        connection.execute('DROP TABLE "{}"'.format(name.replace('"', '""')))
+    for name, columns in _TABLES.items():
+        connection.execute(f"CREATE TABLE {name} {columns}")
+    connection.execute("CREATE INDEX importers ON imports (target)")
+    set_meta(connection, "format", FORMAT.encode())
+
+
+@contextmanager
+def writing(connection: sqlite3.Connection) -> Iterator[None]:
+    """One transaction, which is also the lock that keeps two scans apart."""
+    _use_write_ahead_log(connection)
+    connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA journal_size_limit = 4000000")
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
+        yield
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    try:
+        connection.execute("PRAGMA journal_mode = WAL")
+    except sqlite3.OperationalError as error:
+        # SQLite doesn't wait here when two processes create the file at once. The other sets the mode.
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            raise
+
+
+def get_meta(connection: sqlite3.Connection, key: str) -> bytes:
+    row = connection.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else b""
+
+
+def set_meta(connection: sqlite3.Connection, key: str, value: bytes) -> None:
+    connection.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """Busy, full and read-only are not damage: rebuilding would throw a good index away."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith("no such")
+
+
+def discard(folder: Path) -> None:
+    for file in _files(folder):
+        file.unlink(missing_ok=True)
+
+
+def _files(folder: Path) -> list[Path]:
+    return [folder / (FILE_NAME + ending) for ending in ("", "-wal", "-shm")]

@@ -1,0 +1,89 @@
+"""One file becomes a record and postings. This runs in a worker process."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+import msgspec
+
+from palace.index.chunk_terms import ChunkTerms
+from palace.index.postings import Field, PostingsBuilder, key_of
+from palace.index.records import IndexedFile, Outcome, SkippedFile
+from palace.index.roles import role_of
+from palace.workspace.listing import SkipReason
+from palace.workspace.reading import read_source
+from palace_scanners.chunks import chunks_of
+from palace_scanners.facts import NO_SYMBOL, Symbol
+from palace_scanners.scanner import scan_text
+from palace_scanners.terms import split_words, word_terms
+
+MAX_CACHED_WORDS = 150_000
+_HEAD = 600
+_encode = msgspec.msgpack.Encoder().encode
+
+
+class _Keys(dict[bytes, tuple[int, ...]]):
+    """The keys of a word's terms. Most words repeat, so most of the work is a dictionary look-up."""
+
+    def __init__(self, field: Field) -> None:
+        self._field = field
+
+    def __missing__(self, word: bytes) -> tuple[int, ...]:
+        if len(self) > MAX_CACHED_WORDS:
+            self.clear()
+        keys = self[word] = tuple([key_of(self._field, term) for term in word_terms(word)])
+        return keys
+
+    def of(self, text: str) -> list[int]:
+        return list(chain.from_iterable(map(self.__getitem__, split_words(text.encode("utf-8", "replace")))))
+
+
+_body, _path, _names = _Keys(Field.BODY), _Keys(Field.PATH), _Keys(Field.NAMES)
+
+
+def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -> Outcome:
+    source = read_source(root, path)
+    if isinstance(source, SkipReason):
+        return SkippedFile(source)
+    language, facts = scan_text(path, source.text)
+    lines = source.text.split("\n")
+    chunks = chunks_of(lines, facts.symbols)
+    chunk_keys = [_body.of("\n".join(lines[chunk.start_line - 1 : chunk.end_line])) for chunk in chunks]
+    counts = Counter(chain.from_iterable(chunk_keys))
+    body_length = sum(map(len, chunk_keys))
+
+    stem_keys = _body.of(path.rpartition("/")[2].partition(".")[0])
+    for chunk, keys in zip(chunks, chunk_keys, strict=True):
+        keys += stem_keys
+        if chunk.symbol != NO_SYMBOL:
+            keys += _body.of(facts.symbols[chunk.symbol].qualified) * 2
+    path_keys = _path.of(path)
+    name_keys = _names.of(" ".join(symbol.name for symbol in facts.symbols))
+    counts.update(chain(path_keys, name_keys, _defined_keys(facts.symbols)))
+    postings.add(file_id, counts)
+    return IndexedFile(
+        hash=source.hash,
+        role=role_of(path, source.text[:_HEAD]),
+        body_length=body_length,
+        path_length=len(path_keys),
+        names_length=len(name_keys),
+        language=language.name,
+        package=facts.package,
+        line_count=len(lines) - (lines[-1] == ""),
+        symbol_count=len(facts.symbols),
+        reference_count=len(facts.imports),
+        chunk_count=len(chunks),
+        chunks_length=sum(map(len, chunk_keys)),
+        doc=facts.doc,
+        names="\n".join(symbol.qualified for symbol in facts.symbols).lower(),
+        imports=_encode(facts.imports),
+        symbols=_encode(facts.symbols),
+        chunks=_encode(ChunkTerms.build(chunks, chunk_keys)),
+    )
+
+
+def _defined_keys(symbols: list[Symbol]) -> Iterable[int]:
+    names = {symbol.name.lower() for symbol in symbols}
+    names.update(".".join(symbol.qualified.lower().split(".")[-2:]) for symbol in symbols)
+    return [key_of(Field.DEFINES, name) for name in names]

@@ -1,0 +1,159 @@
+"""Worker processes for a scan. A parser that hangs or dies costs one file, never the scan.
+
+They are plain subprocesses: forking is unsafe in a threaded server, and `multiprocessing` would run the
+caller's main module again.
+"""
+
+import contextlib
+import os
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from palace.index.messages import receive, send
+from palace.index.postings import Postings
+from palace.index.records import Job, Outcome, SkippedFile
+from palace.workspace.errors import PalaceError
+from palace.workspace.listing import SkipReason
+from palace.workspace.reading import hash_file
+
+PARSE_SECONDS = 20.0
+MAX_WORKERS = 8
+FILES_PER_WORKER = 40
+"""With fewer files than this, another process costs more than it saves."""
+MAX_BATCH = 120
+# -P keeps the working directory, which is the untrusted repository, off the import path.
+WORKER_COMMAND = (sys.executable, "-P", "-m", "palace.index.worker")
+
+_decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
+_decode_postings = msgspec.msgpack.Decoder(Postings).decode
+
+
+@dataclass(frozen=True)
+class Batch:
+    outcomes: list[tuple[Job, Outcome]]
+    postings: Postings
+
+
+class _Worker:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._process: subprocess.Popen[bytes] | None = None
+        self._stopped = False
+
+    def run(self, jobs: list[Job]) -> Batch:
+        failed: list[tuple[Job, Outcome]] = []
+        while not self._stopped:
+            outcomes, postings = self._attempt(jobs)
+            if postings is not None:
+                return Batch([*zip(jobs, outcomes, strict=True), *failed], postings)
+            reason = SkipReason.PARSE_TIMEOUT if self._end() == 1 else SkipReason.PARSE_CRASH
+            if self._stopped:
+                break
+            if len(outcomes) == len(jobs):
+                raise PalaceError("A scan worker could not run. Check free memory, or reinstall Palace.")
+            # Its postings went with it, so the rest of the batch is done again.
+            job = jobs.pop(len(outcomes))
+            failed.append((job, SkippedFile(reason, hash_file(self._root, job[1]))))
+        raise PalaceError("The scan was cancelled.")
+
+    def _attempt(self, jobs: list[Job]) -> tuple[list[Outcome], Postings | None]:
+        process = self._process = self._process or self._start()
+        assert process.stdin and process.stdout
+        outcomes: list[Outcome] = []
+        with contextlib.suppress(OSError, ValueError):
+            send(process.stdin, jobs)
+            while reply := receive(process.stdout):
+                if len(outcomes) == len(jobs):
+                    return outcomes, _decode_postings(reply)
+                outcomes.append(_decode_outcome(reply))
+        return outcomes, None
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        command = [*WORKER_COMMAND, str(self._root), str(PARSE_SECONDS)]
+        return subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+
+    def _end(self) -> int:
+        process, self._process = self._process, None
+        if process is None:
+            return 0
+        with contextlib.suppress(OSError), process:
+            pass  # closes its pipes and waits
+        return process.wait()
+
+    def interrupt(self) -> None:
+        self._stopped = True
+        if process := self._process:
+            process.kill()
+            process.wait()
+
+    def close(self) -> None:
+        self.interrupt()
+        self._end()
+
+
+class Pool:
+    """Workers start on demand and stay, so a server's later scans don't pay for starting one."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._workers: list[_Worker] = []
+
+    def run(self, jobs: list[Job]) -> Iterator[Batch]:
+        count = max(1, min(_processor_count(), MAX_WORKERS, len(jobs) // FILES_PER_WORKER))
+        self._workers += [_Worker(self._root) for _ in range(count - len(self._workers))]
+        size = max(1, min(MAX_BATCH, len(jobs) // count))
+        pending = [jobs[start : start + size] for start in reversed(range(0, len(jobs), size))]
+        expected = len(pending)
+        finished: queue.SimpleQueue[Batch | Exception] = queue.SimpleQueue()
+        for worker in self._workers[:count]:
+            threading.Thread(target=_feed, args=(worker, pending, finished), daemon=True).start()
+        try:
+            for _ in range(expected):
+                result = finished.get()
+                if isinstance(result, Exception):
+                    raise result
+                yield result
+        except BaseException:
+            self.interrupt()
+            raise
+        if count > 1:
+            self.close()  # after a large scan they hold large caches
+
+    def interrupt(self) -> None:
+        """Stop a running scan. Safe from any thread."""
+        workers, self._workers = self._workers, []
+        for worker in workers:
+            worker.interrupt()
+
+    def close(self) -> None:
+        workers, self._workers = self._workers, []
+        for worker in workers:
+            worker.close()
+
+
+def _feed(
+    worker: _Worker, pending: list[list[Job]], finished: "queue.SimpleQueue[Batch | Exception]"
+) -> None:
+    while True:
+        try:
+            jobs = pending.pop()
+        except IndexError:
+            return
+        try:
+            finished.put(worker.run(jobs))
+        except Exception as error:
+            finished.put(error)
+            return
+
+
+def _processor_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

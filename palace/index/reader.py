@@ -1,0 +1,149 @@
+"""Reading one finished scan."""
+
+import functools
+import sqlite3
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from palace.index import postings
+from palace.index.chunk_terms import ChunkTerms
+from palace.index.database import get_meta
+from palace.index.postings import Field
+from palace.index.rooms import FloorPlan
+from palace.index.summary import read_summary
+from palace.workspace.listing import SkipReason
+from palace.workspace.reading import read_source
+from palace.workspace.workspace import Workspace
+from palace_scanners.facts import Symbol
+from palace_scanners.languages import LANGUAGES
+
+_CODE_SUFFIXES = [suffix for language in LANGUAGES if language.grammar for suffix in language.suffixes]
+_decode_symbols = msgspec.msgpack.Decoder(list[Symbol]).decode
+_decode_chunks = msgspec.msgpack.Decoder(ChunkTerms).decode
+
+
+class ChangedWhileReadingError(Exception):
+    """A file no longer has its indexed hash. The answer must start again from a fresh index."""
+
+
+class FileEntry(NamedTuple):
+    id: int
+    path: str
+    segment: int
+    role: int
+    body_length: int
+    path_length: int
+    names_length: int
+
+
+class FileDetails(NamedTuple):
+    language: str
+    line_count: int
+    doc: str
+    hash: str
+
+
+class Catalog:
+    """Every indexed file. A server keeps it for as long as the index is unchanged."""
+
+    def __init__(self, connection: sqlite3.Connection, generation: str) -> None:
+        self.generation = generation
+        rows = connection.execute(f"SELECT {', '.join(FileEntry._fields)} FROM files").fetchall()
+        self.by_id = {row[0]: tuple.__new__(FileEntry, row) for row in rows}
+        self.by_path = {entry.path: entry for entry in self.by_id.values()}
+        self.segment_of = {row[0]: row[2] for row in rows}
+        self.segments = sorted(set(self.segment_of.values()))
+        body, path, names, chunk = connection.execute(
+            """SELECT avg(body_length), avg(path_length), avg(nullif(names_length, 0)),
+            total(chunks_length) / sum(chunk_count) FROM files"""
+        ).fetchone()
+        self.mean_length = {Field.BODY: body or 1.0, Field.PATH: path or 1.0, Field.NAMES: names or 1.0}
+        self.mean_chunk_length: float = chunk or 1.0
+
+    @functools.cached_property
+    def by_name(self) -> dict[str, list[FileEntry]]:
+        groups: dict[str, list[FileEntry]] = {}
+        for path, entry in self.by_path.items():
+            groups.setdefault(path.rpartition("/")[2], []).append(entry)
+        return groups
+
+    def modules_ending(self, parts: list[str]) -> list[FileEntry]:
+        """Files whose path, without its suffix, ends with these names."""
+        ending = "/" + "/".join(parts)
+        namesakes = (file for suffix in _CODE_SUFFIXES for file in self.by_name.get(parts[-1] + suffix, ()))
+        return [file for file in namesakes if f"/{file.path}".rpartition(".")[0].endswith(ending)]
+
+
+class Index:
+    """Lives for one answer, inside one read transaction."""
+
+    def __init__(self, connection: sqlite3.Connection, workspace: Workspace, catalog: Catalog | None) -> None:
+        self.connection = connection
+        self.workspace = workspace
+        self.summary = read_summary(connection)
+        reusable = catalog is not None and catalog.generation == self.summary.generation
+        self.catalog = catalog if catalog and reusable else Catalog(connection, self.summary.generation)
+        self._symbols: dict[int, list[Symbol]] = {}
+        self._lines: dict[int, list[str]] = {}
+
+    @functools.cached_property
+    def rooms(self) -> FloorPlan:
+        detected = msgspec.msgpack.decode(get_meta(self.connection, "rooms"), type=dict[str, str])
+        return FloorPlan(detected, self.workspace.curated_rooms)
+
+    @functools.cached_property
+    def room_names(self) -> list[str]:
+        return self.rooms.names(self.catalog.by_path)
+
+    def languages(self) -> dict[str, int]:
+        return dict(
+            self.connection.execute("SELECT language, count(*) FROM files GROUP BY 1 ORDER BY 2 DESC, 1")
+        )
+
+    def postings(self, field: Field, term: str) -> dict[int, int]:
+        key = postings.key_of(field, term)
+        return postings.read(self.connection, key, self.catalog.segments, self.catalog.segment_of)
+
+    def symbols(self, file: FileEntry) -> list[Symbol]:
+        if file.id not in self._symbols:
+            self._symbols[file.id] = _decode_symbols(self._blob("SELECT symbols FROM facts", file))
+        return self._symbols[file.id]
+
+    def chunk_terms(self, file: FileEntry) -> ChunkTerms:
+        return _decode_chunks(self._blob("SELECT data FROM chunks", file))
+
+    def _blob(self, select: str, file: FileEntry) -> bytes:
+        data: bytes = self.connection.execute(f"{select} WHERE file = ?", (file.id,)).fetchone()[0]
+        return data
+
+    def details(self, file: FileEntry) -> FileDetails:
+        select = "SELECT language, line_count, doc, hash FROM files JOIN stamps USING (path) WHERE id = ?"
+        return FileDetails(*self.connection.execute(select, (file.id,)).fetchone())
+
+    def lines(self, file: FileEntry) -> list[str]:
+        """From the working tree, checked against the indexed hash. Secrets are not yet masked."""
+        if file.id not in self._lines:
+            source = read_source(self.workspace.root, file.path)
+            if isinstance(source, SkipReason) or source.hash != self.details(file).hash:
+                raise ChangedWhileReadingError(file.path)
+            self._lines[file.id] = source.text.split("\n")
+        return self._lines[file.id]
+
+    def imports(self, file: FileEntry) -> list[FileEntry]:
+        return self._files("SELECT target FROM imports WHERE source = ?", file.id)
+
+    def importers(self, file: FileEntry) -> list[FileEntry]:
+        return self._files("SELECT source FROM imports WHERE target = ?", file.id)
+
+    def edges(self) -> Iterator[tuple[int, int]]:
+        return self.connection.execute("SELECT source, target FROM imports")
+
+    def files_naming(self, fragment: str) -> list[FileEntry]:
+        """Files that define a symbol with this text in its qualified name, in any letter case."""
+        return self._files("SELECT file FROM facts WHERE names != '' AND instr(names, ?)", fragment.lower())
+
+    def _files(self, select: str, argument: object) -> list[FileEntry]:
+        found = (self.catalog.by_id[file_id] for (file_id,) in self.connection.execute(select, (argument,)))
+        return sorted(found, key=lambda file: file.path)

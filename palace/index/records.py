@@ -1,0 +1,38 @@
+"""What workers send back to a scan."""
+
+import msgspec
+
+from palace.index.roles import Role
+from palace.workspace.listing import SkipReason
+
+
+class IndexedFile(msgspec.Struct, array_like=True, tag=True):
+    hash: str
+    role: Role
+    body_length: int
+    path_length: int
+    names_length: int
+    language: str
+    package: str
+    line_count: int
+    symbol_count: int
+    reference_count: int
+    chunk_count: int
+    chunks_length: int
+    doc: str
+    names: str
+    """Qualified names in lower case, one to a line, for finding a symbol by part of its name."""
+    imports: bytes
+    symbols: bytes
+    chunks: bytes
+
+
+class SkippedFile(msgspec.Struct, array_like=True, tag=True):
+    reason: SkipReason
+    hash: str | None = None
+    """Kept when the parser failed, so that the same content is not tried again."""
+
+
+Outcome = IndexedFile | SkippedFile
+Job = tuple[int, str]
+"""A file's id and path."""

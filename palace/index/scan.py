@@ -1,0 +1,147 @@
+"""Bring the index up to date, in one transaction."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Callable
+
+import msgspec
+
+from palace.index import database, postings
+from palace.index.freshness import Drift, Survey, measure_drift
+from palace.index.linking import link_imports
+from palace.index.pool import Pool
+from palace.index.records import IndexedFile, Job
+from palace.index.room_detection import detect_rooms
+from palace.index.summary import Summary, read_summary
+from palace.workspace.clock import utc_now
+from palace.workspace.workspace import Workspace
+
+Progress = Callable[[int, int], None]
+
+
+class Scan:
+    def __init__(
+        self, connection: sqlite3.Connection, workspace: Workspace, pool: Pool, progress: Progress | None
+    ) -> None:
+        self._connection = connection
+        self._workspace = workspace
+        self._pool = pool
+        self._progress = progress
+
+    def run(self, survey: Survey | None = None, *, full: bool = False) -> int:
+        """Returns how many files were added, read again or removed."""
+        connection = self._connection
+        version = connection.execute("PRAGMA data_version").fetchone()
+        with database.writing(connection):
+            # A scan that we waited for may have seen a newer tree than our survey did.
+            if survey is None or version != connection.execute("PRAGMA data_version").fetchone():
+                survey = Survey.take(self._workspace)
+            from_scratch = full or not database.is_current(connection)
+            if from_scratch:
+                database.reset(connection)
+                drift = Drift(added=sorted(survey.stamps))
+            else:
+                drift = measure_drift(connection, self._workspace, survey)
+            self._restamp(survey, drift)
+            updated = self._update(survey, drift) if from_scratch or drift.is_stale else 0
+            self._summarise(survey, changed=from_scratch or drift.is_stale)
+        return updated
+
+    def _restamp(self, survey: Survey, drift: Drift) -> None:
+        self._connection.executemany(
+            "DELETE FROM stamps WHERE path = ?", [(path,) for path in (*drift.deleted, *drift.forgotten)]
+        )
+        self._connection.executemany(
+            "UPDATE stamps SET size = ?, inode = ?, mtime = ?, ctime = ? WHERE path = ?",
+            [(*survey.stamp_to_keep(path), path) for path in drift.touched],
+        )
+        for path, reason in drift.unindexable.items():
+            self._stamp(survey, path, None, reason.value)
+
+    def _stamp(self, survey: Survey, path: str, content_hash: str | None, skipped: str | None) -> None:
+        row = (path, *survey.stamp_to_keep(path), content_hash, skipped)
+        self._connection.execute("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+
+    def _update(self, survey: Survey, drift: Drift) -> int:
+        before = self._files()
+        next_id = max((file_id for file_id, _ in before.values()), default=0) + 1
+        outdated = [(before[path][0],) for path in (*drift.deleted, *drift.modified) if path in before]
+        for table, column in (("files", "id"), ("facts", "file"), ("chunks", "file")):
+            self._connection.executemany(f"DELETE FROM {table} WHERE {column} = ?", outdated)
+        changed = [*drift.modified, *drift.added]
+        jobs = [(before[p][0] if p in before else next_id + n, p) for n, p in enumerate(changed)]
+        indexed = self._index(survey, jobs)
+        postings.compact(self._connection)
+        reshaped = self._files() != before
+        link_imports(self._connection, self._workspace.root, changed, everything=reshaped)
+        database.set_meta(self._connection, "rooms", msgspec.msgpack.encode(detect_rooms(self._connection)))
+        return indexed + len(drift.deleted)
+
+    def _files(self) -> dict[str, tuple[int, str]]:
+        return {row[0]: row[1:] for row in self._connection.execute("SELECT path, id, package FROM files")}
+
+    def _index(self, survey: Survey, jobs: list[Job]) -> int:
+        writer = postings.SegmentWriter(self._connection)
+        done = total_indexed = 0
+        for batch in self._pool.run(jobs):
+            indexed = 0
+            for (file_id, path), outcome in batch.outcomes:
+                if isinstance(outcome, IndexedFile):
+                    self._stamp(survey, path, outcome.hash, None)
+                    self._insert(file_id, path, writer.segment, outcome)
+                    indexed += 1
+                else:
+                    self._stamp(survey, path, outcome.hash, outcome.reason.value)
+            writer.add(batch.postings, indexed)
+            done += len(batch.outcomes)
+            total_indexed += indexed
+            if self._progress:
+                self._progress(done, len(jobs))
+        writer.flush()
+        return total_indexed
+
+    def _insert(self, file_id: int, path: str, segment: int, file: IndexedFile) -> None:
+        execute = self._connection.execute
+        execute(
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                *(
+                    file_id,
+                    path,
+                    segment,
+                    int(file.role),
+                    file.body_length,
+                    file.path_length,
+                    file.names_length,
+                ),
+                *(file.language, file.package, file.line_count, file.symbol_count, file.reference_count),
+                *(file.chunk_count, file.chunks_length, file.doc),
+            ),
+        )
+        execute("INSERT INTO facts VALUES (?, ?, ?, ?)", (file_id, file.names, file.imports, file.symbols))
+        execute("INSERT INTO chunks VALUES (?, ?)", (file_id, file.chunks))
+
+    def _summarise(self, survey: Survey, *, changed: bool) -> None:
+        execute = self._connection.execute
+        skipped = {path: reason.value for path, reason in survey.skipped.items()}
+        skipped.update(execute("SELECT path, skipped FROM stamps WHERE skipped IS NOT NULL"))
+        files, symbols, references = execute(
+            "SELECT count(*), total(symbol_count), total(reference_count) FROM files"
+        ).fetchone()
+        previous = None if changed else read_summary(self._connection)
+        summary = Summary(
+            scan_id=previous.scan_id if previous else self._scan_id(),
+            generation=previous.generation if previous else os.urandom(8).hex(),
+            scan_time=utc_now(),
+            commit=self._workspace.head_commit(),
+            file_count=files,
+            symbol_count=int(symbols),
+            relationship_count=int(references),
+            skipped=dict(sorted(skipped.items())),
+        )
+        database.set_meta(self._connection, "summary", msgspec.msgpack.encode(summary))
+
+    def _scan_id(self) -> str:
+        rows = self._connection.execute("SELECT path, hash FROM stamps WHERE skipped IS NULL ORDER BY path")
+        return hashlib.sha256("".join([f"{path}\0{digest}\n" for path, digest in rows]).encode()).hexdigest()

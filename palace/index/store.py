@@ -1,0 +1,133 @@
+"""The way in to the index: every answer about code starts from a fresh one."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, TypeVar
+
+import msgspec
+
+from palace.index import database
+from palace.index.freshness import Drift, Survey, measure_drift
+from palace.index.reader import Catalog, ChangedWhileReadingError, Index
+from palace.index.summary import Summary, read_summary
+from palace.workspace.errors import PalaceError, StaleIndexError
+from palace.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from palace.index.pool import Pool
+    from palace.index.scan import Progress
+
+T = TypeVar("T")
+
+MAX_ATTEMPTS = 4
+"""How often an answer starts again because a file changed under it."""
+
+
+class IndexStore:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._folder = workspace.index_dir
+        self._catalog: Catalog | None = None
+        self._pool: Pool | None = None
+        self.progress: Progress | None = None
+        self.after_scan: Callable[[Index, int], None] | None = None
+
+    def inspect(self, *, strict: bool = False) -> tuple[Summary | None, Drift]:
+        """The last scan, if there is a usable one, and how the tree differs from it. Changes nothing."""
+        return self._inspect(Survey.take(self._workspace), strict=strict)
+
+    def _inspect(self, survey: Survey, *, strict: bool = False) -> tuple[Summary | None, Drift]:
+        if database.exists(self._folder):
+            try:
+                with self._reading() as connection:
+                    if database.is_current(connection):
+                        drift = measure_drift(connection, self._workspace, survey, strict=strict)
+                        return read_summary(connection), drift
+            except _DamagedError:
+                pass
+        return None, Drift(added=sorted(survey.stamps))
+
+    def scan(self, *, full: bool = False, survey: Survey | None = None) -> int:
+        """Returns how many files were added, read again or removed."""
+        try:
+            return self._scan(full, survey)
+        except _DamagedError:
+            database.discard(self._folder)
+            return self._scan(full, survey)
+
+    def _scan(self, full: bool, survey: Survey | None) -> int:
+        # Imported here, because most commands find the index fresh.
+        from palace.index.pool import Pool
+        from palace.index.scan import Scan
+
+        self._pool = self._pool or Pool(self._workspace.root)
+        self._workspace.ensure_generated(self._folder)
+        with self._connection() as connection:
+            updated = Scan(connection, self._workspace, self._pool, self.progress).run(survey, full=full)
+        if after_scan := self.after_scan:
+            self.read(lambda index: after_scan(index, updated))
+        return updated
+
+    def answer(self, ask: Callable[[Index], T]) -> T:
+        """Heal the index, then ask it. An answer that met a changed file is thrown away and made again."""
+        changed = ""
+        for attempt in range(MAX_ATTEMPTS):
+            self._heal(distrust=attempt > 0)
+            try:
+                return self.read(ask)
+            except ChangedWhileReadingError as error:
+                changed = str(error)
+            except _DamagedError:
+                database.discard(self._folder)
+        raise PalaceError(
+            f"{changed or 'The index'} keeps changing while it is read. Try again when it is still."
+        )
+
+    def _heal(self, *, distrust: bool) -> None:
+        survey = Survey.take(self._workspace)
+        summary, drift = self._inspect(survey, strict=distrust)
+        may_heal = self._workspace.config.auto_heal
+        if (summary is None or drift.is_stale) and not may_heal:
+            raise StaleIndexError(
+                'The index is stale and "autoHeal" is off. Run `palace scan`, then ask again.'
+            )
+        if may_heal and (summary is None or not drift.is_empty):
+            survey.distrust(drift.modified if distrust else [])
+            self.scan(survey=survey)
+
+    def read(self, ask: Callable[[Index], T]) -> T:
+        """Ask the last scan, fresh or not. There must have been one."""
+        with self._reading() as connection:
+            index = Index(connection, self._workspace, self._catalog)
+            self._catalog = index.catalog
+            return ask(index)
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        with self._connection() as connection:
+            connection.execute("BEGIN")
+            yield connection
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(database.connect(self._folder)) as connection:
+                yield connection
+        except msgspec.DecodeError as error:
+            raise _DamagedError(self._folder) from error
+        except sqlite3.Error as error:
+            if database.is_damage(error):
+                raise _DamagedError(self._folder) from error
+            remedy = "Check that the disk has space and that the folder can be written."
+            raise PalaceError(f"Can't use the index in {self._folder}: {error}. {remedy}") from error
+
+    def close(self) -> None:
+        """Safe from any thread: a scan that is running stops and leaves the index as it was."""
+        if self._pool:
+            self._pool.interrupt()
+
+
+class _DamagedError(PalaceError):
+    def __str__(self) -> str:
+        return f"The index in {self.args[0]} is damaged. Run `palace scan --full`."

@@ -1,0 +1,46 @@
+"""A worker process: batches of paths in, records out. It ends when its parent's pipe closes."""
+
+import faulthandler
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import IO
+
+import msgspec
+
+from palace.index.indexer import index_file
+from palace.index.messages import receive, send
+from palace.index.postings import PostingsBuilder
+from palace.index.records import Job
+
+
+def serve(root: Path, seconds_per_file: float, requests: IO[bytes], replies: IO[bytes]) -> None:
+    with open(os.devnull, "w") as nowhere:
+        while request := receive(requests):
+            postings = PostingsBuilder()
+            for file_id, path in msgspec.msgpack.decode(request, type=list[Job]):
+                # This watchdog is a C thread, so it ends the process even while a grammar holds the GIL.
+                faulthandler.dump_traceback_later(seconds_per_file, exit=True, file=nowhere)
+                outcome = index_file(root, file_id, path, postings)
+                faulthandler.cancel_dump_traceback_later()
+                send(replies, outcome)
+            send(replies, postings.encoded())
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    gc.disable()  # nothing here makes cycles, and collecting costs a tenth of the scan
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a grammar's stray output must not reach the pipe
+    try:
+        serve(Path(sys.argv[1]), float(sys.argv[2]), sys.stdin.buffer, replies)
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        os._exit(2)  # 1 means that the watchdog fired
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
