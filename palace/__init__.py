@@ -1,1 +1,20 @@
-"""Palace: a code index and memory for AI coding agents."""
+"""Palace: a code index and memory for AI coding agents. Only what is exported here is public."""
+
+from typing import TYPE_CHECKING
+
+from palace.version import __version__
+from palace.workspace.errors import PalaceError
+
+if TYPE_CHECKING:
+    from palace.api import Palace
+
+__all__ = ["Palace", "PalaceError", "__version__"]
+
+
+def __getattr__(name: str) -> "type[Palace]":
+    # Loaded on first use, because every command and worker imports this package.
+    if name == "Palace":
+        from palace.api import Palace
+
+        return Palace
+    raise AttributeError(f"module 'palace' has no attribute {name!r}")

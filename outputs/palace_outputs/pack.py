@@ -17,8 +17,6 @@ class Scope(Part, kw_only=True):
     diff_range: str | None
     files: list[str] = field(default_factory=list)
     """In a diff-scoped pack, the files that may be edited."""
-    edited: str = ""
-    """In a diff-scoped pack, the name of the saved state of the tree that later edits are judged against."""
 
 
 class Budget(Part, kw_only=True):

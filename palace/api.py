@@ -1,0 +1,58 @@
+"""Palace as a library. Each method returns the JSON document of the matching command, as a dictionary."""
+
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+import msgspec
+
+from palace.operations.check import check
+from palace.operations.explore import explore
+from palace.operations.pack import build_pack
+from palace.operations.project import Project
+from palace.operations.scan import scan
+from palace_outputs.document import Document
+
+
+class Palace:
+    """One repository. Failures raise `PalaceError`."""
+
+    def __init__(self, root: str | Path | None = None) -> None:
+        self._project = Project(root)
+
+    def scan(self, *, full: bool = False) -> dict[str, Any]:
+        """Build or update the index."""
+        with self._project.operation() as project:
+            return _plain(scan(project, full))
+
+    def explore(self, query: str, *, limit: int = 10, room: str | None = None) -> dict[str, Any]:
+        """The files that best answer a query."""
+        with self._project.operation() as project:
+            return _plain(explore(project, query, limit, room))
+
+    def pack(self, goal: str, *, diff: str | None = None, max_tokens: int = 8000) -> dict[str, Any]:
+        """A context pack. No file is written."""
+        with self._project.operation() as project:
+            return _plain(build_pack(project, goal, diff, max_tokens))
+
+    def check(self, *, strict: bool = False, diff: str | None = None) -> dict[str, Any]:
+        """Whether the index is fresh, and whether a range keeps to the guardrails."""
+        with self._project.operation() as project:
+            return _plain(check(project, strict, diff))
+
+    def close(self) -> None:
+        """End the worker processes. Leaving a `with` block does the same."""
+        self._project.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self.close()
+
+
+def _plain(document: Document) -> dict[str, Any]:
+    plain: dict[str, Any] = msgspec.to_builtins(document)
+    return plain

@@ -1,0 +1,58 @@
+"""Arguments that name something in the index, checked once, with a suggestion when they are wrong."""
+
+from collections.abc import Callable, Iterable
+
+from palace.index.reader import FileEntry, Index
+from palace.retrieval.query import MAX_QUERY_CHARACTERS, Query
+from palace.workspace.errors import PalaceError
+
+
+def suggestion(wrong: str, known: Iterable[str]) -> str:
+    import difflib
+
+    close = difflib.get_close_matches(wrong[:200], list(known), n=3)
+    return f" Did you mean {' or '.join(close)}?" if close else ""
+
+
+def query_of(text: str) -> Query:
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise PalaceError(f"The query has {len(text):,} characters. Shorten it to {MAX_QUERY_CHARACTERS:,}.")
+    return Query(text.encode("utf-8", "replace").decode().replace("\r\n", "\n"))
+
+
+def room_named(index: Index, name: str) -> str:
+    names = index.room_names
+    if found := next(
+        (room for room in (name, *names) if room in names and room.lower() == name.lower()), None
+    ):
+        return found
+    hint = suggestion(name, names) or f" The rooms are: {', '.join(names[:40])}."
+    raise PalaceError(f"There is no room called {name!r}.{hint}")
+
+
+def room_filter(index: Index, name: str | None) -> Callable[[FileEntry], bool] | None:
+    if not name:
+        return None
+    room = room_named(index, name)
+    return lambda file: index.rooms.room_of(file.path) == room
+
+
+def file_at(index: Index, spelling: str) -> FileEntry:
+    path = index.workspace.relative(spelling)
+    if file := index.catalog.by_path.get(path):
+        return file
+    if index.workspace.guardrails.hidden(path):
+        raise PalaceError(f"{path} is do-not-touch, so it is never shown. Work on another file.")
+    if reason := index.summary.skipped.get(path):
+        raise PalaceError(f"{path} is not indexed: {reason}. Choose another file.")
+    namesakes = [file.path for file in index.catalog.by_name.get(path.rpartition("/")[2], ())][:3]
+    hint = (
+        f" Did you mean {' or '.join(namesakes)}?" if namesakes else suggestion(path, index.catalog.by_path)
+    )
+    raise PalaceError(f"There is no indexed file {path or '.'!r}.{hint or ' Search for it with `explore`.'}")
+
+
+def positive(name: str, value: int) -> int:
+    if value < 1:
+        raise PalaceError(f"{name} is {value}. Give 1 or more.")
+    return value

@@ -1,0 +1,31 @@
+"""The change signal on disk, and whether its range still means the same commits."""
+
+import msgspec
+
+from palace.workspace.errors import PalaceError
+from palace.workspace.files import open_inside
+from palace.workspace.workspace import Workspace
+
+SIGNAL_PATH = ".palace/outputs/change-signal.json"
+
+
+class _Saved(msgspec.Struct, rename="camel"):
+    diff_range: str
+    base_commit: str
+    head_commit: str | None
+
+
+def outdated_signal(workspace: Workspace) -> str | None:
+    """The range of the saved signal, if it now resolves to other commits or to none."""
+    try:
+        with open_inside(workspace.root, SIGNAL_PATH) as file:
+            saved = msgspec.json.decode(file.read(), type=_Saved)
+    except (OSError, msgspec.DecodeError):
+        return None
+    from palace.workspace.ranges import resolve_range
+
+    try:
+        now = resolve_range(workspace, saved.diff_range)
+    except PalaceError:
+        return saved.diff_range
+    return None if (now.base, now.head) == (saved.base_commit, saved.head_commit) else saved.diff_range

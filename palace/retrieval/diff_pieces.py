@@ -1,0 +1,73 @@
+"""The chunks for a diff-scoped pack: what changed, then what that code uses."""
+
+import difflib
+from collections.abc import Iterator, Mapping
+
+from palace.index.reader import FileEntry
+from palace.index.roles import Role
+from palace.retrieval.evidence import Evidence
+from palace.retrieval.pieces import Piece, in_order, pieces_of
+from palace_scanners.terms import split_words
+
+MAX_DIFF_FILES = 200
+"""More than any budget holds. The pack counts the rest as left out."""
+MAX_COMPARED_LINES = 5000
+"""Matching lines can take quadratic time, so a longer stretch counts as changed throughout."""
+
+
+def diff_pieces(
+    evidence: Evidence, before: Mapping[FileEntry, str]
+) -> tuple[list[Piece], list[Piece], list[Piece]]:
+    """The changed chunks, the definitions that they name in other files, and the rest of the changed files."""
+    changed: list[Piece] = []
+    rest: list[Piece] = []
+    used: list[Piece] = []
+    for file, old_text in before.items():
+        lines = evidence.index.lines(file)
+        edited = _changed_lines(old_text.split("\n"), lines)
+        words: set[bytes] = set()
+        relevance = evidence.chunks.get(file.id, ({}, {}))[0]
+        taken = 0
+        for position, (chunk, symbol) in enumerate(pieces_of(evidence, file)):
+            focus = next((n for n in range(chunk.start_line, chunk.end_line + 1) if n in edited), 0)
+            # Every file gets its first change in before any gets its second.
+            priority = relevance.get(position, 0.0) - taken - 2 * (file.role != Role.SOURCE)
+            (changed if focus else rest).append(Piece(file, chunk, symbol, priority, focus))
+            if focus:
+                taken += 1
+                words.update(split_words("\n".join(lines[chunk.start_line - 1 : chunk.end_line]).encode()))
+        for imported in evidence.index.imports(file):
+            if imported not in before and imported.role != Role.GENERATED:
+                used += _definitions(evidence, imported, words)
+    return in_order(changed), in_order(used), in_order(rest)
+
+
+def _definitions(evidence: Evidence, file: FileEntry, words: set[bytes]) -> Iterator[Piece]:
+    for chunk, symbol in pieces_of(evidence, file):
+        if symbol:
+            is_used = chunk.start_line <= symbol.line and all(
+                p.encode() in words for p in symbol.qualified.split(".")
+            )
+        else:
+            inside = (s for s in evidence.index.symbols(file) if chunk.start_line <= s.line <= chunk.end_line)
+            is_used = any(constant.name.encode() in words for constant in inside)
+        if is_used:
+            yield Piece(file, chunk, symbol, chunk.start_line - chunk.end_line)
+
+
+def _changed_lines(old: list[str], new: list[str]) -> set[int]:
+    """Lines of the new text that differ, or that follow a deletion."""
+    head = next(
+        (n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new))
+    )
+    tail = 0
+    while tail < min(len(old), len(new)) - head and old[-1 - tail] == new[-1 - tail]:
+        tail += 1
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    if max(len(old), len(new)) > MAX_COMPARED_LINES:
+        return set(range(head + 1, head + len(new) + 2))
+    changed: set[int] = set()
+    for tag, _, _, start, end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if tag != "equal":
+            changed.update(range(head + start + (end > start), head + max(end, start + 1) + 1))
+    return changed

@@ -1,0 +1,121 @@
+"""What the index knows about one query. Signals are computed from this."""
+
+import functools
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from palace.index.postings import Field
+from palace.index.reader import FileEntry, Index
+from palace.index.roles import Role
+from palace.retrieval.query import Query
+from palace.retrieval.text_scores import Scores, TextScorer
+
+SOURCE_CANDIDATES = 60
+OTHER_CANDIDATES = 20
+"""Tests and docs have places of their own, so that they can't crowd the source out."""
+MAX_NAMES = 200
+MAX_NAMESAKES = 3
+"""A path in the query that fits more files than this names none of them."""
+
+
+class Evidence:
+    def __init__(
+        self, index: Index, query: Query, *, limit: int = 0, keep: Callable[[FileEntry], bool] | None = None
+    ) -> None:
+        self.index, self.query = index, query
+        self.files = index.catalog.by_id
+        self.scorer = scorer = TextScorer(index)
+        self.weights = scorer.heaviest(query.terms)
+        one_line = query.title_terms == query.terms
+        self.title_weights = self.weights if one_line else scorer.heaviest(query.title_terms)
+        fields = (Field.BODY, Field.PATH, Field.NAMES)
+        self.whole = {field: scorer.files(field, self.weights, query.terms) for field in fields}
+        self.title = self.whole
+        if not one_line:
+            self.title = {
+                field: scorer.files(field, self.title_weights, query.title_terms) for field in fields
+            }
+        self.first_pass = self._first_pass()
+        self.candidates = self._candidates(limit, keep)
+        self.chunks = {
+            file.id: scorer.chunks(file, self.weights, self.title_weights) for file in self.candidates
+        }
+
+    def _first_pass(self) -> Scores:
+        total: Scores = defaultdict(float)
+        parts = [(self.whole[Field.BODY], 1.0), (self.title[Field.BODY], 0.7)]
+        parts += [(self.title[Field.PATH], 0.4), (self.title[Field.NAMES], 0.4), (self.defined[0], 0.4)]
+        for scores, weight in parts:
+            scale = weight / (max(scores.values(), default=0.0) or 1.0)
+            for file_id, score in scores.items():
+                total[file_id] += scale * score
+        for file_id in (*self.named_paths, *self.named_modules, *self.defined_members[0]):
+            total[file_id] += 1.0
+        return total
+
+    def _candidates(self, limit: int, keep: Callable[[FileEntry], bool] | None) -> list[FileEntry]:
+        files, scores = self.files, self.first_pass
+        favoured = (Role.SOURCE, self.query.asks_for)
+        groups: tuple[list[tuple[float, str]], ...] = ([], [])
+        for file_id, score in scores.items():
+            file = files[file_id]
+            if keep is None or keep(file):
+                groups[file.role not in favoured].append((score, file.path))
+        best = heapq.nlargest(max(SOURCE_CANDIDATES, limit), groups[0])
+        best += heapq.nlargest(max(OTHER_CANDIDATES, limit), groups[1])
+        return [self.index.catalog.by_path[path] for _, path in sorted(best, reverse=True)]
+
+    def best_candidates(self, role: Role, count: int) -> list[FileEntry]:
+        return [file for file in self.candidates if file.role == role][:count]
+
+    @functools.cached_property
+    def defined(self) -> tuple[Scores, dict[int, str]]:
+        return self.definers(self.query.identifiers)
+
+    @functools.cached_property
+    def defined_members(self) -> tuple[Scores, dict[int, str]]:
+        return self.definers(self.query.members)
+
+    def definers(self, names: dict[str, str]) -> tuple[Scores, dict[int, str]]:
+        """Files that define these names, scored by the names' rarity, and each file's rarest name."""
+        scores: Scores = defaultdict(float)
+        rarest: dict[int, str] = {}
+        found = [(self.scorer.postings(Field.DEFINES, name), names[name]) for name in list(names)[:MAX_NAMES]]
+        for files, spelling in sorted(found, key=lambda pair: len(pair[0])):
+            for file_id in files:
+                scores[file_id] += len(files) ** -0.5
+                rarest.setdefault(file_id, spelling)
+        return scores, rarest
+
+    @functools.cached_property
+    def named_paths(self) -> Scores:
+        return self._located(self.query.paths)
+
+    @functools.cached_property
+    def named_modules(self) -> Scores:
+        """`a.b.c.Thing` names a/b/c, the longest prefix that is a file."""
+        scores: Scores = {}
+        for parts in self.query.dotted_names[:MAX_NAMES]:
+            for length in range(len(parts), 1, -1):
+                if found := self.index.catalog.modules_ending(parts[:length]):
+                    scores.update({file.id: 1 / len(found) for file in found})
+                    break
+        return scores
+
+    def locate(self, path: str) -> list[FileEntry]:
+        """The files that share the longest ending with a path, which may be from another machine."""
+        parts = path.split("/")
+        namesakes = self.index.catalog.by_name.get(parts[-1], [])
+        for start in range(len(parts)):
+            ending = "/" + "/".join(parts[start:])
+            if found := [file for file in namesakes if f"/{file.path}".endswith(ending)]:
+                whole = start < len(parts) - 1 or len(parts) == 1 or found[0].path == parts[-1]
+                return found if whole and len(found) <= MAX_NAMESAKES else []
+        return []
+
+    def _located(self, paths: Iterable[str]) -> Scores:
+        scores: Scores = {}
+        for found in map(self.locate, list(paths)[:MAX_NAMES]):
+            scores.update({file.id: max(1 / len(found), scores.get(file.id, 0)) for file in found})
+        return scores

@@ -1,0 +1,38 @@
+"""Lines of code as they appear in answers: from the working tree, with secrets masked."""
+
+from palace.index.reader import FileEntry, Index
+from palace.retrieval.text_scores import Weights
+from palace.workspace.secrets import masked_lines
+from palace_outputs.document import Excerpt
+from palace_scanners.terms import terms_of
+
+MAX_SHOWN_LINE = 1000
+"""A window avoids longer lines, which are data rather than code."""
+
+
+def excerpt_of(index: Index, file: FileEntry, symbol: str, start: int, end: int) -> Excerpt:
+    content = masked_lines(index.lines(file), start, end)
+    return Excerpt(symbol=symbol, start_line=start, end_line=end, content=content)
+
+
+def best_window(lines: list[str], start: int, end: int, size: int, weights: Weights) -> tuple[int, int]:
+    """At most `size` lines of a range, around those that match the query best."""
+    if end - start < size:
+        return start, end
+    held = [
+        weights.keys() & terms_of(line) if len(line) <= MAX_SHOWN_LINE else set()
+        for line in lines[start - 1 : end]
+    ]
+
+    def worth(centre: int) -> float:
+        nearby = set().union(*held[max(0, centre - size // 2) : centre + size // 2 + 1])
+        return round(sum(weights[term] for term in held[centre]) + sum(weights[term] for term in nearby), 6)
+
+    centre = max((offset for offset, terms in enumerate(held) if terms), key=worth, default=0)
+    first = min(max(start, start + centre - size // 2), end - size + 1)
+    last = first + size - 1
+    while first < last and not lines[first - 1].strip():
+        first += 1
+    while first < last and not lines[last - 1].strip():
+        last -= 1
+    return first, last
