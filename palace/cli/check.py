@@ -28,7 +28,8 @@ def check(
 
     Changes nothing. Exits 1 if something is stale or a rule is broken.
     """
-    from palace.operations.check import check, check_pack
+    from palace.operations.check import check
+    from palace.operations.saved_pack import check_pack
 
     if pack:
         refuse("with --pack", {"--fast": fast, "--strict": strict, "--diff": diff})

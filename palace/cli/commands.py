@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
+from palace.cli.plain_values import accept_plain_values
 from palace.cli.run import Run
 from palace.version import __version__
 from palace_outputs.document import Document
@@ -60,7 +61,9 @@ def select(arguments: list[str]) -> tuple[str, Command, list[str]]:
 def build(name: str) -> Command:
     app = _new_app()
     app.command()(_callback(name))
-    return typer.main.get_command(app)
+    command = typer.main.get_command(app)
+    accept_plain_values(command)
+    return command
 
 
 def _overview() -> Command:
@@ -73,7 +76,9 @@ def _overview() -> Command:
     for name in COMMANDS:
         group, _, word = name.rpartition(" ")
         groups[group].command(word)(_callback(name))
-    return typer.main.get_command(app)
+    overview = typer.main.get_command(app)
+    accept_plain_values(overview)
+    return overview
 
 
 def _new_app() -> typer.Typer:

@@ -66,7 +66,8 @@ def write_pack(
     pack_format: Literal["json", "markdown"] | None,
     room: str | None = None,
 ) -> Document:
-    from palace.operations.pack import build_pack, save_pack
+    from palace.operations.pack import build_pack
+    from palace.operations.saved_pack import save_pack
 
     budget = max_tokens or PACK_TOKENS
     pack = build_pack(run.project, goal, diff, budget, pack_format or "json", room)

@@ -33,6 +33,7 @@ def test_help_and_version(repo):
         ("explore cart --full --limit 3", "--limit can't be used with --full"),
         ("explore cart --rooms", "QUERY can't be used with --rooms"),
         ("explore cart --limit 0", "--limit"),
+        ("explore cart --full --format yaml", "markdown"),
         ("check --fast --strict", "--fast can't be used with --strict"),
         ("check pack.json", "FILE can't be used without --pack"),
         ("ci signal --diff HEAD --format markdown --json", "--json can't be used"),
@@ -118,3 +119,9 @@ def test_check_loads_no_slow_library(repo, monkeypatch):
     loaded = {line.rpartition("|")[2].strip() for line in repo.palace("check").stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"rich", "git", "mcp", "pydantic", "tree_sitter"}
+
+
+def test_ordinary_values_do_not_load_pydantic(repo, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    flags = ["--full", "--max-tokens", "900", "--format", "markdown", "--root", "."]
+    assert "pydantic" not in repo.palace("explore", "cart", "total", *flags).stderr
