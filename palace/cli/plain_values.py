@@ -6,9 +6,12 @@ Values that are plainly right skip that here; the rest go on to typer, which con
 
 from typing import Any, Literal, get_args, get_origin
 
+import typer
+
 
 def accept_plain_values(command: Any) -> None:
-    for parameter in command.params:
+    # Unlike `params`, this includes `--help`.
+    for parameter in command.get_params(typer.Context(command, **command.context_settings)):
         parameter.get_runtime_param = _Shortcut(parameter).stand_in
 
 
