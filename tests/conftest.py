@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from support.repo import Repo
+from support.shop import build
 
 # The same examples on every run, and no deadline: a busy machine is not a failure.
 settings.register_profile("palace", derandomize=True, deadline=None, database=None)
@@ -44,3 +45,9 @@ def repo(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Repo:
     """An empty git repository, with a Palace home of its own."""
     monkeypatch.setenv("PALACE_HOME", str(tmp_path / "palace-home"))
     return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def shop(repo: Repo) -> Repo:
+    """A committed project that has never been scanned."""
+    return build(repo)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import anyio.to_thread
+from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
-from mcp import types
 from palace.mcp.call import ServerState
 from palace.mcp.dispatch import call_tool
 from palace.mcp.instructions import instructions

@@ -18,7 +18,7 @@ MAX_COMPARED_LINES = 5000
 def diff_pieces(
     evidence: Evidence, before: Mapping[FileEntry, str]
 ) -> tuple[list[Piece], list[Piece], list[Piece]]:
-    """The changed chunks, the definitions that they name in other files, and the rest of the changed files."""
+    """The changed chunks, the definitions that they use, and the rest of the changed files."""
     changed: list[Piece] = []
     rest: list[Piece] = []
     used: list[Piece] = []

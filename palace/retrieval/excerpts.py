@@ -2,8 +2,9 @@
 
 from palace.index.reader import FileEntry, Index
 from palace.retrieval.text_scores import Weights
-from palace.workspace.secrets import masked_lines
+from palace.workspace.secrets import mask_secrets, masked_lines
 from palace_outputs.document import Excerpt
+from palace_scanners.facts import TYPE_KINDS
 from palace_scanners.terms import terms_of
 
 MAX_SHOWN_LINE = 1000
@@ -12,7 +13,7 @@ MAX_SHOWN_LINE = 1000
 
 def excerpt_of(index: Index, file: FileEntry, symbol: str, start: int, end: int) -> Excerpt:
     content = masked_lines(index.lines(file), start, end)
-    return Excerpt(symbol=symbol, start_line=start, end_line=end, content=content)
+    return Excerpt(symbol=mask_secrets(symbol), start_line=start, end_line=end, content=content)
 
 
 def best_window(lines: list[str], start: int, end: int, size: int, weights: Weights) -> tuple[int, int]:
@@ -36,3 +37,20 @@ def best_window(lines: list[str], start: int, end: int, size: int, weights: Weig
     while first < last and not lines[last - 1].strip():
         last -= 1
     return first, last
+
+
+def join_whole_types(index: Index, file: FileEntry, excerpts: list[Excerpt]) -> list[Excerpt]:
+    """A class that is all there reads better, and costs less, as one excerpt."""
+    lines = index.lines(file)
+    shown = {number for excerpt in excerpts for number in range(excerpt.start_line, excerpt.end_line + 1)}
+    for symbol in index.symbols(file):
+        if symbol.kind in TYPE_KINDS and symbol.line in shown:
+            first, last = symbol.first_line, symbol.end_line
+            inside = [e for e in excerpts if first <= e.start_line and e.end_line <= last]
+            covered = {number for e in inside for number in range(e.start_line, e.end_line + 1)}
+            if len(inside) > 1 and all(
+                n in covered or not lines[n - 1].strip() for n in range(first, last + 1)
+            ):
+                whole = excerpt_of(index, file, symbol.qualified, first, last)
+                excerpts = [whole if e is inside[0] else e for e in excerpts if e not in inside[1:]]
+    return excerpts

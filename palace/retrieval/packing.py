@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from palace.index.reader import FileEntry
 from palace.retrieval.evidence import Evidence
-from palace.retrieval.excerpts import best_window, excerpt_of
+from palace.retrieval.excerpts import best_window, excerpt_of, join_whole_types
 from palace.retrieval.pieces import Piece
 from palace.workspace.errors import PalaceError
 from palace.workspace.secrets import mask_secrets
@@ -156,7 +156,9 @@ class Packer:
         files = [
             replace(
                 self._file(file),
-                excerpts=[content for content in contents[file] if isinstance(content, Excerpt)],
+                excerpts=join_whole_types(
+                    self.evidence.index, file, [c for c in contents[file] if isinstance(c, Excerpt)]
+                ),
                 outline=[content for content in contents[file] if isinstance(content, str)],
             )
             for file in order
@@ -165,7 +167,9 @@ class Packer:
         rooms = list(dict.fromkeys(file.room for file in files))
         budget = replace(
             self.frame.budget,
-            omitted=self.frame.budget.omitted + len(pieces) - sum(len(file.excerpts) for file in files),
+            omitted=self.frame.budget.omitted
+            + len(pieces)
+            - sum(isinstance(i.content, Excerpt) for i in taken),
             next_files=[file.path for file in order if file not in contents][:next_files],
         )
         pack = replace(

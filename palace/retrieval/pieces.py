@@ -13,7 +13,7 @@ from palace_scanners.chunks import Chunk
 from palace_scanners.facts import NO_SYMBOL, Symbol
 
 PACKED_FILES = 20
-RELEVANT_WITHIN = 4.0
+RELEVANT_WITHIN = 5.5
 """A chunk this far below the best is noise, and is left out even when there is room."""
 
 

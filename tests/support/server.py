@@ -9,9 +9,9 @@ from functools import partial
 from typing import Any
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
+from mcp import Client, StdioServerParameters, types
 from mcp.client.stdio import stdio_client
 
-from mcp import Client, StdioServerParameters, types
 from support.repo import PALACE, Repo
 from support.schemas import validated
 

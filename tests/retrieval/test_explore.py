@@ -1,0 +1,71 @@
+import pytest
+
+from palace import Palace, PalaceError
+from support.repo import Repo
+from support.shop import build
+
+
+@pytest.fixture(scope="module")
+def palace(tmp_path_factory):
+    repo = build(Repo.create(tmp_path_factory.mktemp("explore")))
+    repo.write("shop/refund.py", "# 处理订单退款请求\ndef handle():\n    return 'café'\n")
+    repo.write(
+        "shop/long.py",
+        "def migrate():\n" + "    step()\n" * 80 + "    vacuum_ledger()\n" + "    step()\n" * 9,
+    )
+    with Palace(repo.root) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("query", "path"),
+    [
+        ("signing in with a wrong password", "shop/auth/login.py"),
+        ("cart.total()", "shop/cart/basket.py"),
+        ("Cart::checkout", "shop/cart/basket.py"),
+        ("dry-run", "deploy.yaml"),
+        ("max_surge_percent", "deploy.yaml"),
+        ("退款", "shop/refund.py"),
+        ("cafe", "shop/refund.py"),
+        ("web/rate.ts", "web/rate.ts"),
+        ("tests for the cart total", "tests/test_basket.py"),
+        ("docs on deploying", "README.md"),
+        ('It fails\nTraceback:\n  File "/srv/app/shop/auth/tokens.py", line 7', "shop/auth/tokens.py"),
+    ],
+)
+def test_first_result(palace, query, path):
+    assert palace.explore(query)["results"][0]["path"] == path
+
+
+@pytest.mark.parametrize("query", ["why isn't it saved?", '"half', "NOT", "*", "\0", "\ud800"])
+def test_punctuation_is_never_syntax(palace, query):
+    assert palace.explore(query)["scanId"]
+
+
+def test_a_name_matches_at_its_definition(palace):
+    match = palace.explore("LIFETIME_SECONDS")["results"][0]["matches"][0]
+    assert (match["symbol"], match["startLine"]) == ("LIFETIME_SECONDS", 3)
+    match = palace.explore("bill")["results"][0]["matches"][0]
+    assert (match["symbol"], match["startLine"]) == ("bill", 4)
+
+
+def test_a_match_deep_in_a_body_shows_the_lines_around_it(palace):
+    match = palace.explore("vacuum_ledger")["results"][0]["matches"][0]
+    assert (match["symbol"], match["startLine"], match["endLine"]) == ("migrate", 80, 84)
+
+
+def test_a_room_narrows_the_search(palace):
+    assert {result["room"] for result in palace.explore("total", room="tests")["results"]} == {"tests"}
+    with pytest.raises(PalaceError, match="Did you mean tests"):
+        palace.explore("total", room="test")
+
+
+def test_a_goal_that_matches_nothing_packs_entry_points(palace):
+    files = palace.pack("xylophone")["files"]
+    assert files
+    assert all("nothing matched" in file["why"] for file in files)
+
+
+def test_a_class_that_fits_is_one_excerpt(palace):
+    file = palace.pack("Cart total checkout")["files"][0]
+    assert ("Cart", 4, 15) in [(e["symbol"], e["startLine"], e["endLine"]) for e in file["excerpts"]]

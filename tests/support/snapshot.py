@@ -1,0 +1,27 @@
+"""Everything that an index knows, with its internal ids taken out, so that two can be compared."""
+
+from palace.index import postings
+from palace.operations.project import Project
+
+
+def snapshot(project: Project):
+    return project.index.read(_contents)
+
+
+def _contents(index):
+    catalog = index.catalog
+    keys = {key & 0xFFFFFFFF for (key,) in index.connection.execute("SELECT key FROM postings")}
+    lists = {key: postings.read(index.connection, key, catalog.segments, catalog.segment_of) for key in keys}
+    return {
+        "id": index.summary.scan_id,
+        "counts": (index.summary.symbol_count, index.summary.relationship_count, index.summary.skipped),
+        "files": {
+            path: (file[3:], index.details(file), index.symbols(file), index.chunk_terms(file))
+            for path, file in catalog.by_path.items()
+        },
+        "rooms": {path: index.rooms.room_of(path) for path in catalog.by_path},
+        "imports": {(catalog.by_id[a].path, catalog.by_id[b].path) for a, b in index.edges()},
+        "postings": {
+            (key, catalog.by_id[f].path, n) for key, found in lists.items() for f, n in found.items()
+        },
+    }
