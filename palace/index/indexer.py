@@ -1,5 +1,6 @@
 """One file becomes a record and postings. This runs in a worker process."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
@@ -13,8 +14,9 @@ from palace.index.records import IndexedFile, Outcome, SkippedFile
 from palace.index.roles import role_of
 from palace.workspace.listing import SkipReason
 from palace.workspace.reading import read_source
+from palace_scanners.chains import is_plain, last_name
 from palace_scanners.chunks import chunks_of
-from palace_scanners.facts import NO_SYMBOL, Symbol
+from palace_scanners.facts import BASE, NO_SYMBOL, FileFacts, Symbol
 from palace_scanners.scanner import scan_text
 from palace_scanners.terms import split_words, word_terms
 
@@ -47,6 +49,7 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
     if isinstance(source, SkipReason):
         return SkippedFile(source)
     language, facts = scan_text(path, source.text)
+    references = facts.references
     lines = source.text.split("\n")
     chunks = chunks_of(lines, facts.symbols)
     chunk_keys = [_body.of("\n".join(lines[chunk.start_line - 1 : chunk.end_line])) for chunk in chunks]
@@ -60,7 +63,7 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
             keys += _body.of(facts.symbols[chunk.symbol].qualified) * 2
     path_keys = _path.of(path)
     name_keys = _names.of(" ".join(symbol.name for symbol in facts.symbols))
-    counts.update(chain(path_keys, name_keys, _defined_keys(facts.symbols)))
+    counts.update(chain(path_keys, name_keys, _defined_keys(facts.symbols), _reference_keys(facts)))
     postings.add(file_id, counts)
     return IndexedFile(
         hash=source.hash,
@@ -70,9 +73,12 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
         names_length=len(name_keys),
         language=language.name,
         package=facts.package,
+        exports="\n".join(_exports(facts.symbols)) if language.shares_names else "",
         line_count=len(lines) - (lines[-1] == ""),
         symbol_count=len(facts.symbols),
-        reference_count=len(facts.imports),
+        reference_count=len(facts.imports)
+        + len(references.calls)
+        + sum(b.name[0] == BASE for b in references.bindings),
         chunk_count=len(chunks),
         chunks_length=sum(map(len, chunk_keys)),
         doc=facts.doc,
@@ -80,10 +86,33 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
         imports=_encode(facts.imports),
         symbols=_encode(facts.symbols),
         chunks=_encode(ChunkTerms.build(chunks, chunk_keys)),
+        mentions="\n".join(facts.mentions),
+        references=zlib.compress(_encode(references), 1),
     )
 
 
 def _defined_keys(symbols: list[Symbol]) -> Iterable[int]:
     names = {symbol.name.lower() for symbol in symbols}
     names.update(".".join(symbol.qualified.lower().split(".")[-2:]) for symbol in symbols)
+    names.update(f"{symbols[s.parent].name}.{s.name}".lower() for s in symbols if s.parent != NO_SYMBOL)
     return [key_of(Field.DEFINES, name) for name in names]
+
+
+def _reference_keys(facts: FileFacts) -> Iterable[int]:
+    references = facts.references
+    called = {last_name(chain) for chain in {call.chain for call in references.calls}}
+    called.update(last_name(binding.chain) for binding in references.bindings if binding.name[0] == BASE)
+    renamed = {imported.name for imported in facts.imports if imported.alias}
+    renamed.update(last_name(b.chain) for b in references.bindings if b.scope == 0 and is_plain(b.chain))
+    return [key_of(Field.CALLS, name) for name in called] + [key_of(Field.RENAMES, name) for name in renamed]
+
+
+def _exports(symbols: list[Symbol]) -> list[str]:
+    outermost = (s for s in symbols if s.parent == NO_SYMBOL or symbols[s.parent].kind == "module")
+    return sorted(
+        {
+            s.qualified if s.parent == NO_SYMBOL else s.name
+            for s in outermost
+            if s.kind != "module" and not s.private
+        }
+    )

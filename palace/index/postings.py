@@ -28,6 +28,10 @@ class Field(IntEnum):
     """The words in the names that a file defines."""
     DEFINES = 3
     """Those names whole, in lower case, and as `Class.method`."""
+    CALLS = 4
+    """The names that a file calls, as written."""
+    RENAMES = 5
+    """The names that a file imports or binds under another name."""
 
 
 def key_of(field: Field, term: str) -> int:

@@ -14,6 +14,8 @@ class IndexedFile(msgspec.Struct, array_like=True, tag=True):
     names_length: int
     language: str
     package: str
+    exports: str
+    """Names that other files may use without importing this one, one to a line."""
     line_count: int
     symbol_count: int
     reference_count: int
@@ -25,6 +27,8 @@ class IndexedFile(msgspec.Struct, array_like=True, tag=True):
     imports: bytes
     symbols: bytes
     chunks: bytes
+    mentions: str
+    references: bytes
 
 
 class SkippedFile(msgspec.Struct, array_like=True, tag=True):

@@ -65,9 +65,9 @@ class Scan:
 
     def _update(self, survey: Survey, drift: Drift) -> int:
         before = self._files()
-        next_id = max((file_id for file_id, _ in before.values()), default=0) + 1
+        next_id = max((file_id for file_id, *_ in before.values()), default=0) + 1
         outdated = [(before[path][0],) for path in (*drift.deleted, *drift.modified) if path in before]
-        for table, column in (("files", "id"), ("facts", "file"), ("chunks", "file")):
+        for table, column in (("files", "id"), ("facts", "file"), ("chunks", "file"), ("uses", "file")):
             self._connection.executemany(f"DELETE FROM {table} WHERE {column} = ?", outdated)
         changed = [*drift.modified, *drift.added]
         jobs = [(before[p][0] if p in before else next_id + n, p) for n, p in enumerate(changed)]
@@ -78,8 +78,11 @@ class Scan:
         database.set_meta(self._connection, "rooms", msgspec.msgpack.encode(detect_rooms(self._connection)))
         return indexed + len(drift.deleted)
 
-    def _files(self) -> dict[str, tuple[int, str]]:
-        return {row[0]: row[1:] for row in self._connection.execute("SELECT path, id, package FROM files")}
+    def _files(self) -> dict[str, tuple[int, str, str]]:
+        return {
+            row[0]: row[1:]
+            for row in self._connection.execute("SELECT path, id, package, exports FROM files")
+        }
 
     def _index(self, survey: Survey, jobs: list[Job]) -> int:
         writer = postings.SegmentWriter(self._connection)
@@ -104,7 +107,7 @@ class Scan:
     def _insert(self, file_id: int, path: str, segment: int, file: IndexedFile) -> None:
         execute = self._connection.execute
         execute(
-            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 *(
                     file_id,
@@ -115,12 +118,20 @@ class Scan:
                     file.path_length,
                     file.names_length,
                 ),
-                *(file.language, file.package, file.line_count, file.symbol_count, file.reference_count),
+                *(
+                    file.language,
+                    file.package,
+                    file.exports,
+                    file.line_count,
+                    file.symbol_count,
+                    file.reference_count,
+                ),
                 *(file.chunk_count, file.chunks_length, file.doc),
             ),
         )
         execute("INSERT INTO facts VALUES (?, ?, ?, ?)", (file_id, file.names, file.imports, file.symbols))
         execute("INSERT INTO chunks VALUES (?, ?)", (file_id, file.chunks))
+        execute("INSERT INTO uses VALUES (?, ?, ?)", (file_id, file.mentions, file.references))
 
     def _summarise(self, survey: Survey, *, changed: bool) -> None:
         execute = self._connection.execute

@@ -105,7 +105,7 @@ class _Handlers:
         reporter = ProgressReporter(context.session.report_progress)
 
         def locked() -> str:
-            with project.lock:
+            with project.operation():
                 project.progress = reporter
                 try:
                     return answer()

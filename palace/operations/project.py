@@ -17,8 +17,7 @@ class Project:
         self, root: str | Path | None = None, *, progress: Callable[[int, int], None] | None = None
     ) -> None:
         self.workspace = Workspace.open(root)
-        self.lock = threading.RLock()
-        """A server holds this around each operation."""
+        self._lock = threading.RLock()
         self.index = IndexStore(self.workspace)
         self.index.progress = progress
         self.index.after_scan = self._after_scan
@@ -34,7 +33,7 @@ class Project:
     @contextmanager
     def operation(self) -> Iterator[Self]:
         """For long-lived callers: one operation at a time, each with the curated files as they now are."""
-        with self.lock:
+        with self._lock:
             self.workspace.reload()
             yield self
 

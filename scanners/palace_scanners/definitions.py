@@ -18,7 +18,7 @@ MAX_NESTING = 32
 _MODIFIERS = re.compile(rb"[\sa-z]*")
 _ANNOTATION_LINES = re.compile(r"\A(?:\s*(?:@|\[|#\[)[^\n]*\n)+")
 _GENERIC_ARGUMENTS = re.compile(r"[<\[(].*", re.DOTALL)
-_SEPARATORS = re.compile(r"::|[.\\]")
+_SEPARATORS = re.compile(r"::|[.\\\s]")
 
 
 class Outline:
@@ -28,6 +28,7 @@ class Outline:
         self.symbols: list[Symbol] = []
         self._starts: list[int] = []
         self._ends: list[int] = []
+        self._prefixes: dict[int, str] = {}
         once: dict[int, Match] = {}
         for match in matches:
             once.setdefault(_name_node(match[1]).start_byte, match)
@@ -47,6 +48,9 @@ class Outline:
             index = self.symbols[index].parent
         return index
 
+    def spans(self) -> list[tuple[int, int]]:
+        return list(zip(self._starts, self._ends, strict=True))
+
     def _encloses(self, index: int, node: Node) -> bool:
         # Two names of one declaration, as in `var a, b int`, are siblings.
         same = (self._starts[index], self._ends[index]) == (node.start_byte, node.end_byte)
@@ -56,7 +60,11 @@ class Outline:
         node, name_node = captures["definition"][0], _name_node(captures)
         body = captures["body"][0] if "body" in captures else None
         name = settings.get("name") or text_of(self._source, name_node).strip("\"'`")
-        owner = self._owner(captures) or (self.symbols[parent].qualified if parent != NO_SYMBOL else "")
+        owner = self._prefixes.get(parent, "")
+        if (written := self._owner(captures)) and not f".{owner}".endswith(f".{written}"):
+            owner = f"{owner}.{written}" if owner and self.symbols[parent].kind == "module" else written
+        qualified = f"{owner}.{name}" if owner else name
+        self._prefixes[len(self.symbols)] = owner if "transparent" in settings else qualified
         kind = settings.get("kind") or "function"
         in_type = parent != NO_SYMBOL and self.symbols[parent].kind in TYPE_KINDS
         if kind == "function" and (in_type or "owner" in captures):
@@ -65,7 +73,7 @@ class Outline:
         self.symbols.append(
             Symbol(
                 name=name,
-                qualified=f"{owner}.{name}" if owner else name,
+                qualified=qualified,
                 kind=kind,
                 first_line=first_line,
                 line=line_of(name_node),
@@ -73,6 +81,7 @@ class Outline:
                 signature=self._signature(node, body, kind),
                 doc=self._comments.doc(comment, body),
                 parent=parent,
+                private="private" in settings,
             )
         )
         self._starts.append(node.start_byte)
@@ -82,8 +91,7 @@ class Outline:
         """The type that a method names as its own when it is written outside it: `Box` for `*Box[T]`."""
         if "owner" not in captures:
             return ""
-        written = _GENERIC_ARGUMENTS.sub("", text_of(self._source, captures["owner"][0]))
-        return _SEPARATORS.split(written)[-1].strip("*& \t\n")
+        return owner_name(text_of(self._source, captures["owner"][0]))
 
     def _signature(self, node: Node, body: Node | None, kind: str) -> str:
         before = text_before(self._source, node) if node.start_point[1] < MAX_SIGNATURE else b";"
@@ -96,6 +104,10 @@ class Outline:
             header = header.partition(":\n")[0]  # Python's block starts after any leading comments
         one_line = " ".join(header.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
         return shorten(one_line.rstrip("{:;= "), MAX_SIGNATURE)
+
+
+def owner_name(written: str) -> str:
+    return _SEPARATORS.split(_GENERIC_ARGUMENTS.sub("", written).strip())[-1].strip("*&")
 
 
 def _name_node(captures: Captures) -> Node:

@@ -10,8 +10,13 @@ from palace_scanners.facts import FileFacts, Import
 from palace_scanners.grammars import Match, grammar_of
 from palace_scanners.languages import Language
 from palace_scanners.nodes import line_of, text_of
+from palace_scanners.references import references_of
+from palace_scanners.terms import split_words
 
-_MAIN_CAPTURES = ("definition", "import", "comment", "decorator", "docstring", "package")
+_MAIN_CAPTURES = (
+    *("definition", "import", "call", "binding", "base", "returns", "result", "scope"),
+    *("comment", "decorator", "docstring", "package"),
+)
 
 
 def extract(language: Language, text: str) -> FileFacts:
@@ -39,7 +44,15 @@ def extract(language: Language, text: str) -> FileFacts:
         package=text_of(source, packages[0]) if packages else "",
         symbols=outline.symbols,
         imports=_imports(source, found["import"], outline),
+        references=references_of(source, language, found, outline),
+        mentions=_mentions(source, nodes("comment")) if language.shares_names else [],
     )
+
+
+def _mentions(source: bytes, comments: list[Node]) -> list[str]:
+    edges = [0, *sorted(edge for node in comments for edge in node.byte_range), len(source)]
+    code = b" ".join(source[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return sorted(word.decode("utf-8", "replace") for word in set(split_words(code)))
 
 
 def _imports(source: bytes, matches: list[Match], outline: Outline) -> list[Import]:

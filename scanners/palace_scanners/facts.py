@@ -26,6 +26,8 @@ class Symbol(Fact):
     doc: str
     parent: int = NO_SYMBOL
     """The position of the enclosing symbol in the file's list."""
+    private: bool = False
+    """Invisible to other files, as with `static` in C."""
 
 
 class Import(Fact):
@@ -38,9 +40,54 @@ class Import(Fact):
     exported: bool = False
 
 
+class Scope(Fact):
+    """A symbol's body, or an anonymous function or block. Scope 0 is the file."""
+
+    parent: int
+    symbol: int
+    """The innermost symbol that holds it."""
+    is_body: bool
+    """Whether it is that symbol's own scope."""
+
+
+class Call(Fact):
+    chain: str
+    """What is called, in the notation of `chains.py`."""
+    line: int
+    scope: int
+
+
+class Binding(Fact):
+    """A name is given a value or a type. `BASE` and `RESULT` are about the scope's symbol."""
+
+    name: str
+    chain: str
+    line: int
+    scope: int
+    declared: bool = False
+    """A declared type is believed before an assigned value."""
+
+
+BASE = "^"
+RESULT = "()"
+
+
+class References(Fact):
+    """What the call graph is resolved from."""
+
+    scopes: list[Scope] = []
+    homes: list[int] = []
+    """For each symbol, the scope in which it is declared."""
+    calls: list[Call] = []
+    bindings: list[Binding] = []
+
+
 class FileFacts(Fact):
     doc: str = ""
     package: str = ""
     """The package or namespace that the file declares."""
     symbols: list[Symbol] = []
     imports: list[Import] = []
+    references: References = msgspec.field(default_factory=References)
+    mentions: list[str] = []
+    """The words of the code, for languages in which a file may use another without importing it."""

@@ -1,10 +1,9 @@
 """The languages that are parsed. A new one is a row here, a query file and its import rules."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     grammar: str = ""
@@ -12,29 +11,46 @@ class Language:
     queries: tuple[str, ...] = ()
     """Files in `queries/`, joined in this order."""
     imports: str = ""
-    """The module in `imports/` that turns its imports into files."""
+    """The module in `imports/` with its rules. Languages that share one can call each other."""
+    this: tuple[str, ...] = ("this",)
+    """Names for the current object or its class."""
+    base: tuple[str, ...] = ("super",)
+    """Names for the current object as its base class."""
+    implicit_this: bool = False
+    """Whether a method calls its siblings by their bare names."""
+    shares_names: bool = False
+    """Whether a file may use another without naming it: through a package, a namespace or the linker."""
 
 
-_TYPESCRIPT_QUERIES = ("typescript", "ecmascript")
+def _row(name: str, suffixes: str, grammar: str, queries: str, imports: str) -> Language:
+    function = grammar if ":" in grammar else f"{grammar}:language"
+    return Language(name, tuple(suffixes.split()), f"tree_sitter_{function}", tuple(queries.split()), imports)
+
+
+def _class_based(language: Language) -> Language:
+    return language._replace(implicit_this=True, shares_names=True)
+
 
 LANGUAGES = (
-    Language("python", (".py", ".pyi", ".pyw"), "tree_sitter_python:language", ("python",), "python"),
-    Language(
-        "javascript",
-        (".js", ".jsx", ".mjs", ".cjs"),
-        "tree_sitter_javascript:language",
-        ("javascript", "ecmascript"),
-        "ecmascript",
+    _row("python", ".py .pyi .pyw", "python", "python", "python")._replace(this=("self", "cls")),
+    _row("javascript", ".js .jsx .mjs .cjs", "javascript", "javascript ecmascript jsx", "ecmascript"),
+    _row(
+        "typescript", ".ts .mts .cts", "typescript:language_typescript", "typescript ecmascript", "ecmascript"
     ),
-    Language(
-        "typescript",
-        (".ts", ".mts", ".cts"),
-        "tree_sitter_typescript:language_typescript",
-        _TYPESCRIPT_QUERIES,
-        "ecmascript",
+    _row("tsx", ".tsx", "typescript:language_tsx", "typescript ecmascript jsx", "ecmascript"),
+    _row("go", ".go", "go", "go", "go")._replace(this=(), base=(), shares_names=True),
+    _row("rust", ".rs", "rust", "rust", "rust")._replace(this=("self", "Self"), base=()),
+    _class_based(_row("java", ".java", "java", "java", "jvm")),
+    _class_based(_row("kotlin", ".kt .kts", "kotlin", "kotlin", "jvm")),
+    _class_based(_row("csharp", ".cs", "c_sharp", "csharp", "csharp"))._replace(base=("base",)),
+    _row("php", ".php", "php:language_php", "php", "php")._replace(
+        this=("$this", "self", "static"), base=("parent",), shares_names=True
     ),
-    Language("tsx", (".tsx",), "tree_sitter_typescript:language_tsx", _TYPESCRIPT_QUERIES, "ecmascript"),
-    Language("go", (".go",), "tree_sitter_go:language", ("go",), "go"),
+    _row("c", ".c", "c", "c", "c")._replace(this=(), base=(), shares_names=True),
+    _class_based(_row("cpp", ".h .cc .cpp .cxx .hh .hpp .hxx", "cpp", "cpp c", "c"))._replace(base=()),
+    _class_based(_row("ruby", ".rb .rake .gemspec", "ruby", "ruby", "ruby"))._replace(this=("self",)),
+    _class_based(_row("swift", ".swift", "swift", "swift", "swift"))._replace(this=("self", "Self")),
+    _row("bash", ".sh .bash", "bash", "bash", "bash")._replace(this=(), base=()),
     Language("markdown", (".md", ".markdown", ".mdx")),
     Language("restructuredtext", (".rst", ".rest")),
 )

@@ -80,6 +80,22 @@ class ImportRules:
         """The files that an import names, or None when they are not in the repository."""
         raise NotImplementedError
 
+    def local_name(self, imported: Import, target: Target | None) -> str:
+        """The name that an import binds in the importer. `*` brings in all of the target's; "" binds none."""
+        return imported.alias or imported.name
+
+    def submodule(self, path: str, name: str) -> str | None:
+        """The file that `name` means as a member of the module at `path`."""
+        return None
+
+    def module_named(self, importer: str, name: str) -> str | None:
+        """The file that a name means with no import at all, as `crate` does in Rust."""
+        return None
+
+    def sees(self, user: str, definer: str) -> bool:
+        """Whether one file may use another's top-level names without importing them."""
+        return False
+
 
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]

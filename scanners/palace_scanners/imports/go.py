@@ -6,6 +6,7 @@ from palace_scanners.facts import Import
 from palace_scanners.imports import ImportRules, SourceTree, Target, folder_of, join
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
+_VERSION = re.compile(r"[/.]v\d+$")
 
 
 class Rules(ImportRules):
@@ -22,3 +23,18 @@ class Rules(ImportRules):
                 sources = tuple(p for p in files if p.endswith(".go") and not p.endswith("_test.go"))
                 return Target(sources, imported.name) if sources else None
         return None
+
+    def local_name(self, imported: Import, target: Target | None) -> str:
+        declared = self.tree.packages[target.paths[0]] if target else ""
+        return (
+            imported.alias
+            or imported.name
+            or declared
+            or _VERSION.sub("", imported.module).rpartition("/")[2]
+        )
+
+    def sees(self, user: str, definer: str) -> bool:
+        same_package = (
+            folder_of(user) == folder_of(definer) and self.tree.packages[user] == self.tree.packages[definer]
+        )
+        return same_package and (user.endswith("_test.go") or not definer.endswith("_test.go"))

@@ -29,6 +29,13 @@ class Rules(ImportRules):
                 return Target((path,), imported.name)
         return None
 
+    def submodule(self, path: str, name: str) -> str | None:
+        is_package = path.rpartition("/")[2].startswith("__init__.")
+        return self._module(join(folder_of(path), name)) if is_package else None
+
+    def local_name(self, imported: Import, target: Target | None) -> str:
+        return imported.alias or imported.name or imported.module.partition(".")[0]
+
     def _search_path(self, importer: str, dots: int, module: str) -> Iterable[str]:
         if dots:
             return list(folders_above(importer))[dots - 1 : dots]

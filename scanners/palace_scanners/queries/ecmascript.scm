@@ -69,3 +69,35 @@
 ((import_statement source: (_) @import) (#set! fallback))
 ((call_expression function: [(identifier) (import)] @_loader arguments: (arguments . (string) @import))
   (#any-of? @_loader "require" "import") (#set! fallback))
+
+(call_expression function: [(identifier) @name (super) @name (member_expression property: (_) @name)]) @call
+(new_expression constructor: [(identifier) @name (member_expression property: (_) @name)]) @call
+[(arrow_function) (function_expression) (for_in_statement) (catch_clause)] @scope
+
+(return_statement [(identifier) (this) (member_expression) (call_expression) (new_expression)] @result)
+(variable_declarator value: (arrow_function body: [(call_expression) (new_expression)] @result))
+
+(variable_declarator name: (identifier) @binding value: (_) @value)
+(variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @binding @key) value: (_) @value)
+(variable_declarator name: (object_pattern (pair_pattern key: (_) @key value: (identifier) @binding))
+  value: (_) @value)
+(assignment_expression left: (member_expression object: (this)) @binding right: (_) @value)
+((for_in_statement left: (identifier) @binding right: (_) @value) (#set! then "[]"))
+
+; Exports under another name.
+(export_statement (export_clause (export_specifier name: (_) @value alias: (_) @binding)) !source)
+((export_statement "default" @binding value: (identifier) @value))
+((export_statement "default" @binding declaration: (_ name: (_) @value)))
+((assignment_expression left: (member_expression) @binding right: (identifier) @value)
+  (#eq? @binding "module.exports") (#set! name default))
+((assignment_expression left: (member_expression) @binding right: (function_expression name: (_) @value))
+  (#eq? @binding "module.exports") (#set! name default))
+((assignment_expression left: (member_expression object: (_) @_exports property: (_) @binding)
+  right: [(identifier) (member_expression)] @value)
+  (#any-of? @_exports "exports" "module.exports"))
+
+; These only hide outer names.
+(arrow_function parameter: (identifier) @binding)
+(catch_clause parameter: (identifier) @binding)
+(object_pattern (shorthand_property_identifier_pattern) @binding)
+(array_pattern (identifier) @binding)

@@ -19,3 +19,22 @@
 (import_spec name: (package_identifier) @alias path: (_) @import)
 ((import_spec name: (dot) path: (_) @import) (#set! name "*"))
 ((import_spec path: (_) @import) (#set! fallback))
+
+(call_expression function: [(identifier) @name (selector_expression field: (_) @name)]) @call
+(composite_literal type: [(type_identifier) @name (qualified_type name: (_) @name)
+                          (generic_type type: (type_identifier) @name)]) @call
+(func_literal) @scope
+
+(field_declaration !name type: (_) @base)
+(interface_type (type_elem (_) @base))
+(type_alias type: (_) @base)
+(_ result: (parameter_list . (parameter_declaration type: (_) @returns)))
+(_ result: [(type_identifier) (pointer_type) (qualified_type) (slice_type) (generic_type)] @returns)
+
+(parameter_declaration name: (_) @binding type: (_) @type)
+(field_declaration name: (_) @binding type: (_) @type)
+(var_spec name: (_) @binding type: (_) @type)
+(var_spec . name: (_) @binding value: (expression_list . (_) @value))
+(short_var_declaration left: (expression_list . (identifier) @binding) right: (expression_list . (_) @value))
+((range_clause left: (expression_list (_) . (identifier) @binding) right: (_) @value) (#set! then "[]"))
+(short_var_declaration left: (expression_list (identifier) @binding))

@@ -15,3 +15,26 @@
 (import_from_statement module_name: (_) @import name: (dotted_name) @name)
 (import_from_statement module_name: (_) @import name: (aliased_import name: (_) @name alias: (_) @alias))
 (import_from_statement module_name: (_) @import (wildcard_import) @name)
+
+(call function: [(identifier) @name (attribute attribute: (identifier) @name)]) @call
+(decorator [(identifier) @name (attribute attribute: (identifier) @name)] @call)
+(lambda) @scope
+
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
+(function_definition return_type: (_) @returns)
+(return_statement [(identifier) (attribute) (call)] @result)
+
+(assignment left: [(identifier) (attribute)] @binding type: (_) @type)
+(assignment left: [(identifier) (attribute)] @binding right: (_) @value)
+(named_expression name: (_) @binding value: (_) @value)
+(typed_parameter . (identifier) @binding type: (_) @type)
+(typed_default_parameter name: (_) @binding type: (_) @type)
+(as_pattern . (_) @value alias: (as_pattern_target (identifier) @binding))
+((for_statement left: (identifier) @binding right: (_) @value) (#set! then "[]"))
+((for_in_clause left: (identifier) @binding right: (_) @value) (#set! then "[]"))
+; These only hide outer names.
+(parameters (identifier) @binding)
+(lambda_parameters (identifier) @binding)
+(default_parameter name: (identifier) @binding)
+(pattern_list (identifier) @binding)
+(tuple_pattern (identifier) @binding)

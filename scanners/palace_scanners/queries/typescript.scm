@@ -12,3 +12,23 @@
 ((interface_body (property_signature name: (_) @name) @definition) (#set! kind field))
 
 (import_statement (import_require_clause (identifier) @alias source: (_) @import))
+
+(extends_clause value: (_) @base)
+(implements_clause (_) @base)
+(extends_type_clause type: (_) @base)
+(type_alias_declaration value: [(type_identifier) (nested_type_identifier) (generic_type)] @base)
+(type_alias_declaration value: (intersection_type (_) @base))
+(_ return_type: (type_annotation) @returns)
+((type_alias_declaration value: (object_type (property_signature name: (_) @name) @definition))
+  (#set! kind field))
+
+(variable_declarator name: (identifier) @binding type: (_) @type)
+(variable_declarator name: (identifier) @binding value: (as_expression (_) (type_identifier) @type))
+((required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @binding type: (_) @type)
+  (#set! member))
+(required_parameter pattern: (identifier) @binding type: (_)? @type)
+(optional_parameter pattern: (identifier) @binding type: (_)? @type)
+(public_field_definition name: (_) @binding type: (_) @type)
+(public_field_definition name: (_) @binding value: (_) @value)
+(property_signature name: (_) @binding type: (_) @type)
+(type_parameter name: (_) @binding constraint: (constraint (_) @type))

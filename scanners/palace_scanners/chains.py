@@ -1,0 +1,118 @@
+"""Expressions and types of every language, reduced to one notation that the resolver follows.
+
+A chain is steps joined by dots. A step is a name, or one of the marks below:
+`self.load().items[0].save` is `self.load.().items.[].save`, and the type `list[db.Row]` is `db.Row.{}.*`.
+"""
+
+import functools
+import re
+
+CALL = "()"
+ELEMENT = "[]"
+INSTANCE = "{}"
+"""The name before it is a type, and the value is one of that type."""
+COLLECTION = "*"
+UNKNOWN = "?"
+LITERAL = "!"
+"""A value of one of the language's own types."""
+
+MAX_STEPS = 40
+MAX_TYPE_CHARACTERS = 400
+
+_NAME = r"(?:[^\W\d]|[$@]|(?<=\.)#)[\w$@]*"
+_PLAIN = re.compile(rb"[A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)*")
+_LEAD = re.compile(r"(?:(?:await|new|try[?!]?|mut|yield from)\s+|[(&*\s\\<]|::)*")
+_STEP = re.compile(
+    rf"(?P<name>{_NAME})|(?P<index>\[[^\[\]]*\])|(?P<dot>[?!&]*\.|\??->|::(?!<)|\\)"
+    r"|\s+|[?!)]|//[^\n]*|#[^\n]*|/\*.*?\*/|(?:::)?<[^;(){}]*>",
+    re.DOTALL,
+)
+_LITERAL = re.compile(r"""[a-zA-Z]{0,2}["'`]|[\[{\d]|/[^/*]|(?:[Tt]rue|[Ff]alse)$""")
+_NOTHING = frozenset({"None", "null", "nil", "undefined", "nullptr", "NULL"})
+
+_TYPE_NOISE = re.compile(
+    r"'\w+\b(?!['.\[])|\b(?:const|mut|dyn|impl|struct|enum|readonly|final|some|inout|volatile)\s|[\"'*?^]|&(?! )"
+)
+_GENERIC = re.compile(r"([\w$.:\\]+)\s*(?:[<\[](.*)[>\]])?", re.DOTALL)
+_SAME_AS_ARGUMENT = re.compile(
+    "Optional|Union|Final|ClassVar|Annotated|Promise|PromiseLike|Awaitable|Task|Readonly|Partial|Required|NonNullable"
+    "|Omit|Pick|Option|Result|Box|Rc|Arc|(?:shared|unique|weak)_ptr|optional"
+)
+_HOLDS_ARGUMENT = re.compile(
+    "[Ll]ist|[Ss]et|[Ff]rozen[Ss]et|[Tt]uple|Sequence|Iterable|Iterator|Generator|Collection|Array|ReadonlyArray|Vec"
+    "|vector|ArrayList|MutableList|IList|IEnumerable"
+)
+_OWN_TYPES = re.compile(r"str|string|bytes|int|float|bool|boolean|number|[Dd]ict|Mapping|error")
+_BRACKETS = {"[": 1, "<": 1, "(": 1, "{": 1, "]": -1, ">": -1, ")": -1, "}": -1}
+
+
+def chain_of(text: bytes, after: str = "") -> str:
+    """The chain for an expression, or for the rest of one whose start is already a chain."""
+    if not after and _PLAIN.fullmatch(text):
+        return "" if (plain := text.decode()) in _NOTHING else plain
+    written = text.decode("utf-8", "replace")
+    position = 0 if after else lead_length(written)
+    if not after and _LITERAL.match(written, position):
+        return LITERAL
+    steps = after.split(".") if after else []
+    name_may_follow = not after
+    while position < len(written):
+        step = _STEP.match(written, position)
+        # A name straight after another is a keyword, as in `a if b else c`.
+        if step is None or len(steps) > MAX_STEPS or (step["name"] and not name_may_follow):
+            return UNKNOWN
+        if step["name"] or step["index"]:
+            steps.append(step["name"] or (UNKNOWN if ":" in step["index"] else ELEMENT))
+        if step.lastgroup:
+            name_may_follow = step.lastgroup == "dot"
+        position = step.end()
+    return ".".join(steps) or UNKNOWN
+
+
+def lead_length(written: str) -> int:
+    """How much of an expression's start, such as `await (`, doesn't change what it refers to."""
+    lead = _LEAD.match(written)
+    return lead.end() if lead else 0
+
+
+@functools.lru_cache(maxsize=20_000)
+def type_chain(written: str) -> str:
+    """The chain for a value of a declared type. Of a union, the first member that is something is taken."""
+    text = _TYPE_NOISE.sub("", written[:MAX_TYPE_CHARACTERS]).strip().removeprefix("->").strip(":&!() \n")
+    text = next((part for part in _split(text, "|&") if part and part not in _NOTHING), "")
+    if text.startswith("typeof "):
+        return chain_of(text[7:].encode())
+    if text.startswith(("[]", "...")) or text.endswith("[]") or (text[:1], text[-1:]) == ("[", "]"):
+        return f"{type_chain(text.strip('[].'))}.{COLLECTION}"
+    generic = _GENERIC.fullmatch(text)
+    if generic is None:
+        return UNKNOWN
+    name = chain_of(generic[1].encode())
+    last, first_argument = last_name(name), _split(generic[2] or "", ",")[0]
+    if first_argument and _SAME_AS_ARGUMENT.fullmatch(last):
+        return type_chain(first_argument)
+    if first_argument and last in ("type", "Type"):
+        return type_chain(first_argument).removesuffix(f".{INSTANCE}")
+    if first_argument and _HOLDS_ARGUMENT.fullmatch(last):
+        return f"{type_chain(first_argument)}.{COLLECTION}"
+    return LITERAL if _OWN_TYPES.fullmatch(name) else f"{name or UNKNOWN}.{INSTANCE}"
+
+
+def _split(text: str, separators: str) -> list[str]:
+    """Split at separators that are outside all brackets."""
+    parts, depth, start = [], 0, 0
+    for position, character in enumerate(text):
+        depth += _BRACKETS.get(character, 0)
+        if depth == 0 and character in separators:
+            parts.append(text[start:position].strip())
+            start = position + 1
+    return [*parts, text[start:].strip()]
+
+
+def last_name(chain: str) -> str:
+    return chain.removesuffix(f".{INSTANCE}").rpartition(".")[2]
+
+
+def is_plain(chain: str) -> bool:
+    """Whether it only names something, as `a.b` does."""
+    return bool(_PLAIN.fullmatch(chain.encode()))

@@ -1,0 +1,144 @@
+"""Calls, bindings and scopes: what a file says about the names that it uses."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from palace_scanners.chains import CALL, UNKNOWN, chain_of, lead_length, type_chain
+from palace_scanners.definitions import Outline, owner_name
+from palace_scanners.facts import BASE, NO_SYMBOL, RESULT, VALUE_KINDS, Binding, Call, References, Scope
+from palace_scanners.grammars import Captures, Match, Settings
+from palace_scanners.languages import Language
+from palace_scanners.nodes import text_of
+
+MAX_EXPRESSION_BYTES = 300
+"""Of the text between two calls of a chain. Anything longer is not a plain path to a value."""
+_MAX_LEAD = 24
+
+
+def references_of(
+    source: bytes, language: Language, found: dict[str, list[Match]], outline: Outline
+) -> References:
+    scopes = _Scopes(outline, [captures["scope"][0] for _, captures in found["scope"]])
+    expressions = _Expressions(source)
+    calls = [
+        Call(chain, name.start_point[0] + 1, scopes.at(name.start_byte))
+        for chain, name in expressions.read_calls([captures for _, captures in found["call"]])
+    ]
+    bindings: dict[tuple[int, bool], Binding] = {}
+    for main, special in (("binding", ""), ("base", BASE), ("returns", RESULT), ("result", RESULT)):
+        for settings, captures in found[main]:
+            node = captures[main][0]
+            key = (node.start_byte, bool(special))
+            if key not in bindings:
+                name = special or expressions.bound_name(node, settings, language)
+                if "owner" in captures:
+                    name += owner_name(text_of(source, captures["owner"][0]))
+                chain, declared = expressions.bound_value(main, settings, captures)
+                line = captures.get("value", [node])[0].end_point[0] + 1
+                bindings[key] = Binding(name, chain, line, scopes.at(node.start_byte), declared)
+    kept = [b for _, b in sorted(bindings.items()) if b.name and b.chain and b.name not in language.this]
+    return References(scopes.scopes, scopes.homes, calls, kept)
+
+
+class _Scopes:
+    def __init__(self, outline: Outline, anonymous: list[Node]) -> None:
+        spans = [(start, -end, 0, symbol) for symbol, (start, end) in enumerate(outline.spans())]
+        # A function bound to a name has one scope, not the symbol's and then its own.
+        ends = {-end for _, end, _, symbol in spans if outline.symbols[symbol].kind not in VALUE_KINDS}
+        spans += [
+            (n.start_byte, -n.end_byte, 1, NO_SYMBOL)
+            for n in anonymous
+            if not self._is_named(n, ends, outline)
+        ]
+        self.scopes = [Scope(0, NO_SYMBOL, False)]
+        self.homes = [0] * len(outline.symbols)
+        self._starts, self._ends = [0], [1 << 62]
+        for start, end, _, symbol in sorted(spans):
+            parent = self.at(start)
+            if symbol != NO_SYMBOL:
+                self.homes[symbol] = parent
+                if outline.symbols[symbol].kind in VALUE_KINDS:
+                    continue
+            holder = symbol if symbol != NO_SYMBOL else self.scopes[parent].symbol
+            self.scopes.append(Scope(parent, holder, symbol != NO_SYMBOL))
+            self._starts.append(start)
+            self._ends.append(-end)
+
+    @staticmethod
+    def _is_named(node: Node, ends: set[int], outline: Outline) -> bool:
+        holder = outline.scope_at(node.start_byte)
+        return (
+            node.end_byte in ends
+            and holder != NO_SYMBOL
+            and outline.symbols[holder].line > node.start_point[0]
+        )
+
+    def at(self, position: int) -> int:
+        index = bisect_right(self._starts, position) - 1
+        while self._ends[index] <= position:
+            index = self.scopes[index].parent
+        return index
+
+
+class _Expressions:
+    """Turns text into chains. Arguments are never read: a call's extent is known from its own match."""
+
+    def __init__(self, source: bytes) -> None:
+        self._source = source
+        self._calls: dict[int, list[tuple[int, str]]] = {}
+        """By start: where each call ends, and the chain of its result, innermost first."""
+
+    def read_calls(self, matches: list[Captures]) -> Iterator[tuple[str, Node]]:
+        spans = {captures["name"][0].start_byte: captures for captures in reversed(matches)}
+        for name_start in sorted(spans):
+            call, name = spans[name_start]["call"][0], spans[name_start]["name"][0]
+            start, last = call.start_byte, text_of(self._source, name)
+            chain = last
+            if start != name_start:
+                # Any letter stands in for the name, which may hold marks, as `empty?` does.
+                chain = self._chain(start, name_start, b"x").removesuffix("x")
+                chain += last if not chain or chain[-1] == "." else f".{last}"
+            self._calls.setdefault(start, []).append((call.end_byte, f"{chain}.{CALL}"))
+            yield chain, name
+
+    def _chain(self, start: int, end: int, ending: bytes = b"") -> str:
+        head = ""
+        if not (inner := self._inner_call(start, end)) and not self._source[start : start + 1].isupper():
+            lead = lead_length(self._source[start : min(end, start + _MAX_LEAD)].decode("ascii", "replace"))
+            inner = self._inner_call(start + lead, end) if lead else None
+        if inner:
+            start, head = inner
+        if end - start > MAX_EXPRESSION_BYTES:
+            return chain_of(self._source[start : start + 3]) if self._source[start] in b"[{\"'`" else UNKNOWN
+        return chain_of(self._source[start:end] + ending, head)
+
+    def _inner_call(self, start: int, end: int) -> tuple[int, str] | None:
+        for call in reversed(self._calls.get(start, ())):
+            if call[0] <= end:
+                return call
+        return None
+
+    def bound_name(self, node: Node, settings: Settings, language: Language) -> str:
+        """`self.x` and `@x` are written `.x`: a member of the enclosing type."""
+        name = settings.get("name") or text_of(self._source, node)
+        if "member" in settings:
+            return f".{name.lstrip('$')}"
+        if name.isidentifier():
+            return name
+        owner, _, member = chain_of(name.encode()).rpartition(".")
+        return f".{member}" if owner in language.this else "" if owner else member
+
+    def bound_value(self, main: str, settings: Settings, captures: Captures) -> tuple[str, bool]:
+        typed = captures.get("type") or (captures[main] if main in ("base", "returns") else None)
+        valued = captures.get("value") or (captures[main] if main == "result" else None)
+        if typed:
+            chain = type_chain(text_of(self._source, typed[0]))
+        else:
+            chain = self._chain(valued[0].start_byte, valued[0].end_byte) if valued else UNKNOWN
+        if chain and "key" in captures:
+            chain += f".{text_of(self._source, captures['key'][0])}"
+        if chain and (then := settings.get("then")):
+            chain += f".{then}"
+        return chain, bool(typed)
