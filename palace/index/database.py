@@ -20,8 +20,8 @@ _TABLES = {
     "stamps": """(path TEXT PRIMARY KEY, size INT, inode INT, mtime INT, ctime INT, hash TEXT, skipped TEXT)
         WITHOUT ROWID""",
     "files": """(id INTEGER PRIMARY KEY, path TEXT, segment INT, role INT, body_length INT, path_length INT,
-        names_length INT, language TEXT, package TEXT, exports TEXT, line_count INT, symbol_count INT, reference_count INT,
-        chunk_count INT, chunks_length INT, doc TEXT)""",
+        names_length INT, language TEXT, package TEXT, exports TEXT, line_count INT, symbol_count INT,
+        reference_count INT, chunk_count INT, chunks_length INT, doc TEXT)""",
     "facts": "(file INTEGER PRIMARY KEY, names TEXT, imports BLOB, symbols BLOB)",
     "uses": "(file INTEGER PRIMARY KEY, mentions TEXT, data BLOB)",
     "chunks": "(file INTEGER PRIMARY KEY, data BLOB)",

@@ -1,18 +1,23 @@
-"""Imports become edges between files."""
+"""Imports, and names shared within a package, become edges between files."""
 
+import functools
 import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
-import msgspec
-
 from palace.index.database import get_meta, set_meta
+from palace.index.reader import decode_imports
+from palace.index.roles import Role
 from palace.workspace.listing import SkipReason
 from palace.workspace.reading import read_source
 from palace_scanners.facts import Import
 from palace_scanners.imports import SourceTree
-from palace_scanners.languages import BY_NAME
+from palace_scanners.languages import BY_NAME, Language
 
-decode_imports = msgspec.msgpack.Decoder(list[Import]).decode
+MAX_DEFINERS = 2
+"""A name that more visible files define doesn't say which of them is used."""
+MAX_NAMESAKES = 200
 
 
 def source_tree(connection: sqlite3.Connection, root: Path) -> SourceTree:
@@ -24,23 +29,68 @@ def source_tree(connection: sqlite3.Connection, root: Path) -> SourceTree:
 
 
 def link_imports(connection: sqlite3.Connection, root: Path, changed: list[str], *, everything: bool) -> None:
-    """An import's target depends only on the importer, on which files there are, and on the manifests."""
+    """A file's edges depend only on it, on which files there are and what they export, and on the manifests."""
     consulted = set(get_meta(connection, "consulted").decode().split("\0"))
     everything = everything or not consulted.isdisjoint(changed)
     ids = dict(connection.execute("SELECT path, id FROM files"))
     chosen = ",".join(str(ids[path]) for path in changed if path in ids)
-    only = "" if everything else f"AND id IN ({chosen})"
     connection.execute("DELETE FROM imports" + ("" if everything else f" WHERE source IN ({chosen})"))
-    tree = source_tree(connection, root)
-    edges: set[tuple[int, int]] = set()
+    linker = _Linker(connection, source_tree(connection, root))
     rows = connection.execute(
-        f"SELECT id, path, language, imports FROM files JOIN facts ON file = id WHERE reference_count {only}"
+        """SELECT id, path, language, role, imports, mentions FROM files JOIN facts ON facts.file = id
+        JOIN uses ON uses.file = id WHERE (reference_count OR mentions != '')"""
+        + ("" if everything else f" AND id IN ({chosen})")
     )
-    for file_id, path, language, imports in rows:
-        for imported in decode_imports(imports):
-            if target := tree.resolve(BY_NAME[language], path, imported):
-                edges.update((file_id, ids[found]) for found in target.paths if found != path)
+    edges = {
+        (file_id, ids[target])
+        for file_id, path, language, role, imports, mentions in rows
+        for target in linker.targets(path, BY_NAME[language], role, decode_imports(imports), mentions)
+        if target != path
+    }
     connection.executemany("INSERT INTO imports VALUES (?, ?)", sorted(edges))
-    set_meta(
-        connection, "consulted", "\0".join(tree.consulted | (set() if everything else consulted)).encode()
-    )
+    still_consulted = linker.tree.consulted | (set() if everything else consulted)
+    set_meta(connection, "consulted", "\0".join(still_consulted).encode())
+
+
+class _Linker:
+    def __init__(self, connection: sqlite3.Connection, tree: SourceTree) -> None:
+        self._connection = connection
+        self.tree = tree
+
+    def targets(
+        self, path: str, language: Language, role: int, imports: list[Import], mentions: str
+    ) -> Iterator[str]:
+        if not language.imports:
+            return
+        rules = self.tree.rules(language)
+        in_packages: set[str] = set()
+        for imported in imports:
+            target = rules.resolve(path, imported)
+            # Importing a package uses only those of its files whose names are mentioned.
+            if target and len(target.paths) > 1 and language.shares_names:
+                in_packages.update(target.paths)
+            elif target:
+                yield from target.paths
+        words = set(mentions.split("\n")) if mentions else set()
+        for word in words:
+            definers = self._definers.get((language.imports, word), ())
+            visible = {
+                other
+                for other, owner, other_role in (definers if len(definers) <= MAX_NAMESAKES else ())
+                if (not owner or owner in words)
+                and (other == path or other in in_packages or rules.sees(path, other))
+                and not (role == Role.SOURCE and other_role == Role.TEST)
+            }
+            if len(visible) <= MAX_DEFINERS and path not in visible:
+                yield from visible
+
+    @functools.cached_property
+    def _definers(self) -> dict[tuple[str, str], list[tuple[str, str, int]]]:
+        """By language family and name: each file that exports it, the type that it belongs to, and the role."""
+        definers = defaultdict(list)
+        rows = self._connection.execute("SELECT path, language, role, exports FROM files WHERE exports != ''")
+        for path, language, role, exports in rows:
+            for qualified in exports.split("\n"):
+                owner, _, name = qualified.rpartition(".")
+                definers[BY_NAME[language].imports, name].append((path, owner, role))
+        return definers

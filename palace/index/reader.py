@@ -2,6 +2,7 @@
 
 import functools
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,11 +17,13 @@ from palace.index.summary import read_summary
 from palace.workspace.listing import SkipReason
 from palace.workspace.reading import read_source
 from palace.workspace.workspace import Workspace
-from palace_scanners.facts import Symbol
+from palace_scanners.facts import Import, References, Symbol
 from palace_scanners.languages import LANGUAGES
 
 _CODE_SUFFIXES = [suffix for language in LANGUAGES if language.grammar for suffix in language.suffixes]
 _decode_symbols = msgspec.msgpack.Decoder(list[Symbol]).decode
+decode_imports = msgspec.msgpack.Decoder(list[Import]).decode
+_decode_references = msgspec.msgpack.Decoder(References).decode
 _decode_chunks = msgspec.msgpack.Decoder(ChunkTerms).decode
 
 
@@ -110,6 +113,12 @@ class Index:
         if file.id not in self._symbols:
             self._symbols[file.id] = _decode_symbols(self._blob("SELECT symbols FROM facts", file))
         return self._symbols[file.id]
+
+    def import_statements(self, file: FileEntry) -> list[Import]:
+        return decode_imports(self._blob("SELECT imports FROM facts", file))
+
+    def references(self, file: FileEntry) -> References:
+        return _decode_references(zlib.decompress(self._blob("SELECT data FROM uses", file)))
 
     def chunk_terms(self, file: FileEntry) -> ChunkTerms:
         return _decode_chunks(self._blob("SELECT data FROM chunks", file))

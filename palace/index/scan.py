@@ -81,7 +81,7 @@ class Scan:
     def _files(self) -> dict[str, tuple[int, str, str]]:
         return {
             row[0]: row[1:]
-            for row in self._connection.execute("SELECT path, id, package, exports FROM files")
+            for row in self._connection.execute("SELECT path, id, package, exports || role FROM files")
         }
 
     def _index(self, survey: Survey, jobs: list[Job]) -> int:

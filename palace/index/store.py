@@ -1,6 +1,7 @@
 """The way in to the index: every answer about code starts from a fresh one."""
 
 import sqlite3
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, TypeVar
@@ -114,7 +115,7 @@ class IndexStore:
         try:
             with closing(database.connect(self._folder)) as connection:
                 yield connection
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, zlib.error) as error:
             raise _DamagedError(self._folder) from error
         except sqlite3.Error as error:
             if database.is_damage(error):

@@ -17,6 +17,18 @@ class Definition(NamedTuple):
     """In the file's list of symbols."""
     symbol: Symbol
 
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.file.id, self.position
+
+    @property
+    def identity(self) -> tuple[int, str]:
+        """The same for all overloads of a function."""
+        return self.file.id, self.symbol.qualified
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
 
 def canonical(name: str) -> str:
     """`Shop::open()` and `Shop#open` are both written `Shop.open`."""
@@ -53,4 +65,12 @@ def _prominence(index: Index, definition: Definition, name: str) -> tuple[object
     minor = symbol.kind in VALUE_KINDS or symbol.kind == "section"
     # Of a function's overloads, the longest is the one with the body.
     size = symbol.line - symbol.end_line
-    return file.role, minor, symbol.qualified != name, -len(index.importers(file)), file.path, size
+    return (
+        file.role,
+        minor,
+        symbol.declaration,
+        symbol.qualified != name,
+        -len(index.importers(file)),
+        file.path,
+        size,
+    )

@@ -82,6 +82,7 @@ class Outline:
                 doc=self._comments.doc(comment, body),
                 parent=parent,
                 private="private" in settings,
+                declaration=body is None and kind in CALLABLE_KINDS and kind != "macro",
             )
         )
         self._starts.append(node.start_byte)

@@ -28,6 +28,8 @@ class Symbol(Fact):
     """The position of the enclosing symbol in the file's list."""
     private: bool = False
     """Invisible to other files, as with `static` in C."""
+    declaration: bool = False
+    """A function with no body: a prototype, an overload's signature or an interface's method."""
 
 
 class Import(Fact):

@@ -78,7 +78,11 @@ class ImportRules:
 
     def resolve(self, importer: str, imported: Import) -> Target | None:
         """The files that an import names, or None when they are not in the repository."""
-        raise NotImplementedError
+        return None
+
+    def bound_target(self, importer: str, imported: Import) -> Target | None:
+        """What the local name refers to, where that is not what is imported."""
+        return self.resolve(importer, imported)
 
     def local_name(self, imported: Import, target: Target | None) -> str:
         """The name that an import binds in the importer. `*` brings in all of the target's; "" binds none."""

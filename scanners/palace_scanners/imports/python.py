@@ -33,6 +33,11 @@ class Rules(ImportRules):
         is_package = path.rpartition("/")[2].startswith("__init__.")
         return self._module(join(folder_of(path), name)) if is_package else None
 
+    def bound_target(self, importer: str, imported: Import) -> Target | None:
+        if not (imported.name or imported.alias):  # `import a.b` binds `a`
+            imported = Import(imported.module.partition(".")[0], "", "", imported.line)
+        return self.resolve(importer, imported)
+
     def local_name(self, imported: Import, target: Target | None) -> str:
         return imported.alias or imported.name or imported.module.partition(".")[0]
 

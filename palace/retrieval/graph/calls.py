@@ -1,0 +1,206 @@
+"""Edges: who calls what, and which types derive from which."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from palace.index.postings import Field
+from palace.index.reader import FileEntry, Index
+from palace.index.roles import Role
+from palace.retrieval.definitions import Definition
+from palace.retrieval.graph.resolver import Resolver
+from palace.retrieval.graph.scopes import FileScopes
+from palace.retrieval.graph.values import Instance, Named
+from palace_scanners.chains import is_plain, last_name
+from palace_scanners.facts import BASE, CALLABLE_KINDS, NO_SYMBOL, TYPE_KINDS, VALUE_KINDS, Call
+
+MAX_GUESSES = 3
+"""When the receiver is unknown, a name with more definitions than this is not guessed at all."""
+MAX_RENAMINGS = 4
+
+_EVERYDAY_TEXT = """add all any append apply assign at begin bind call catch clear clone close concat contains copy
+count data decode delete each empty encode end equals error extend fetch filter find first flush format forEach get
+getvalue group has includes index insert items iter join key keys last len length list log lower map match name
+new next open parse pop push put read reduce remove replace search send set size slice sort split start str string
+strip test then toString trim update upper value values wait write"""
+EVERYDAY_METHODS = frozenset(_EVERYDAY_TEXT.lower().split())
+"""On an unknown receiver, these are far more often the language's own than the project's."""
+_INITIALISERS = ("__init__", "__new__")
+
+
+class Edge(NamedTuple):
+    file: FileEntry
+    caller: Definition | None
+    """None for code outside any symbol."""
+    line: int
+    name: str
+    target: Definition
+    resolved: bool
+
+
+@dataclass
+class Callers:
+    edges: list[Edge] = field(default_factory=list)
+    unattributed: int = 0
+    """Calls of the same name on a receiver of unknown type, too uncertain to list."""
+
+
+class Graph:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._resolver = Resolver(index)
+        self._files = self._resolver.files
+
+    def calls_in(self, file: FileEntry, within: Definition | None = None) -> Iterator[Edge]:
+        scopes = self._files.scopes(file)
+        for call in scopes.references.calls if file.role != Role.GENERATED else ():
+            if within is None or within.symbol.first_line <= call.line <= within.symbol.end_line:
+                yield from self._edges(scopes, call) or ()
+
+    def callers(self, target: Definition) -> Callers:
+        """Resolved calls, and as guesses those that reach it only if the receiver is of its type."""
+        same = {target.identity, *(d.identity for d in self._constructed_type(target))}
+        overridden = {d.identity for d in self._overridden(target)}
+        names = self._spellings(target)
+        callers = Callers()
+        for file in self._using(names):
+            for call in file.references.calls:
+                if last_name(call.chain) in names:
+                    edges = self._edges(file, call)
+                    callers.unattributed += edges is None and target.symbol.kind == "method"
+                    found = [e for e in edges or () if e.target.identity in same]
+                    found = found or [
+                        e._replace(resolved=False) for e in edges or () if e.target.identity in overridden
+                    ]
+                    callers.edges += found[:1]
+        callers.edges.sort(key=lambda edge: (not edge.resolved, edge.file.role, edge.file.path, edge.line))
+        return callers
+
+    def bases(self, definition: Definition) -> list[Definition]:
+        is_type = definition.symbol.kind in TYPE_KINDS
+        return (
+            [b.definition for b in self._resolver.members.bases(definition) if isinstance(b, Instance)]
+            if is_type
+            else []
+        )
+
+    def subtypes(self, base: Definition) -> list[Definition]:
+        names = self._spellings(base) if base.symbol.kind in TYPE_KINDS else set()
+        found = {}
+        for file in self._using(names):
+            for binding in file.references.bindings:
+                if binding.name[0] == BASE and last_name(binding.chain) in names:
+                    value = self._resolver.bound(file, binding)
+                    if isinstance(value, Instance) and value.definition.identity == base.identity:
+                        named = (
+                            self._resolver.follow(file, binding.scope, binding.name[1:], 0, as_type=True)
+                            if binding.name[1:]
+                            else None
+                        )
+                        derived = (
+                            named.definition
+                            if isinstance(named, Named)
+                            else self._holder(file, binding.scope)
+                        )
+                        found.update({derived.key: derived} if derived else {})
+        return list(found.values())
+
+    def _using(self, names: set[str]) -> Iterator[FileScopes]:
+        files = dict.fromkeys(
+            file for name in sorted(names) for file in self._files.holding(Field.CALLS, name)
+        )
+        return map(self._files.scopes, files)
+
+    def _edges(self, file: FileScopes, call: Call) -> list[Edge] | None:
+        """None when the call can be neither resolved nor guessed."""
+        name = last_name(call.chain)
+        value = self._resolver.follow(file, call.scope, call.chain, call.line)
+        settled = self._resolver.settled(value)
+        if isinstance(settled, Named):
+            targets = [settled.definition]
+        elif isinstance(value, Instance) and value.as_base:
+            targets = [] if file.language.name == "python" else self.bases(value.definition)[:1]
+        elif value is None and ("." in call.chain or file.language.shares_names):
+            if not (targets := self._guesses(file, name, on_receiver="." in call.chain)):
+                return None
+        else:
+            targets = []
+        caller = self._holder(file, call.scope, call.line)
+        return [
+            Edge(file.file, caller, call.line, name, target, value is not None)
+            for target in targets
+            if target.file.role != Role.GENERATED
+        ]
+
+    def _holder(self, file: FileScopes, scope: int, line: int = 0) -> Definition | None:
+        position = file.scopes[scope].symbol
+        if position == NO_SYMBOL:
+            values = (
+                n
+                for n, s in enumerate(file.symbols)
+                if s.kind in VALUE_KINDS and s.line <= line <= s.end_line
+            )
+            position = next(values, NO_SYMBOL)
+        return file.definition(position) if position != NO_SYMBOL else None
+
+    def _guesses(self, file: FileScopes, name: str, *, on_receiver: bool) -> list[Definition]:
+        if on_receiver and (name.lower() in EVERYDAY_METHODS or name.startswith("__")):
+            return []
+        files = [
+            f for f in self._files.kin(file, name) if f.role in (Role.SOURCE, Role.VENDORED) or f == file.file
+        ]
+        if len(files) > 4 * MAX_GUESSES:
+            return []
+        found = {
+            (other.id, symbol.qualified): Definition(other, position, symbol)
+            for other in files
+            for position, symbol in enumerate(self._index.symbols(other))
+            if symbol.name == name
+            and symbol.kind in CALLABLE_KINDS
+            and (symbol.kind == "method") == on_receiver
+        }
+        return list(found.values()) if len(found) <= MAX_GUESSES else []
+
+    def _spellings(self, target: Definition) -> set[str]:
+        """Every name under which it may be called: its own, and what imports and aliases make of that."""
+        names = {target.symbol.name, *(d.symbol.name for d in self._constructed_type(target))}
+        if target.symbol.kind == "method":
+            return names
+        pending = [(name, target.file) for name in names]
+        for _ in range(MAX_RENAMINGS):
+            renamed = {pair for name, file in pending for pair in self._renamings(name, file)}
+            pending = [(name, file) for name, file in renamed if name not in names or name == "default"]
+            names.update(name for name, _ in pending)
+        return names
+
+    def _renamings(self, name: str, source: FileEntry) -> Iterator[tuple[str, FileEntry]]:
+        is_default = name == "default"
+        for file in self._index.importers(source) if is_default else self._files.holding(Field.RENAMES, name):
+            for imported in self._index.import_statements(file):
+                if imported.alias and (imported.name == name or (is_default and not imported.name)):
+                    yield imported.alias, file
+            for binding in () if is_default else self._index.references(file).bindings:
+                if binding.scope == 0 and last_name(binding.chain) == name and is_plain(binding.chain):
+                    yield binding.name, file
+
+    def _owner(self, method: Definition) -> Definition | None:
+        file = self._files.scopes(method.file)
+        body = file.body_of.get(method.position)
+        return (
+            self._resolver.names.owner(file, body)
+            if body and method.symbol.kind in ("method", "constructor")
+            else None
+        )
+
+    def _constructed_type(self, target: Definition) -> list[Definition]:
+        """Calling a class calls its constructor."""
+        is_constructor = target.symbol.kind == "constructor" or target.symbol.name in _INITIALISERS
+        owner = self._owner(target) if is_constructor else None
+        return [owner] if owner else []
+
+    def _overridden(self, method: Definition) -> Iterator[Definition]:
+        owner = None if self._constructed_type(method) else self._owner(method)
+        for ancestor in self._resolver.members.ancestors(owner)[1:] if owner else ():
+            inherited = self._resolver.members.of(Instance(ancestor), method.symbol.name)
+            if isinstance(inherited, Named):
+                yield inherited.definition

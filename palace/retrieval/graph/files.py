@@ -1,0 +1,75 @@
+"""The files that resolving reaches, each loaded once, and searches across them."""
+
+from collections.abc import Iterable
+
+from palace.index.linking import source_tree
+from palace.index.postings import Field
+from palace.index.reader import FileEntry, Index
+from palace.index.roles import Role
+from palace.retrieval.definitions import Definition
+from palace.retrieval.graph.scopes import FileScopes
+from palace.retrieval.graph.values import Module
+from palace_scanners.imports import folder_of
+from palace_scanners.languages import language_of
+
+MAX_NAMESAKE_FILES = 50
+"""A name that more files define is too common to find by name alone."""
+
+
+class Files:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._tree = source_tree(index.connection, index.workspace.root)
+        self._scopes: dict[int, FileScopes] = {}
+        self._defining: dict[str, list[FileEntry]] = {}
+
+    def scopes(self, file: FileEntry) -> FileScopes:
+        if file.id not in self._scopes:
+            self._scopes[file.id] = FileScopes(self.index, self._tree, file)
+        return self._scopes[file.id]
+
+    def module(self, paths: Iterable[str]) -> Module:
+        return Module(tuple(self.index.catalog.by_path[path] for path in paths))
+
+    def holding(self, field: Field, name: str) -> list[FileEntry]:
+        """Generated files take no part in the graph."""
+        files = (self.index.catalog.by_id[file_id] for file_id in self.index.postings(field, name))
+        return sorted((file for file in files if file.role != Role.GENERATED), key=lambda f: (f.role, f.path))
+
+    def defining(self, name: str, among: Iterable[FileEntry] | None = None) -> list[FileEntry]:
+        if name not in self._defining:
+            self._defining[name] = self.holding(Field.DEFINES, name.lower())
+        return self._defining[name] if among is None else [f for f in among if f in self._defining[name]]
+
+    def kin(self, file: FileScopes, name: str) -> list[FileEntry]:
+        """Files that define a name, in a language that this file can call."""
+        family = file.language.imports
+        return [other for other in self.defining(name) if language_of(other.path).imports in (family, "")]
+
+    def shared(self, file: FileScopes, name: str, *, as_type: bool) -> list[Definition]:
+        """Top-level definitions that a file sees without an import; the nearest, if some are nearer."""
+        path = file.file.path
+        visible = [other for other in self.kin(file, name) if file.rules.sees(path, other.path)]
+        if file.file.role == Role.SOURCE:
+            visible = [other for other in visible if other.role != Role.TEST]
+        chosen = (
+            s.choose(s.declared.get((0, name), []), as_type=as_type)
+            for s in map(self.scopes, visible[:MAX_NAMESAKE_FILES])
+        )
+        found = [d for d in chosen if d and not d.symbol.private]
+        found = [d for d in found if not d.symbol.declaration] or found
+        return [d for d in found if folder_of(d.file.path) == folder_of(path)] or found
+
+    def implementation(self, definition: Definition) -> Definition:
+        """For a prototype, the function with the body, if there is exactly one."""
+        symbol, file = definition.symbol, self.scopes(definition.file)
+        if not (symbol.declaration and file.language.shares_names) or symbol.private:
+            return definition
+        others = self.kin(file, ".".join(symbol.qualified.split(".")[-2:]))[:MAX_NAMESAKE_FILES]
+        bodies = {
+            other.file.id: other.definition(position)
+            for other in map(self.scopes, (o for o in others if file.rules.sees(file.file.path, o.path)))
+            for position, candidate in enumerate(other.symbols)
+            if candidate.qualified == symbol.qualified and not (candidate.declaration or candidate.private)
+        }
+        return next(iter(bodies.values())) if len(bodies) == 1 else definition

@@ -1,0 +1,139 @@
+"""What a name means at a place: local scopes, then the enclosing type, imports, and names shared by a package."""
+
+from typing import TYPE_CHECKING
+
+from palace.retrieval.definitions import Definition
+from palace.retrieval.graph.scopes import FileScopes
+from palace.retrieval.graph.values import EXTERNAL, Instance, Module, Named, Value
+from palace_scanners.facts import VALUE_KINDS, Binding, Import
+
+if TYPE_CHECKING:
+    from palace.retrieval.graph.resolver import Resolver
+
+ANY_LINE = 1 << 30
+
+
+class Names:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+        self._files = resolver.files
+
+    def lookup(self, file: FileScopes, scope: int, name: str, line: int, *, as_type: bool) -> Value:
+        language = file.language
+        if name in language.this or name in language.base:
+            owner = self.owner(file, scope)
+            return Instance(owner, as_base=name in language.base) if owner else None
+        for current in file.outwards(scope):
+            if (
+                not current
+                and language.implicit_this
+                and (value := self._inherited(file, scope, name, as_type))
+            ):
+                return value
+            # Without an implicit `this`, methods don't see the names in their class's body.
+            hidden = (
+                current != scope and not (language.implicit_this or as_type) and file.is_type_body(current)
+            )
+            if not hidden and self._binds(file, current, name, as_type):
+                return self._local(file, current, name, line if current == scope else ANY_LINE, as_type)
+        return self._beyond_file(file, scope, name, as_type)
+
+    def exported(self, module: Module, name: str, *, as_type: bool) -> Value:
+        """A member of a module: its own, one that it imports, or a submodule."""
+        files = self._files.defining(name, among=module.files) if len(module.files) > 1 else module.files
+        for file in map(self._files.scopes, files):
+            if self._binds(file, 0, name, as_type) and (
+                value := self._local(file, 0, name, ANY_LINE, as_type)
+            ):
+                return value
+            if value := self._from_wildcards(file, 0, name, as_type):
+                return value
+            if path := file.rules.submodule(file.file.path, name):
+                return self._files.module([path])
+        return None
+
+    def owner(self, file: FileScopes, scope: int) -> Definition | None:
+        """The type that `this` is in a scope."""
+        name = file.owner_name(scope)
+        for position in file.enclosing(scope):
+            if file.symbols[position].qualified == name:
+                return file.definition(position)
+        home = next((s for s in file.outwards(scope) if self._binds(file, s, name, True)), 0)
+        value = self._resolver.follow(file, home, name, ANY_LINE, as_type=True) if name else None
+        return value.definition if isinstance(value, Named) else None
+
+    def assigned(self, file: FileScopes, bindings: list[Binding], line: int = ANY_LINE) -> Value:
+        """A declared type if it says something; otherwise the last value given before the line."""
+        for binding in bindings:
+            if binding.declared and (value := self._resolver.bound(file, binding)):
+                return value
+        if line == ANY_LINE:
+            return next(filter(None, (self._resolver.bound(file, b) for b in bindings)), None)
+        earlier = [binding for binding in bindings if binding.line < line] or bindings[:1]
+        return self._resolver.bound(file, earlier[-1]) if earlier else None
+
+    def _binds(self, file: FileScopes, scope: int, name: str, as_type: bool) -> bool:
+        key = (scope, name)
+        if as_type and key in file.declared:
+            return file.choose(file.declared[key], as_type=True) is not None or key in file.imports
+        return key in file.declared or key in file.imports or key in file.bindings
+
+    def _local(self, file: FileScopes, scope: int, name: str, line: int, as_type: bool) -> Value:
+        key = (scope, name)
+        declared = file.choose(file.declared.get(key, []), as_type=as_type)
+        if declared and declared.symbol.kind not in VALUE_KINDS:
+            return Named(self._files.implementation(declared))
+        for imported in file.imports.get(key, ()):
+            if value := self._imported(file, imported, as_type):
+                return value
+        if declared:
+            return Named(declared)
+        return self.assigned(file, file.bindings.get(key, []), line)
+
+    def _inherited(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
+        owner = self.owner(file, scope) if scope else None
+        value = self._resolver.members.of(Instance(owner), name, as_type=as_type) if owner else None
+        is_constructor = isinstance(value, Named) and value.definition.symbol.kind == "constructor"
+        return None if value is EXTERNAL or is_constructor else value
+
+    def _imported(self, file: FileScopes, imported: Import, as_type: bool) -> Value:
+        target = file.rules.bound_target(file.file.path, imported)
+        if target is None:
+            return EXTERNAL
+        module = self._files.module(target.paths)
+        if target.name in ("", "*"):
+            return module
+        key = ("import", module, target.name, as_type)
+        value = self._resolver.once(
+            key, lambda: self._resolver.steps(module, target.name.split("."), as_type=as_type)
+        )
+        # A default import of a file with no default export is the file, as with CommonJS or a component.
+        return value or (module if target.name == "default" else None)
+
+    def _from_wildcards(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
+        def search() -> Value:
+            for current in file.outwards(scope):
+                for imported in file.imports.get((current, "*"), ()):
+                    source = self._imported(file, imported, True)
+                    value = self._resolver.members.of(source, name, as_type=as_type)
+                    if value and value is not EXTERNAL:
+                        return value
+            return None
+
+        return (
+            None
+            if name == "default"
+            else self._resolver.once(("*", file.file.id, scope, name, as_type), search)
+        )
+
+    def _beyond_file(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
+        if path := file.rules.module_named(file.file.path, name):
+            return self._files.module([path])
+        if value := self._from_wildcards(file, scope, name, as_type):
+            return value
+        shared = self._files.shared(file, name, as_type=as_type) if file.language.shares_names else []
+        if not shared:
+            return EXTERNAL
+        # Reopened modules and partial classes are one thing. Unrelated namesakes are left to guessing.
+        is_one = len(shared) == 1 or all(d.symbol.kind in ("module", "class") for d in shared)
+        return Named(shared[0]) if is_one else None

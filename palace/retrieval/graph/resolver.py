@@ -1,0 +1,144 @@
+"""Follows a chain, step by step, to what it refers to."""
+
+from collections.abc import Callable, Hashable
+
+from palace.index.reader import Index
+from palace.retrieval.graph.files import Files
+from palace.retrieval.graph.members import Members
+from palace.retrieval.graph.names import Names
+from palace.retrieval.graph.scopes import FileScopes
+from palace.retrieval.graph.values import EXTERNAL, Collection, Instance, Module, Named, Value
+from palace_scanners.chains import CALL, COLLECTION, ELEMENT, INSTANCE, LITERAL, UNKNOWN
+from palace_scanners.facts import CALLABLE_KINDS, RESULT, TYPE_KINDS, VALUE_KINDS, Binding
+
+MAX_DEPTH = 24
+"""How many bindings and imports one answer may pass through. It keeps Python's stack out of reach."""
+_UNWRAPPERS = frozenset({"unwrap", "expect", "clone", "as_ref", "as_mut"})
+"""Wrapper types are read as what they hold, so these methods change nothing."""
+
+
+class Resolver:
+    def __init__(self, index: Index) -> None:
+        self.files = Files(index)
+        self.names = Names(self)
+        self.members = Members(self)
+        self._known: dict[Hashable, Value] = {}
+        self._open: set[Hashable] = set()
+        self._cuts = 0
+
+    def once(self, key: Hashable, work: Callable[[], Value]) -> Value:
+        """Remember an answer. Something that depends on itself is unknown."""
+        if key in self._known:
+            return self._known[key]
+        if key in self._open or len(self._open) >= MAX_DEPTH:
+            self._cuts += len(self._open) >= MAX_DEPTH
+            return None
+        cuts = self._cuts
+        self._open.add(key)
+        value = work()
+        self._open.remove(key)
+        # From nearer the start, a path that ran too deep may succeed. The bound stops that being tried forever.
+        if value or cuts == self._cuts or len(self._open) > MAX_DEPTH // 2:
+            self._known[key] = value
+        return value
+
+    def bound(self, file: FileScopes, binding: Binding) -> Value:
+        key = (file.file.id, binding.scope, binding.line, binding.chain)
+        return self.once(key, lambda: self.follow(file, binding.scope, binding.chain, binding.line))
+
+    def follow(self, file: FileScopes, scope: int, chain: str, line: int, *, as_type: bool = False) -> Value:
+        first, *rest = chain.split(".")
+        if first in (UNKNOWN, LITERAL):
+            return EXTERNAL if first == LITERAL and ELEMENT not in rest else None
+        wants_type = rest[0] == INSTANCE if rest else as_type
+        return self.steps(
+            self.names.lookup(file, scope, first, line, as_type=wants_type), rest, as_type=as_type
+        )
+
+    def steps(self, value: Value, steps: list[str], *, as_type: bool = False) -> Value:
+        for position, step in enumerate(steps):
+            following = steps[position + 1 : position + 2]
+            if step == COLLECTION:
+                value = Collection(value)
+            elif value is None or step == UNKNOWN:
+                value = None
+            elif step == CALL:
+                unwraps = isinstance(value, Instance) and steps[position - 1] in _UNWRAPPERS
+                value = value if unwraps else self.result(value)
+            elif step == INSTANCE:
+                value = self._instance(self.settled(value))
+            elif step == ELEMENT:
+                held = self.contents(value)
+                value = held.element if isinstance(held, Collection) else None
+            else:
+                member = self.members.of(
+                    value, step, as_type=following == [INSTANCE] if following else as_type
+                )
+                unwraps = step in _UNWRAPPERS and following == [CALL] and not isinstance(member, Named)
+                value = self.contents(value) if unwraps else member
+        return value
+
+    def contents(self, value: Value) -> Value:
+        """What a variable holds, or what a property gives. Anything else is itself."""
+        if not isinstance(value, Named) or value.definition.symbol.kind not in VALUE_KINDS | CALLABLE_KINDS:
+            return value
+        symbol, file = value.definition.symbol, self.files.scopes(value.definition.file)
+        if symbol.kind in CALLABLE_KINDS:
+            return self.result(value) if value.receiver else None
+        bindings = file.bindings.get((file.references.homes[value.definition.position], symbol.name), [])
+        attributes = file.attributes.get((symbol.qualified.rpartition(".")[0], symbol.name), [])
+        return self.names.assigned(file, [*bindings, *attributes])
+
+    def settled(self, value: Value) -> Value:
+        """Through variables that are only other names for something."""
+        for _ in range(MAX_DEPTH):
+            if isinstance(value, Module):
+                value = self.names.exported(value, "default", as_type=False)
+            elif isinstance(value, Named) and value.definition.symbol.kind in VALUE_KINDS:
+                if not isinstance(held := self.contents(value), Named | Module) or held == value:
+                    break
+                value = held
+            else:
+                break
+        return value
+
+    def result(self, value: Value) -> Value:
+        """What calling it gives."""
+        value = self.settled(value)
+        if isinstance(value, Instance) and value.as_base:
+            return value  # Python's `super()`
+        if not isinstance(value, Named):
+            return None  # a dependency's function may well return one of ours
+        symbol, file = value.definition.symbol, self.files.scopes(value.definition.file)
+        if symbol.kind in TYPE_KINDS:
+            return Instance(value.definition)
+        body = file.body_of.get(value.definition.position, -1)
+        if symbol.kind == "constructor":
+            owner = self.names.owner(file, body)
+            return value.receiver or (Instance(owner) if owner else None)
+        results = file.bindings.get((body, RESULT), [])
+        if value.receiver and any(
+            r.chain.removesuffix(f".{INSTANCE}") in file.language.this for r in results
+        ):
+            return value.receiver
+        return self.names.assigned(file, results) or self._constructed(file, value)
+
+    def _constructed(self, file: FileScopes, value: Named) -> Value:
+        """JavaScript makes instances with plain functions, and TypeScript with a constant named as its type."""
+        symbol = value.definition.symbol
+        home = file.references.homes[value.definition.position]
+        namesake = file.choose(file.declared.get((home, symbol.name), []), as_type=True)
+        return (
+            Instance(namesake)
+            if namesake and symbol.name.lstrip("$_")[:1].isupper() and file.language.imports == "ecmascript"
+            else None
+        )
+
+    def _instance(self, value: Value) -> Value:
+        if not isinstance(value, Named):
+            return value
+        return (
+            self.contents(value)
+            if value.definition.symbol.kind in VALUE_KINDS
+            else Instance(value.definition)
+        )
