@@ -48,6 +48,13 @@ class Outline:
             index = self.symbols[index].parent
         return index
 
+    def module_at(self, position: int) -> str:
+        """The qualified name of the innermost module symbol that holds a byte."""
+        index = self.scope_at(position)
+        while index != NO_SYMBOL and self.symbols[index].kind != "module":
+            index = self.symbols[index].parent
+        return "" if index == NO_SYMBOL else self.symbols[index].qualified
+
     def spans(self) -> list[tuple[int, int]]:
         return list(zip(self._starts, self._ends, strict=True))
 
@@ -60,6 +67,7 @@ class Outline:
         node, name_node = captures["definition"][0], _name_node(captures)
         body = captures["body"][0] if "body" in captures else None
         name = settings.get("name") or text_of(self._source, name_node).strip("\"'`")
+        name = f"{settings.get('before') or ''}{name}"
         owner = self._prefixes.get(parent, "")
         if (written := self._owner(captures)) and not f".{owner}".endswith(f".{written}"):
             owner = f"{owner}.{written}" if owner and self.symbols[parent].kind == "module" else written

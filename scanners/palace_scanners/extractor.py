@@ -15,8 +15,9 @@ from palace_scanners.terms import split_words
 
 _MAIN_CAPTURES = (
     *("definition", "import", "call", "binding", "base", "returns", "result", "scope"),
-    *("comment", "decorator", "docstring", "package"),
+    *("comment", "decorator", "docstring", "package", "group"),
 )
+_MAX_PREFIX = 400
 
 
 def extract(language: Language, text: str) -> FileFacts:
@@ -43,7 +44,7 @@ def extract(language: Language, text: str) -> FileFacts:
         doc=comments.file_doc(tree.root_node, outline.symbols),
         package=text_of(source, packages[0]) if packages else "",
         symbols=outline.symbols,
-        imports=_imports(source, found["import"], outline),
+        imports=_imports(source, found["import"], found["group"], outline),
         references=references_of(source, language, found, outline),
         mentions=_mentions(source, nodes("comment")) if language.shares_names else [],
     )
@@ -55,7 +56,8 @@ def _mentions(source: bytes, comments: list[Node]) -> list[str]:
     return sorted(word.decode("utf-8", "replace") for word in set(split_words(code)))
 
 
-def _imports(source: bytes, matches: list[Match], outline: Outline) -> list[Import]:
+def _imports(source: bytes, matches: list[Match], groups: list[Match], outline: Outline) -> list[Import]:
+    prefixes = _prefixes(source, groups, [captures["import"][0].start_byte for _, captures in matches])
     imports: dict[int, Import] = {}
     specific = {c["import"][0].start_byte for s, c in matches if "fallback" not in s}
     for settings, captures in matches:
@@ -67,12 +69,32 @@ def _imports(source: bytes, matches: list[Match], outline: Outline) -> list[Impo
         imports.setdefault(
             last.start_byte,
             Import(
-                module="".join(text_of(source, module).split()).strip("\"'`"),
+                module="".join((prefixes[module.start_byte] + text_of(source, module)).split()).strip("\"'`"),
                 name=text_of(source, name[0]) if name else settings.get("name") or "",
                 alias=text_of(source, alias[0]) if alias else settings.get("alias") or "",
                 line=line_of(module),
                 scope=outline.scope_at(module.start_byte),
                 exported="exported" in settings,
+                within=outline.module_at(module.start_byte),
             ),
         )
     return [imports[position] for position in sorted(imports)]
+
+
+def _prefixes(source: bytes, groups: list[Match], positions: list[int]) -> dict[int, str]:
+    """For each position, what the lists around it put before an import, as in `use a::{b::{c}}`."""
+    waiting = sorted(groups, key=lambda group: -group[1]["group"][0].start_byte)
+    entered = [(len(source) + 1, "")]
+    prefixes = {}
+    for position in sorted(positions):
+        while waiting and waiting[-1][1]["group"][0].start_byte <= position:
+            settings, captures = waiting.pop()
+            start, end = captures["group"][0].byte_range
+            while entered[-1][0] <= start:
+                entered.pop()
+            prefix = f"{entered[-1][1]}{text_of(source, captures['prefix'][0])}{settings['separator']}"
+            entered.append((end, prefix[:_MAX_PREFIX]))
+        while entered[-1][0] <= position:
+            entered.pop()
+        prefixes[position] = entered[-1][1]
+    return prefixes

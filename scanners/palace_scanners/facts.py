@@ -40,6 +40,8 @@ class Import(Fact):
     line: int
     scope: int = NO_SYMBOL
     exported: bool = False
+    within: str = ""
+    """The module inside the file that holds it, such as Rust's `mod tests { }`."""
 
 
 class Scope(Fact):

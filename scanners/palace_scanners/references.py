@@ -1,11 +1,12 @@
 """Calls, bindings and scopes: what a file says about the names that it uses."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from palace_scanners.chains import CALL, UNKNOWN, chain_of, lead_length, type_chain
+from palace_scanners.chains import CALL, MAX_STEPS, UNKNOWN, chain_of, lead_length, type_chain
 from palace_scanners.definitions import Outline, owner_name
 from palace_scanners.facts import BASE, NO_SYMBOL, RESULT, VALUE_KINDS, Binding, Call, References, Scope
 from palace_scanners.grammars import Captures, Match, Settings
@@ -15,6 +16,8 @@ from palace_scanners.nodes import text_of
 MAX_EXPRESSION_BYTES = 300
 """Of the text between two calls of a chain. Anything longer is not a plain path to a value."""
 _MAX_LEAD = 24
+_MAX_RECEIVER = 120
+_RECEIVER_BACKWARDS = re.compile(rb"(?:\.(?!\.)\??|::)\s*(\w*)")
 
 
 def references_of(
@@ -24,7 +27,7 @@ def references_of(
     expressions = _Expressions(source)
     calls = [
         Call(chain, name.start_point[0] + 1, scopes.at(name.start_byte))
-        for chain, name in expressions.read_calls([captures for _, captures in found["call"]])
+        for chain, name in expressions.read_calls(found["call"])
     ]
     bindings: dict[tuple[int, bool], Binding] = {}
     for main, special in (("binding", ""), ("base", BASE), ("returns", RESULT), ("result", RESULT)):
@@ -89,19 +92,44 @@ class _Expressions:
         self._source = source
         self._calls: dict[int, list[tuple[int, str]]] = {}
         """By start: where each call ends, and the chain of its result, innermost first."""
+        self._starts: dict[int, int] = {}
+        """By end: where each call starts."""
 
-    def read_calls(self, matches: list[Captures]) -> Iterator[tuple[str, Node]]:
-        spans = {captures["name"][0].start_byte: captures for captures in reversed(matches)}
-        for name_start in sorted(spans):
-            call, name = spans[name_start]["call"][0], spans[name_start]["name"][0]
+    def read_calls(self, matches: list[Match]) -> Iterator[tuple[str, Node]]:
+        spans = {match[1]["name"][0].start_byte: match for match in reversed(matches)}
+        for name_start, (settings, captures) in sorted(spans.items()):
+            call, name = captures["call"][0], captures["name"][0]
             start, last = call.start_byte, text_of(self._source, name)
             chain = last
-            if start != name_start:
+            if "detached" in settings:
+                if start > name_start and not self._are_arguments(call, name):
+                    continue
+                start = self._receiver_start(min(start, name_start))
+            if "detached" in settings and self._source.startswith((b".", b":"), start):
+                chain = f"{UNKNOWN}.{last}"
+            elif start != name_start:
                 # Any letter stands in for the name, which may hold marks, as `empty?` does.
                 chain = self._chain(start, name_start, b"x").removesuffix("x")
                 chain += last if not chain or chain[-1] == "." else f".{last}"
             self._calls.setdefault(start, []).append((call.end_byte, f"{chain}.{CALL}"))
+            self._starts[call.end_byte] = start
             yield chain, name
+
+    def _are_arguments(self, brackets: Node, name: Node) -> bool:
+        follows = brackets.start_byte == name.end_byte and self._source.startswith(b"(", name.end_byte)
+        return follows and not self._source.endswith((b"fn ", b"$", b"#"), 0, name.start_byte)
+
+    def _receiver_start(self, start: int) -> int:
+        """Where a `detached` call begins, whose node leaves its receiver out. At a dot if that is unclear."""
+        for _ in range(MAX_STEPS):
+            end = start + self._source.startswith(b".", start)
+            behind = _RECEIVER_BACKWARDS.match(self._source[max(0, end - _MAX_RECEIVER) : end][::-1])
+            if behind is None:
+                break
+            start = end - behind.end()
+            if not behind[1]:
+                return self._starts.get(start, end - 1)
+        return start
 
     def _chain(self, start: int, end: int, ending: bytes = b"") -> str:
         head = ""
