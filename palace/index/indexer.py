@@ -15,9 +15,8 @@ from palace.index.roles import role_of
 from palace.workspace.listing import SkipReason
 from palace.workspace.reading import read_source
 from palace_scanners.chains import is_plain, last_name
-from palace_scanners.chunks import chunks_of
 from palace_scanners.facts import BASE, NO_SYMBOL, FileFacts, Symbol
-from palace_scanners.scanner import scan_text
+from palace_scanners.scanner import scan_text, searchable_chunks
 from palace_scanners.terms import split_words, word_terms
 
 MAX_CACHED_WORDS = 150_000
@@ -50,8 +49,7 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
         return SkippedFile(source)
     language, facts = scan_text(path, source.text)
     references = facts.references
-    lines = source.text.split("\n")
-    chunks = chunks_of(lines, facts.symbols)
+    lines, chunks = searchable_chunks(language, source.text, facts.symbols)
     chunk_keys = [_body.of("\n".join(lines[chunk.start_line - 1 : chunk.end_line])) for chunk in chunks]
     counts = Counter(chain.from_iterable(chunk_keys))
     body_length = sum(map(len, chunk_keys))
@@ -74,7 +72,7 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
         language=language.name,
         package=facts.package,
         exports="\n".join(_exports(facts.symbols)) if language.shares_names else "",
-        line_count=len(lines) - (lines[-1] == ""),
+        line_count=len(lines) - (source.text[-1:] in ("", "\n")),
         symbol_count=len(facts.symbols),
         reference_count=len(facts.imports)
         + len(references.calls)

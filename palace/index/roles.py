@@ -59,7 +59,7 @@ def role_of(path: str, head: str = "") -> Role:
         return Role.TEST
     if _EXAMPLES.search(folders):
         return Role.EXAMPLE
-    return Role.DOCS if _DOC_FOLDERS.search(folders) else _role_by_name(name)
+    return Role.DOCS if _DOC_FOLDERS.search(folders) else _role_by_name(name, head)
 
 
 def _in_test_folder(path: str) -> bool:
@@ -67,9 +67,9 @@ def _in_test_folder(path: str) -> bool:
     return path.startswith("test/") or ("/test/" in path and not path.endswith(".py"))
 
 
-def _role_by_name(name: str) -> Role:
+def _role_by_name(name: str, head: str) -> Role:
     name = name.lower()
-    if language_of(name).grammar or _OTHER_CODE_NAME.search(name):
+    if language_of(name, head).grammar or _OTHER_CODE_NAME.search(name):
         return Role.SOURCE
     if _PROSE_NAME.search(name) or _DOC_NAME.match(name):
         return Role.DOCS

@@ -82,7 +82,10 @@ def size_limit(path: str) -> int:
 def _is_minified(path: str, text: str) -> bool:
     if path.endswith(_MINIFIED_SUFFIXES):
         return True
-    if len(text) < _MIN_MINIFIED_CHARACTERS or path.endswith(".ipynb"):
+    if path.endswith(".ipynb"):
+        # Excerpts are whole lines, so a cell's source can't be shown without the outputs on its line.
+        return any('"cell_type"' in line and '"outputs"' in line for line in text.split("\n"))
+    if len(text) < _MIN_MINIFIED_CHARACTERS:
         return False
     long_lines = [line for line in text.split("\n") if len(line) > _LONG_LINE]
     packed = sum(len(line) for line in long_lines if not _is_paragraph(path, line))

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from palace_scanners.comments import Comments
 from palace_scanners.definitions import Outline
+from palace_scanners.dialects import dialect_of
 from palace_scanners.facts import FileFacts, Import
 from palace_scanners.grammars import Match, grammar_of
 from palace_scanners.languages import Language
@@ -20,10 +21,11 @@ _MAIN_CAPTURES = (
 _MAX_PREFIX = 400
 
 
-def extract(language: Language, text: str) -> FileFacts:
+def extract(language: Language, text: str, path: str = "") -> FileFacts:
     source = text.encode("utf-8", "replace")
     grammar = grammar_of(language)
-    tree = grammar.parse(source)
+    dialect = dialect_of(language, path, source)
+    tree = grammar.parse(dialect.parsable())
     by_pattern = defaultdict(list)
     for pattern, captures in grammar.matches(tree):
         by_pattern[pattern].append(captures)
@@ -33,6 +35,7 @@ def extract(language: Language, text: str) -> FileFacts:
         main = next(name for name in _MAIN_CAPTURES if name in matches[0])
         settings = grammar.settings[pattern]
         found[main] += [(settings, captures) for captures in matches]
+    dialect.refine(found)
 
     def nodes(name: str) -> list[Node]:
         return [captures[name][0] for _, captures in found[name]]
@@ -40,7 +43,7 @@ def extract(language: Language, text: str) -> FileFacts:
     comments = Comments(source, nodes("comment"), nodes("decorator"), nodes("docstring"))
     outline = Outline(source, found["definition"], comments)
     packages = nodes("package")
-    return FileFacts(
+    facts = FileFacts(
         doc=comments.file_doc(tree.root_node, outline.symbols),
         package=text_of(source, packages[0]) if packages else "",
         symbols=outline.symbols,
@@ -48,6 +51,8 @@ def extract(language: Language, text: str) -> FileFacts:
         references=references_of(source, language, found, outline),
         mentions=_mentions(source, nodes("comment")) if language.shares_names else [],
     )
+    dialect.finish(facts)
+    return facts
 
 
 def _mentions(source: bytes, comments: list[Node]) -> list[str]:

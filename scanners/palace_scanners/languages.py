@@ -1,5 +1,6 @@
 """The languages that are parsed. A new one is a row here, a query file and its import rules."""
 
+import re
 from typing import NamedTuple
 
 
@@ -20,6 +21,8 @@ class Language(NamedTuple):
     """Whether a method calls its siblings by their bare names."""
     shares_names: bool = False
     """Whether a file may use another without naming it: through a package, a namespace or the linker."""
+    dialect: str = ""
+    """The module in `dialects/` with what its queries can't say."""
 
 
 def _row(name: str, suffixes: str, grammar: str, queries: str, imports: str) -> Language:
@@ -31,13 +34,19 @@ def _class_based(language: Language) -> Language:
     return language._replace(implicit_this=True, shares_names=True)
 
 
+_HEADERS = ".h .hh .hpp .hxx .inl .ipp .tpp"
+_PYTHON = _row("python", ".py .pyi .pyw", "python", "python", "python")._replace(this=("self", "cls"))
+
 LANGUAGES = (
-    _row("python", ".py .pyi .pyw", "python", "python", "python")._replace(this=("self", "cls")),
+    _PYTHON,
+    _PYTHON._replace(name="notebook", suffixes=(".ipynb",)),
     _row("javascript", ".js .jsx .mjs .cjs", "javascript", "javascript ecmascript jsx", "ecmascript"),
     _row(
         "typescript", ".ts .mts .cts", "typescript:language_typescript", "typescript ecmascript", "ecmascript"
     ),
     _row("tsx", ".tsx", "typescript:language_tsx", "typescript ecmascript jsx", "ecmascript"),
+    _row("vue", ".vue", "javascript", "javascript ecmascript jsx", "ecmascript"),
+    _row("svelte", ".svelte", "javascript", "javascript ecmascript jsx", "ecmascript"),
     _row("go", ".go", "go", "go", "go")._replace(this=(), base=(), shares_names=True),
     _row("rust", ".rs", "rust", "rust", "rust")._replace(this=("self", "Self"), base=()),
     _class_based(_row("java", ".java", "java", "java", "jvm")),
@@ -46,9 +55,13 @@ LANGUAGES = (
     _row("php", ".php", "php:language_php", "php", "php")._replace(
         this=("$this", "self", "static"), base=("parent",), shares_names=True
     ),
-    _row("c", ".c", "c", "c", "c")._replace(this=(), base=(), shares_names=True),
-    _class_based(_row("cpp", ".h .cc .cpp .cxx .hh .hpp .hxx", "cpp", "cpp c", "c"))._replace(base=()),
-    _class_based(_row("ruby", ".rb .rake .gemspec", "ruby", "ruby", "ruby"))._replace(this=("self",)),
+    _row("c", ".c", "c", "c", "c")._replace(this=(), base=(), shares_names=True, dialect="c"),
+    _class_based(_row("cpp", f".cc .cpp .cxx {_HEADERS}", "cpp", "cpp c", "c"))._replace(
+        base=(), dialect="c"
+    ),
+    _class_based(_row("ruby", ".rb .rake .gemspec .ru", "ruby", "ruby", "ruby"))._replace(
+        this=("self",), dialect="ruby"
+    ),
     _class_based(_row("swift", ".swift", "swift", "swift", "swift"))._replace(this=("self", "Self")),
     _row("bash", ".sh .bash", "bash", "bash", "bash")._replace(this=(), base=()),
     Language("markdown", (".md", ".markdown", ".mdx")),
@@ -58,7 +71,22 @@ TEXT = Language("text", ())
 
 BY_NAME = {language.name: language for language in (*LANGUAGES, TEXT)}
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
+_BY_FILE_NAME = dict.fromkeys(("rakefile", "gemfile"), "ruby")
+_BY_INTERPRETER = {"python": "python", "ruby": "ruby", "node": "javascript"} | dict.fromkeys(
+    ("bash", "sh", "dash"), "bash"
+)
+_SHEBANG = re.compile(r"#![ \t]*\S*/(?:env[ \t]+(?:(?:-\S+|\w+=\S*)[ \t]+)*)?([a-z]+)[\d.]*(?:\s|$)")
+_MAX_SHEBANG = 200
 
 
-def language_of(path: str) -> Language:
-    return _BY_SUFFIX.get(path[path.rfind(".") :].lower(), TEXT)
+def language_of(path: str, text: str = "") -> Language:
+    """By the file's name, or failing that by the interpreter on its first line."""
+    if language := _BY_SUFFIX.get(path[path.rfind(".") :].lower()):
+        return language
+    if shebang := _SHEBANG.match(text[:_MAX_SHEBANG]):
+        return BY_NAME[_BY_INTERPRETER.get(shebang[1], TEXT.name)]
+    return BY_NAME[_BY_FILE_NAME.get(path.rpartition("/")[2].lower(), TEXT.name)]
+
+
+def is_header(path: str) -> bool:
+    return path.lower().endswith(tuple(_HEADERS.split()))
