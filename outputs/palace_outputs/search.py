@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
+from palace_outputs.blocks import Block, Heading, Item, Span, Text, as_span, dim, name
 from palace_outputs.document import Excerpt, Listing, Part
 from palace_outputs.phrases import aside, counted, labelled_names, line_range, names
 
@@ -31,6 +31,11 @@ class SearchResults(Listing, kw_only=True):
                     yield from (match.code(result.path) for match in result.matches)
 
 
+_MAX_ROOMS_IN_FULL = 12
+_COLUMNS = 80
+_ROOMS_LEGEND = "Room, summary, first entry point → rooms it uses most. Ask for a room for more."
+
+
 class Room(Part, kw_only=True):
     name: str
     summary: str
@@ -40,13 +45,23 @@ class Room(Part, kw_only=True):
     curated: bool
 
     def view(self) -> Iterator[Block]:
-        yield Heading(name(self.name), aside(counted(self.file_count, "file"), "curated" * self.curated))
+        yield Heading(*self.title())
         if self.summary:
             yield Item(self.summary)
         if self.entry_points:
             yield Item(dim("Entry points: "), *names(self.entry_points))
         if self.depends_on:
             yield Item(dim("Depends on: "), *names(self.depends_on))
+
+    def title(self) -> list[str | Span]:
+        return [name(self.name), aside(counted(self.file_count, "file"), "curated" * self.curated)]
+
+    def doors(self, dependencies: int) -> list[str | Span]:
+        """Its first entry point and its strongest dependencies."""
+        parts = names(self.entry_points[:1])
+        if used := ", ".join(self.depends_on[:dependencies]):
+            parts += [dim(" → "), used]
+        return parts
 
 
 class Rooms(Listing, kw_only=True):
@@ -56,8 +71,35 @@ class Rooms(Listing, kw_only=True):
     def view(self) -> Iterator[Block]:
         if not self.rooms and not self.omitted:
             yield Text("No rooms: there are no files to index.")
+        if self._is_long():
+            yield Text(dim(_ROOMS_LEGEND))
         for room in self.rooms:
-            yield from room.view()
+            if self._is_long():
+                yield Item(name(room.name), f" {_clipped(room.summary, 64)} ", *room.doors(3))
+            else:
+                yield from room.view()
+
+    def terminal_view(self) -> Iterator[Block]:
+        if not self._is_long():
+            yield from self.view()
+            return
+        yield Text(dim(_ROOMS_LEGEND))
+        for room in self.rooms:
+            yield Text(*room.title(), " ", _clipped(room.summary, _COLUMNS - 1 - _width(room.title())))
+            fitting = next((n for n in (4, 3, 2) if _width(room.doors(n)) <= _COLUMNS - 4), 1)
+            if doors := room.doors(fitting):
+                yield Text("    ", *doors)
+
+    def _is_long(self) -> bool:
+        return len(self.rooms) + self.omitted.get("rooms", 0) > _MAX_ROOMS_IN_FULL
+
+
+def _width(parts: list[str | Span]) -> int:
+    return sum(len(as_span(part).text) for part in parts)
+
+
+def _clipped(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: max(width, 20) - 1].rsplit(" ", 1)[0].rstrip(",") + "…"
 
 
 class RoomContents(Listing, kw_only=True):

@@ -1,35 +1,109 @@
-"""Cut the folder tree into rooms, few enough to read as a list."""
+"""Cut the folder tree into rooms, few enough to read as a list, and name them."""
 
 import sqlite3
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Iterable
 
-from palace.index.roles import Role
-from palace_scanners.imports import folder_of, folders_above
+from palace.index.room_tree import SourceTree
+from palace.index.rooms import ROOT_ROOM
+from palace_scanners.imports import folders_above
 
-MAX_ROOMS = 40
+MAX_ROOMS = 37
+"""With the root and two lines a room, the list fits on two screens."""
+MAX_SIDE_ROOMS = 6
 SPLIT_ABOVE_FILES = 12
+SPLIT_ABOVE_SHARE = 0.2
 MIN_ROOM_FILES = 2
+
+_WRAPPERS = {"src", "lib", "pkg", "source", "Sources", "packages", "crates", "libs", "modules"}
+_COLLECTIONS = {*_WRAPPERS, "cmd", "apps", "services"}
+# The top folder of every path, but one deeper in `src/`, where Maven and Gradle keep the tests.
+_TOP_FOLDERS = """SELECT substr(path, 1, CASE WHEN path GLOB 'src/*/*' THEN instr(substr(path, 5), '/') + 3
+    ELSE max(instr(path, '/') - 1, 0) END), count(*) FROM files GROUP BY 1"""
 
 
 def detect_rooms(connection: sqlite3.Connection) -> dict[str, str]:
-    """Folders, each with its room's name."""
-    sources: Counter[str] = Counter()
-    children: defaultdict[str, set[str]] = defaultdict(set)
-    for path, role in connection.execute("SELECT path, role FROM files"):
-        for folder in folders_above(path):
-            sources[folder] += role == Role.SOURCE
-            if folder:
-                children[folder_of(folder)].add(folder)
-    rooms = {folder for folder in children[""] if not folder.startswith(".")}
-    pending = set(rooms)
-    while pending and len(rooms) < MAX_ROOMS:
-        folder = max(sorted(pending), key=sources.__getitem__)
-        pending.remove(folder)
-        parts = sorted(
-            (c for c in children[folder] if sources[c] >= MIN_ROOM_FILES), key=lambda c: (-sources[c], c)
+    """Folders, each with its room's name. A file is in the room of the nearest such folder above it."""
+    tree = SourceTree(connection)
+    sides = _side_rooms(connection, tree)
+    return _unique({folder: _name(tree, folder) for folder in sorted(_Cut(tree, sides).rooms)})
+
+
+def _side_rooms(connection: sqlite3.Connection, tree: SourceTree) -> list[str]:
+    """Top folders without source code, such as tests and docs. They are never split."""
+    sides = sorted(
+        (-count, folder)
+        for folder, count in connection.execute(_TOP_FOLDERS)
+        if folder and not tree.size[folder] and not folder.startswith(".") and not folder.endswith("-info")
+    )
+    return [folder for _, folder in sides[:MAX_SIDE_ROOMS]]
+
+
+class _Cut:
+    def __init__(self, tree: SourceTree, sides: list[str]) -> None:
+        self._tree = tree
+        self.rooms = set(sides)
+        self._pending: set[str] = set()
+        trunk = tree.trunk("")
+        self._core = trunk[-1]
+        beside = {child for folder in trunk[:-1] or [""] for child in tree.children[folder]} - {*trunk}
+        self._add([*beside, *(f for f in trunk[1:] if tree.direct[f] or f == self._core)])
+        self._add(tree.packages)
+        while self._pending:
+            folder = self._largest_first(self._pending)[0]
+            self._pending.remove(folder)
+            self._split(folder)
+
+    def _largest_first(self, folders: Iterable[str]) -> list[str]:
+        return sorted(folders, key=lambda folder: (-self._tree.size[folder], folder))
+
+    def _add(self, folders: Iterable[str]) -> None:
+        new = self._largest_first(set(folders) - self.rooms)[: MAX_ROOMS - len(self.rooms)]
+        self.rooms.update(new)
+        self._pending.update(new)
+
+    def _split(self, folder: str) -> None:
+        tree = self._tree
+        is_package, size = folder in tree.packages, tree.size[folder]
+        inside = tree.children[tree.trunk(folder)[-1] if is_package else folder]
+        is_collection = not (is_package or tree.direct[folder]) and (
+            folder.rpartition("/")[2] in _COLLECTIONS or inside <= tree.packages
         )
-        if sources[folder] > SPLIT_ABOVE_FILES or any(sources[part] == sources[folder] for part in parts):
-            parts = parts[: MAX_ROOMS - len(rooms)]
-            rooms.update(parts)
-            pending.update(parts)
-    return {folder: folder for folder in sorted(rooms)}
+        parts = {part for part in inside if is_collection or tree.size[part] >= MIN_ROOM_FILES}
+        is_large = size > max(SPLIT_ABOVE_FILES, SPLIT_ABOVE_SHARE * tree.size[""])
+        if not (is_collection or is_large or (folder == self._core and len(parts) > 1)):
+            return
+        # What is left may be no more than an `__init__.py`, which the room above can hold.
+        left = size - sum(tree.size[part] for part in parts)
+        is_nested = any(above in self.rooms for above in folders_above(folder))
+        fits = len(self.rooms | parts) - 1 <= MAX_ROOMS
+        if parts and fits and not is_package and left <= is_nested:
+            self.rooms.remove(folder)
+        self._add(parts)
+
+
+def _name(tree: SourceTree, folder: str) -> str:
+    """The folder as a maintainer says it: without the part that all of its package's code shares."""
+    last = folder.rpartition("/")[2]
+    home = next((above for above in (folder, *folders_above(folder)) if above in tree.packages), "")
+    trunk = tree.trunk(home)
+    if folder in trunk:
+        return last
+    shared = next(above for above in folders_above(folder) if above in trunk)
+    between = folder[len(shared) :].strip("/").split("/")[:-1]
+    parts = [home.rpartition("/")[2], *(part for part in between if part not in _WRAPPERS), last]
+    return "/".join(filter(None, parts))
+
+
+def _unique(names: dict[str, str]) -> dict[str, str]:
+    """Rooms that would share a name go by their whole folders."""
+    while True:
+        uses = Counter([ROOT_ROOM, *names.values()])
+        longer = {
+            folder: f"{folder}/" if folder == ROOT_ROOM else folder
+            for folder, name in names.items()
+            if uses[name] > 1 and (name != folder or name == ROOT_ROOM)
+        }
+        if not longer:
+            return names
+        names |= longer

@@ -1,15 +1,18 @@
 """What a room is like: its files, summary, entry points and the rooms that it depends on."""
 
 import functools
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 
 from palace.index.reader import FileEntry, Index
 from palace.index.roles import Role
+from palace.index.room_entry_points import entry_points
+from palace.index.room_manifests import Manifest
+from palace.index.room_summaries import summary
+from palace.index.room_survey import RoomSurvey, id_list
 from palace.workspace.secrets import mask_secrets
 
-MAX_ENTRY_POINTS = 3
-_FRONT_DOORS = ("__init__.py", "doc.go", "index.ts", "index.js", "README.md", "README.rst")
+MAX_DEPENDENCIES = 5
 
 
 @dataclass(frozen=True)
@@ -23,59 +26,55 @@ class RoomProfile:
 
 
 class RoomProfiles:
+    """Costs nothing until asked, and then looks only at the room in question."""
+
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._room_of = {file.id: index.rooms.room_of(file.path) for file in index.catalog.by_id.values()}
-        self.files: dict[str, list[FileEntry]] = {name: [] for name in index.rooms.curated}
-        for file in sorted(index.catalog.by_id.values(), key=lambda file: file.path):
-            self.files.setdefault(self._room_of[file.id], []).append(file)
+        read_manifest = functools.cache(lambda file: Manifest(index, file))
+        self._survey = functools.cache(lambda name: RoomSurvey(index, name, read_manifest))
+
+    @functools.cached_property
+    def files(self) -> dict[str, list[FileEntry]]:
+        """Every room's files. For one room, `files_in` is cheaper."""
+        return {name: self.files_in(name) for name in self.names()}
+
+    def files_in(self, name: str) -> list[FileEntry]:
+        return self._survey(name).files
 
     def names(self) -> list[str]:
-        return sorted(self.files)
+        return self._index.room_names
 
     def source_count(self, name: str) -> int:
-        return sum(file.role == Role.SOURCE for file in self.files[name])
+        return sum(file.role == Role.SOURCE for file in self.files_in(name))
 
     def introduction(self, name: str) -> tuple[str, list[str]]:
         """A room's summary and entry points."""
         curated = self._index.rooms.curated.get(name)
         hidden = self._index.workspace.guardrails.hidden
-        entry_points = [path for path in curated.entry_points if not hidden(path)] if curated else []
-        summary = (curated and curated.summary) or self._summary(name)
-        return mask_secrets(summary), entry_points or self._entry_points(name)
+        chosen = [path for path in curated.entry_points if not hidden(path)] if curated else []
+        text = (curated and curated.summary) or summary(self._survey(name))
+        return mask_secrets(text), chosen or entry_points(self._survey(name))
 
     def profile(self, name: str) -> RoomProfile:
         curated = self._index.rooms.curated.get(name)
-        summary, entry_points = self.introduction(name)
+        text, entries = self.introduction(name)
         return RoomProfile(
             name=name,
-            summary=summary,
-            entry_points=entry_points,
-            depends_on=list(
-                (curated and curated.depends_on) or [r for r, _ in self._doors[0][name].most_common()]
-            ),
-            file_count=len(self.files[name]),
+            summary=text,
+            entry_points=entries,
+            depends_on=list((curated and curated.depends_on) or self._dependencies(name)),
+            file_count=len(self.files_in(name)),
             curated=curated is not None,
         )
 
-    @functools.cached_property
-    def _doors(self) -> tuple[dict[str, Counter[str]], Counter[int]]:
-        """Imports between rooms, and how often each file is imported from outside its room."""
-        between: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        entered: Counter[int] = Counter()
-        for source, target in self._index.edges():
-            if self._room_of[source] != self._room_of[target]:
-                between[self._room_of[source]][self._room_of[target]] += 1
-                entered[target] += 1
-        return between, entered
-
-    def _summary(self, name: str) -> str:
-        fronts = (self._index.catalog.by_path.get(f"{name}/{door}") for door in _FRONT_DOORS)
-        return next((doc for file in fronts if file and (doc := self._index.details(file).doc)), "")
-
-    def _entry_points(self, name: str) -> list[str]:
-        files = [file for file in self.files[name] if file.role != Role.GENERATED]
-        files.sort(
-            key=lambda f: (f.role != Role.SOURCE, -self._doors[1][f.id], f.path.count("/"), -f.body_length)
+    def _dependencies(self, name: str) -> list[str]:
+        """The rooms that its source files import most. In a room of tests, the tests count."""
+        index, room = self._index, self._survey(name)
+        select = (
+            "SELECT target, count(*) FROM imports WHERE source IN (SELECT value FROM json_each(?)) GROUP BY 1"
         )
-        return [file.path for file in files[:MAX_ENTRY_POINTS]]
+        weights: Counter[str] = Counter()
+        for target, count in index.connection.execute(select, (id_list(room.sources or room.files),)):
+            weights[index.rooms.room_of(index.catalog.by_id[target].path)] += count
+        del weights[name]
+        return sorted(weights, key=lambda other: (-weights[other], other))[:MAX_DEPENDENCIES]

@@ -1,5 +1,6 @@
 """Which room a file is in. Curated rooms win; detected ones hold the rest."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from palace.workspace.config import CuratedRoom
@@ -7,6 +8,9 @@ from palace.workspace.globs import Globs
 from palace_scanners.imports import folder_of
 
 ROOT_ROOM = "root"
+
+# A path from the root with no wildcard but a final `/**`, which is all that `palace init` writes.
+_PLAIN_PATTERN = re.compile(r"(?=.*/)(?:(?!\.+(?:/|$))[\w.@+-]+/)*(?:(?!\.+$)[\w.@+-]+|(?<=/)\*\*)")
 
 
 class FloorPlan:
@@ -16,24 +20,49 @@ class FloorPlan:
         self._folders = {"": ROOT_ROOM, **detected}
         self.curated = {room.name: room for room in curated}
         claims = [
-            (pattern, room.name) for room in curated for pattern in room.include_globs or room.entry_points
-        ]
-        claims += [
-            (entry, room.name) for room in curated if room.include_globs for entry in room.entry_points
+            (pattern, room.name) for room in curated for pattern in (*room.include_globs, *room.entry_points)
         ]
         # Where two rooms claim a file, the pattern with more literal text is the more specific.
         claims.sort(key=lambda claim: (-len(claim[0].replace("*", "")), claim[1]))
-        self._claims = dict(reversed(claims))
-        self._globs = Globs([pattern for pattern, _ in claims])
+        self._claims = claims
+        self._unclaimed = len(claims)
+        self._rank = {pattern: rank for rank, (pattern, _) in reversed(list(enumerate(claims)))}
+        # Plain patterns are looked up, not matched: a hundred regexes on every file would be slow.
+        takes_back = any(pattern.startswith("!") for pattern in self._rank)
+        self._plain = {p for p in self._rank if not takes_back and _PLAIN_PATTERN.fullmatch(p)}
+        self._globs = Globs([pattern for pattern, _ in claims if pattern not in self._plain])
+        self._folder_ranks = {"": self._unclaimed}
 
     def room_of(self, path: str) -> str:
-        if self._globs and (pattern := self._globs.match(path)):
-            return self._claims[pattern]
-        return self._room_of_folder(folder_of(path))
+        folder = folder_of(path)
+        if self._claims:
+            rank = min(self._rank_of_folder(folder), self._plain_rank(path))
+            if self._globs and (pattern := self._globs.match(path)):
+                rank = min(rank, self._rank[pattern])
+            if rank != self._unclaimed:
+                return self._claims[rank][1]
+        return self._room_of_folder(folder)
 
     def names(self, paths: Iterable[str]) -> list[str]:
         """Every curated room, and each detected one that is left with a file."""
         return sorted({*self.curated, *map(self.room_of, paths)})
+
+    def prefixes(self, name: str) -> tuple[str, ...]:
+        """Every path in the room starts with one of these."""
+        patterns = [pattern for pattern, room in self._claims if room == name]
+        if name == ROOT_ROOM or not self._plain.issuperset(patterns):
+            return ("",)
+        folders = (f"{folder}/" for folder, room in self.detected.items() if room == name)
+        return (*folders, *(pattern.removesuffix("**") for pattern in patterns))
+
+    def _plain_rank(self, pattern: str) -> int:
+        return self._rank[pattern] if pattern in self._plain else self._unclaimed
+
+    def _rank_of_folder(self, folder: str) -> int:
+        if folder not in self._folder_ranks:
+            above = self._rank_of_folder(folder_of(folder))
+            self._folder_ranks[folder] = min(above, *map(self._plain_rank, (folder, f"{folder}/**")))
+        return self._folder_ranks[folder]
 
     def _room_of_folder(self, folder: str) -> str:
         if folder not in self._folders:

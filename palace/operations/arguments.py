@@ -26,6 +26,9 @@ def room_named(index: Index, name: str) -> str:
         (room for room in (name, *names) if room in names and room.lower() == name.lower()), None
     ):
         return found
+    folder = name.replace("\\", "/").removeprefix("./").rstrip("/")
+    if (housed := index.rooms.detected.get(folder, folder)) in names:
+        return housed
     hint = suggestion(name, names) or f" The rooms are: {', '.join(names[:40])}."
     raise PalaceError(f"There is no room called {name!r}.{hint}")
 

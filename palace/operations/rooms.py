@@ -21,7 +21,7 @@ def list_rooms(project: Project) -> Rooms:
 def room_contents(project: Project, name: str) -> RoomContents:
     def ask(index: Index) -> RoomContents:
         profiles, room = RoomProfiles(index), room_named(index, name)
-        files = sorted(profiles.files[room], key=lambda file: file.role)
+        files = sorted(profiles.files_in(room), key=lambda file: file.role)
         return RoomContents(room=Room(**asdict(profiles.profile(room))), files=[file.path for file in files])
 
     return project.index.answer(ask)

@@ -1,0 +1,72 @@
+"""One room's files, and what the index knows of them. Each part is worked out when it is first needed."""
+
+import functools
+import posixpath
+from collections.abc import Callable, Iterable
+
+import msgspec
+
+from palace.index.reader import FileEntry, Index
+from palace.index.roles import Role
+from palace.index.room_manifests import Manifest
+from palace.index.room_tree import BULK
+from palace_scanners.imports import folder_of
+
+_IMPORTERS = """SELECT target, sum(outside AND role = 0), sum(outside), count(*) FROM (
+    SELECT target, role, source NOT IN (SELECT value FROM json_each(?1)) AS outside
+    FROM imports JOIN files ON id = source WHERE target IN (SELECT value FROM json_each(?2))) GROUP BY 1"""
+
+
+class RoomSurvey:
+    def __init__(self, index: Index, name: str, read_manifest: Callable[[FileEntry], Manifest]) -> None:
+        self.index = index
+        self.name = name
+        self.read_manifest = read_manifest
+        prefixes, room_of = index.rooms.prefixes(name), index.rooms.room_of
+        paths = [path for path in index.catalog.by_path if path.startswith(prefixes)]
+        self.files = [index.catalog.by_path[path] for path in sorted(paths) if room_of(path) == name]
+        self.by_path = {file.path: file for file in self.files}
+
+    @functools.cached_property
+    def sources(self) -> list[FileEntry]:
+        sources = [file for file in self.files if file.role == Role.SOURCE]
+        return [file for file in sources if not BULK.search(folder_of(file.path))] or sources
+
+    @functools.cached_property
+    def home(self) -> str:
+        """The deepest folder that holds the whole room."""
+        return _common_folder(self.files)
+
+    @functools.cached_property
+    def homes(self) -> list[str]:
+        """Where its own docs may be: that folder, and those on the way down to its code."""
+        below = [folder for folder in (_common_folder(self.sources),) if self.sources]
+        return list(dict.fromkeys([self.home, *below, f"{self.home}/src".lstrip("/")]))
+
+    @functools.cached_property
+    def importers(self) -> dict[int, tuple[int, ...]]:
+        """For each source file: imports from other rooms' source, from other rooms, and from anywhere."""
+        if not self.sources:
+            return {}
+        rows = self.index.connection.execute(_IMPORTERS, (id_list(self.files), id_list(self.sources)))
+        return {file.id: (0, 0, 0) for file in self.sources} | {row[0]: row[1:] for row in rows}
+
+    @functools.cached_property
+    def most_imported(self) -> list[FileEntry]:
+        """Source files, those that other rooms import most first."""
+
+        def order(file: FileEntry) -> tuple[int, ...]:
+            counts = (-count for count in self.importers[file.id])
+            return (not file.body_length, *counts, file.path.count("/"), -file.body_length)
+
+        return sorted(self.sources, key=order)
+
+
+def id_list(files: Iterable[FileEntry]) -> str:
+    """An argument for SQLite's `json_each`."""
+    return msgspec.json.encode([file.id for file in files]).decode()
+
+
+def _common_folder(in_order: list[FileEntry]) -> str:
+    ends = [folder_of(file.path) for file in in_order[:1] + in_order[-1:]]
+    return posixpath.commonpath(ends) if ends else ""
