@@ -1,18 +1,35 @@
 """Write the curated files for people to edit and commit."""
 
+import os
 import re
+import shutil
 
 from palace.index.room_profiles import RoomProfile, RoomProfiles
 from palace.index.rooms import ROOT_ROOM
 from palace.operations.project import Project
+from palace.workspace.clock import utc_now
 from palace.workspace.config import CONFIG_PATH, CuratedRoom
 from palace.workspace.errors import PalaceError
-from palace.workspace.files import write_atomically
+from palace.workspace.files import open_inside, write_atomically, write_failure
 from palace.workspace.templates import room_file, starter_config
+from palace.workspace.workspace import Workspace
 from palace_outputs.state import InitReport
 
 
 def init(project: Project, force: bool = False) -> InitReport:
+    # A folder for each run, so that a second `--force` can't replace what the first one saved.
+    backups = f".palace/outputs/replaced/{re.sub(r'[-:]', '', utc_now())}-{os.urandom(3).hex()}"
+    try:
+        return _write_files(project, force, backups)
+    finally:
+        if (project.workspace.root / backups).is_dir():
+            project.workspace.warn(
+                f"The replaced files, with any guardrails that they set, are kept in {backups}/. "
+                "Copy back what you still need."
+            )
+
+
+def _write_files(project: Project, force: bool, backups: str) -> InitReport:
     workspace = project.workspace
     rooms_folder = workspace.root / ".palace" / "rooms"
     if rooms_folder.is_symlink() or rooms_folder.parent.is_symlink():
@@ -23,14 +40,17 @@ def init(project: Project, force: bool = False) -> InitReport:
     report = InitReport(written=[], kept=[])
 
     def write(path: str, text: str) -> None:
-        keep = (workspace.root / path).exists() and not force
+        exists = os.path.lexists(workspace.root / path)
+        keep = exists and not force
+        if exists and force and not _holds(workspace, path, text):
+            _back_up(workspace, path, backups)
         if not keep:
             write_atomically(workspace.root / path, text.encode())
         (report.kept if keep else report.written).append(path)
 
     write(CONFIG_PATH, starter_config(workspace.root.name))
     workspace.reload()
-    if workspace.curated_rooms and not force:
+    if not force and workspace.curated_rooms:
         report.kept += sorted(f".palace/rooms/{path.name}" for path in rooms_folder.glob("*.jsonc"))
         return report
     workspace.curated_rooms = ()  # what is written is what detection finds, whatever was curated before
@@ -44,6 +64,24 @@ def init(project: Project, force: bool = False) -> InitReport:
         write(f".palace/rooms/{stem}.jsonc", room_file(room))
     workspace.reload()
     return report
+
+
+def _holds(workspace: Workspace, path: str, text: str) -> bool:
+    try:
+        with open_inside(workspace.root, path) as file:
+            return file.read() == text.encode()
+    except OSError:
+        return False
+
+
+def _back_up(workspace: Workspace, path: str, backups: str) -> None:
+    copy = workspace.root / backups / path.removeprefix(".palace/")
+    workspace.ensure_generated(workspace.outputs_dir)
+    workspace.ensure_generated(copy.parent)
+    try:
+        shutil.copy2(workspace.root / path, copy, follow_symlinks=False)
+    except OSError as error:
+        raise write_failure(copy, error) from error
 
 
 def _detected(profiles: RoomProfiles, folders: dict[str, str]) -> list[CuratedRoom]:

@@ -17,7 +17,9 @@ from palace.retrieval.packing import Packer
 from palace.retrieval.pieces import Piece, pieces_of, ranked_pieces
 from palace.retrieval.ranking import Reasons, rank
 from palace.workspace.errors import PalaceError
+from palace.workspace.history import FileChange
 from palace.workspace.secrets import mask_secrets
+from palace.workspace.workspace import Workspace
 from palace_outputs.pack import Budget, ContextPack, PackedFile, PackedGuardrails, PackedRoom, Scope
 from palace_outputs.tokens import estimate_tokens
 from palace_scanners.summaries import shorten
@@ -121,16 +123,41 @@ def _diff_plan(evidence: Evidence, changes: ChangeSet, for_goal: _Plan, max_toke
     scope = Scope(
         mode="diff", source="git-diff", file_count=len(editable), diff_range=changes.range.text, files=listed
     )
-    plan = _Plan(
-        scope, editable=set(editable), left_out=len(shown) - len(before) + len(editable) - len(listed)
-    )
-    statuses = {c.path: f"renamed from {c.old_path}" if c.old_path else c.status for c in shown}
-    plan.why = {piece.file: f"{statuses[piece.file.path]} in the diff" for piece in (*changed, *rest)}
+    absent = [
+        c
+        for c in changes.changes
+        if c.status != "deleted" and c.path in changes.unlike_head and c.path not in by_path
+    ]
+    left_out = len(shown) - len(before) + len(editable) - len(listed) + len(absent)
+    plan = _Plan(scope, editable=set(editable), left_out=left_out)
+    reasons = {change.path: _why_changed(changes, change) for change in shown}
+    plan.why = {piece.file: reasons[piece.file.path] for piece in (*changed, *rest)}
+    _warn_unless_checked_out(evidence.index.workspace, changes)
     plan.pieces = changed + [piece for piece in for_goal.pieces if piece.file in before]
     plan.add(used, "used by the changed code")
     plan.pieces += rest + for_goal.pieces
     plan.why |= {file: why for file, why in for_goal.why.items() if file not in plan.why}
     return plan
+
+
+def _why_changed(changes: ChangeSet, change: FileChange) -> str:
+    why = f"renamed from {change.old_path} in the diff" if change.old_path else f"{change.status} in the diff"
+    if change.path in changes.unlike_head:
+        return f"{why}, but shown from the working tree, which differs from {changes.range.head_name}"
+    return why
+
+
+def _warn_unless_checked_out(workspace: Workspace, changes: ChangeSet) -> None:
+    if not changes.unlike_head:
+        return
+    head = changes.range.head_name
+    remedy = f"Run `git checkout {head}` and ask again."
+    if workspace.head_commit() == changes.range.head:
+        remedy = f"Commit or stash your edits, or include them with `--diff {changes.range.base[:12]}`."
+    workspace.warn(
+        f"The pack shows the working tree, which differs from {head} in {len(changes.unlike_head)} "
+        f"of the changed files, such as {min(changes.unlike_head)}. {remedy}"
+    )
 
 
 def _entry_pieces(evidence: Evidence, profiles: RoomProfiles, room: str | None) -> list[Piece]:

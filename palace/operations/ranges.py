@@ -2,7 +2,10 @@
 
 import functools
 
-from palace.workspace.history import changed_files, contents_at, guardrails_at, resolve_range
+from palace.workspace.errors import PalaceError
+from palace.workspace.git import GitError
+from palace.workspace.guardrails import Guardrails
+from palace.workspace.history import DiffRange, changed_files, contents_at, guardrails_at, resolve_range
 from palace.workspace.listing import SkipReason
 from palace.workspace.reading import source_of
 from palace.workspace.workspace import Workspace
@@ -14,8 +17,28 @@ class ChangeSet:
         self._workspace = workspace
         self.range = resolve_range(workspace, text)
         self.changes = changed_files(workspace, self.range)
-        # Both ends, so that a change can't lift the rule that it breaks.
-        self._guardrails = [guardrails_at(workspace, end) for end in (self.range.base, self.range.head)]
+        # All of them, so that a change can neither lift the rule that it breaks nor predate it.
+        self._guardrails = [workspace.guardrails, guardrails_at(workspace, self.range.head)]
+        self._guardrails += [self._old_guardrails(end) for end in (self.range.base, self.range.left) if end]
+
+    def _old_guardrails(self, commit: str) -> Guardrails:
+        """A broken config at the old end mustn't stop the change that repairs it."""
+        try:
+            return guardrails_at(self._workspace, commit)
+        except GitError:
+            raise
+        except PalaceError as error:
+            self._workspace.warn(f"The guardrails at the old end of the range were not applied. {error}")
+            return Guardrails()
+
+    @functools.cached_property
+    def unlike_head(self) -> set[str]:
+        """The changed files that the working tree doesn't have as the range's head has them."""
+        if self.range.head is None:
+            return set()
+        since = changed_files(self._workspace, DiffRange(self.range.head, self.range.head, None))
+        differing = {path for change in since for path in (change.path, change.old_path)}
+        return {c.path for c in self.changes if c.path in differing and not self.hidden(c.path)}
 
     @functools.cached_property
     def violations(self) -> list[Violation]:
@@ -29,12 +52,10 @@ class ChangeSet:
         return [Violation(path=path, rule=broken[0], glob=broken[1]) for path, broken in found if broken]
 
     def editable(self, path: str) -> bool:
-        return all(
-            guardrails.editable(path) for guardrails in (*self._guardrails, self._workspace.guardrails)
-        )
+        return all(guardrails.editable(path) for guardrails in self._guardrails)
 
     def hidden(self, path: str) -> bool:
-        return any(guardrails.hidden(path) for guardrails in (*self._guardrails, self._workspace.guardrails))
+        return any(guardrails.hidden(path) for guardrails in self._guardrails)
 
     def text_at(self, commit: str | None, path: str) -> str:
         """Empty for a file that is absent or may not be shown."""

@@ -7,10 +7,13 @@ from typing import Literal
 import msgspec
 
 from palace.operations.project import Project
+from palace.workspace.config import CONFIG_PATH
 from palace.workspace.errors import PalaceError
 from palace.workspace.files import open_inside, write_atomically
+from palace.workspace.git import commit_of
+from palace.workspace.guardrails import Guardrails
 from palace.workspace.history import changed_files, resolve_range
-from palace.workspace.listing import SkipReason
+from palace.workspace.listing import SkipReason, every_path
 from palace.workspace.reading import decode, hash_file, read_source
 from palace.workspace.secrets import masked_lines
 from palace.workspace.workspace import Workspace
@@ -34,6 +37,8 @@ class _Receipt(msgspec.Struct):
     in_scope: list[str] = []
     uncommitted: dict[str, str | None] = {}
     """Hashes of the files that were already edited when the pack was made."""
+    guardrails: Guardrails = Guardrails()
+    """Those that a full-scope pack was made under, which lifting them later doesn't undo."""
 
 
 def save_pack(project: Project, pack: ContextPack, format: PackFormat) -> str:
@@ -41,6 +46,8 @@ def save_pack(project: Project, pack: ContextPack, format: PackFormat) -> str:
     receipt = _Receipt(pack)
     if pack.scope.diff_range:
         receipt = _Receipt(pack, _scope_of(workspace, pack.scope.diff_range), _uncommitted(workspace, pack))
+    elif (guardrails := workspace.guardrails) != Guardrails():
+        receipt = _Receipt(pack, [], _uncommitted(workspace, pack, guardrails), guardrails)
     workspace.ensure_generated(workspace.outputs_dir)
     workspace.ensure_generated(workspace.root / _RECEIPTS)
     write_atomically(workspace.root / _receipt_path(text), msgspec.json.encode(receipt))
@@ -57,21 +64,33 @@ def check_pack(project: Project, file: str | None = None) -> CheckReport:
     changes = {
         b.path: Change(path=b.path, status="deleted" if b.reason == "deleted" else "modified") for b in broken
     }
-    violations = []
-    if receipt.pack.scope.diff_range:
-        before, now = receipt.uncommitted, _uncommitted(workspace, receipt.pack)
-        edited = {path for path, _ in before.items() ^ now.items()}
-        violations = [Violation(path=path, rule="scope") for path in sorted(edited - set(receipt.in_scope))]
     return CheckReport(
         fresh=not broken,
         scan_id=receipt.pack.scan_id,
         changes=list(changes.values()),
-        violations=violations,
+        violations=_violations(workspace, receipt),
         broken_excerpts=broken,
         pack=file,
         diff_range=receipt.pack.scope.diff_range,
         remedy='palace explore "GOAL" --full' if broken else None,
     )
+
+
+def _violations(workspace: Workspace, receipt: _Receipt) -> list[Violation]:
+    def edited(only: Guardrails | None = None) -> set[str]:
+        now = _uncommitted(workspace, receipt.pack, only)
+        return {path for path, _ in receipt.uncommitted.items() ^ now.items()}
+
+    if receipt.pack.scope.diff_range:
+        return [Violation(path=path, rule="scope") for path in sorted(edited() - set(receipt.in_scope))]
+    if receipt.guardrails == Guardrails():
+        return []
+    commit = receipt.pack.provenance.commit
+    if commit and not (workspace.is_git and commit_of(workspace.root, commit)):
+        workspace.warn(f"Guardrails were not checked: the pack's commit {commit[:12]} isn't here. Fetch it.")
+        return []
+    found = ((path, receipt.guardrails.rule_for(path)) for path in sorted(edited(receipt.guardrails)))
+    return [Violation(path=path, rule=broken[0], glob=broken[1]) for path, broken in found if broken]
 
 
 def _load(workspace: Workspace, file: str | None) -> tuple[str, _Receipt]:
@@ -106,7 +125,11 @@ def _load(workspace: Workspace, file: str | None) -> tuple[str, _Receipt]:
         ) from error
     if pack.scope.diff_range and len(pack.scope.files) < pack.scope.file_count:
         return file, _Receipt(pack, _scope_of(workspace, pack.scope.diff_range))
-    return file, _Receipt(pack, pack.scope.files)
+    guardrails = Guardrails(tuple(pack.guardrails.do_not_touch_globs), tuple(pack.guardrails.read_only_globs))
+    if not pack.provenance.commit and guardrails != Guardrails():
+        workspace.warn(f"Guardrails were not checked: {file} has no commit or receipt. Write a new pack.")
+        guardrails = Guardrails()
+    return file, _Receipt(pack, pack.scope.files, guardrails=guardrails)
 
 
 def _broken_excerpts(workspace: Workspace, packed: PackedFile) -> list[BrokenExcerpt]:
@@ -118,11 +141,10 @@ def _broken_excerpts(workspace: Workspace, packed: PackedFile) -> list[BrokenExc
     def fate(excerpt: Excerpt) -> Literal["changed", "moved", "deleted"] | None:
         if not lines:
             return "changed" if hash_file(workspace.root, packed.path) else "deleted"
-        if masked_lines(lines, excerpt.start_line, excerpt.end_line) == excerpt.content:
+        if masked_lines(lines, excerpt.start_line, excerpt.end_line, packed.path) == excerpt.content:
             return None
-        return (
-            "moved" if f"\n{excerpt.content}\n" in f"\n{masked_lines(lines, 1, len(lines))}\n" else "changed"
-        )
+        whole = masked_lines(lines, 1, len(lines), packed.path)
+        return "moved" if f"\n{excerpt.content}\n" in f"\n{whole}\n" else "changed"
 
     return [
         BrokenExcerpt(
@@ -138,11 +160,19 @@ def _scope_of(workspace: Workspace, diff_range: str) -> list[str]:
     return [c.path for c in changes if c.status != "deleted" and workspace.guardrails.editable(c.path)]
 
 
-def _uncommitted(workspace: Workspace, pack: ContextPack) -> dict[str, str | None]:
-    """Every file that differs from the pack's commit, whether or not it has been committed since."""
-    changes = changed_files(workspace, resolve_range(workspace, pack.provenance.commit or "HEAD"))
-    paths = (path for change in changes for path in (change.path, change.old_path) if path)
-    return {path: hash_file(workspace.root, path) for path in paths}
+def _uncommitted(
+    workspace: Workspace, pack: ContextPack, only: Guardrails | None = None
+) -> dict[str, str | None]:
+    """Every file that differs from the pack's commit, whether or not it has been committed since.
+
+    Without a commit, that is every file. `only` keeps just those that it guards.
+    """
+    if pack.provenance.commit:
+        changes = changed_files(workspace, resolve_range(workspace, pack.provenance.commit))
+        paths = [path for change in changes for path in (change.path, change.old_path) if path]
+    else:
+        paths = [*every_path(workspace), CONFIG_PATH]
+    return {path: hash_file(workspace.root, path) for path in paths if not (only and only.editable(path))}
 
 
 def _receipt_path(text: str) -> str:

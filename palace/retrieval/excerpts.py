@@ -12,7 +12,7 @@ MAX_SHOWN_LINE = 1000
 
 
 def excerpt_of(index: Index, file: FileEntry, symbol: str, start: int, end: int) -> Excerpt:
-    content = masked_lines(index.lines(file), start, end)
+    content = masked_lines(index.lines(file), start, end, file.path)
     return Excerpt(symbol=mask_secrets(symbol), start_line=start, end_line=end, content=content)
 
 

@@ -16,7 +16,7 @@ from palace.workspace.secret_files import is_secret_file
 from palace.workspace.skips import SkipReason
 from palace.workspace.workspace import Workspace
 
-__all__ = ["Listing", "SkipReason", "Stamp", "list_files", "printable_name", "stamp_of"]
+__all__ = ["Listing", "SkipReason", "Stamp", "every_path", "list_files", "printable_name", "stamp_of"]
 
 Stamp = tuple[int, int, int, int]
 """Size, inode, mtime and ctime in nanoseconds. Each fits a signed 64-bit integer."""
@@ -33,9 +33,16 @@ class Listing:
 
 def list_files(workspace: Workspace) -> Listing:
     """The files that git tracks or would add, less the excluded and the do-not-touch."""
-    lister = _Lister(workspace)
+    lister = _Lister(workspace, workspace.config.exclude, workspace.guardrails.do_not_touch_globs)
     lister.add_tree("")
     return lister.listing
+
+
+def every_path(workspace: Workspace) -> list[str]:
+    """With the excluded, the do-not-touch and the skipped: for checks, never for answers."""
+    lister = _Lister(workspace, (), ())
+    lister.add_tree("")
+    return [*lister.listing.stamps, *lister.listing.skipped]
 
 
 def stamp_of(root: Path, path: str) -> Stamp | None:
@@ -60,12 +67,12 @@ def _stamp(status: os.stat_result) -> Stamp:
 
 
 class _Lister:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, excluded: tuple[str, ...], hidden: tuple[str, ...]) -> None:
         self.listing = Listing({}, {})
         self._workspace = workspace
         self._base = os.path.join(workspace.root, "")
-        self._excluded = Globs(workspace.config.exclude)
-        self._hidden = Globs(workspace.guardrails.do_not_touch_globs)
+        self._excluded = Globs(excluded)
+        self._hidden = Globs(hidden)
         self._enterable = {"": True}
 
     def add_tree(self, prefix: str) -> None:
@@ -76,6 +83,8 @@ class _Lister:
             path = prefix + name
             folder, _, file = path.rpartition("/")
             # Git ends the name of a nested repository with a slash, which leaves `file` empty.
+            if not file and self._can_enter(folder):
+                self._skip_nested(folder)
             if file in _NEVER_ENTERED or not self._can_enter(folder) or (has_globs and self._left_out(path)):
                 continue
             try:
@@ -118,12 +127,20 @@ class _Lister:
         for name in sorted({entry.partition("\t")[2] for entry in entries if entry.startswith("160000 ")}):
             path = prefix + name
             checkout = checkout_at(self._workspace.root / path)
-            if name not in folders or (checkout and checkout.is_linked_worktree):
+            if name not in folders:
                 continue
-            if checkout:
+            if checkout and checkout.is_linked_worktree:
+                self._skip_nested(path)
+            elif checkout:
                 self.add_tree(f"{path}/")
             elif not self._left_out(f"{path}/.git"):
                 self._skip(path, SkipReason.SUBMODULE)
+
+    def _skip_nested(self, path: str) -> None:
+        checkout = checkout_at(self._workspace.root / path)
+        if checkout and path != "." and not self._left_out(f"{path}/.git"):
+            is_worktree = checkout.is_linked_worktree
+            self._skip(path, SkipReason.NESTED_WORKTREE if is_worktree else SkipReason.NESTED_REPOSITORY)
 
     def _can_enter(self, folder: str) -> bool:
         """Git still lists the tracked files of a folder that has since become a symlink."""

@@ -1,13 +1,17 @@
 """From a range as typed to the commits at its ends."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from palace.workspace.errors import PalaceError
 from palace.workspace.git import commit_of, run_git
 from palace.workspace.workspace import Workspace
 
 _FETCH_HISTORY = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0` in CI."
+_EMPTY_TREES = {
+    "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,9 @@ class DiffRange:
     base: str
     head: str | None
     """None stands for the working tree."""
+    left: str | None = field(default=None, compare=False)
+    """The commit that `A` names in `A...B`, where `base` is their common ancestor."""
+    head_name: str = field(default="", compare=False)
 
 
 def resolve_range(workspace: Workspace, text: str) -> DiffRange:
@@ -30,13 +37,26 @@ def resolve_range(workspace: Workspace, text: str) -> DiffRange:
         raise PalaceError("The range is empty. Give one such as `HEAD`, `HEAD~1..HEAD` or `main...HEAD`.")
     if spelling.endswith("^!"):
         head = _commit(workspace, spelling[:-2])
-        return DiffRange(text, _commit(workspace, f"{spelling[:-2]}^"), head)
+        return DiffRange(text, _commit(workspace, f"{spelling[:-2]}^"), head, head_name=spelling[:-2])
     left, dots, right = spelling.partition("..." if "..." in spelling else "..")
-    base = _commit(workspace, left or "HEAD")
+    nothing = _empty_tree(workspace) if _names_empty_tree(left) else None
+    base = nothing or _commit(workspace, left or "HEAD")
     if not dots:
         return DiffRange(text, base, None)
     head = _commit(workspace, right or "HEAD")
-    return DiffRange(text, _merge_base(workspace, text, base, head) if dots == "..." else base, head)
+    if dots == "..." and not nothing:
+        return DiffRange(text, _merge_base(workspace, text, base, head), head, base, right or "HEAD")
+    return DiffRange(text, base, head, head_name=right or "HEAD")
+
+
+def _names_empty_tree(revision: str) -> bool:
+    return len(revision) >= 7 and any(tree.startswith(revision.lower()) for tree in _EMPTY_TREES.values())
+
+
+def _empty_tree(workspace: Workspace) -> str:
+    """What a first commit is compared with."""
+    algorithm = run_git(workspace.root, "rev-parse", "--show-object-format").decode().strip()
+    return _EMPTY_TREES.get(algorithm, _EMPTY_TREES["sha1"])
 
 
 def _commit(workspace: Workspace, revision: str) -> str:
@@ -57,7 +77,8 @@ def _why_unresolved(workspace: Workspace, revision: str) -> str:
     if start != revision and commit_of(workspace.root, start):
         return (
             f"the history of {start} has no such ancestor; the first commit has no parent. "
-            f"Choose a commit from `git log`, or give `{start}` alone to compare it with the working tree."
+            f"Choose a commit from `git log`, give `{start}` alone to compare it with the working tree, "
+            f"or start from the empty tree: `{_empty_tree(workspace)}..{start}`."
         )
     return "unknown revision. Check the spelling, or run `git fetch` if it is on a remote."
 

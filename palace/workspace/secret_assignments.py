@@ -3,99 +3,118 @@
 import re
 from collections.abc import Iterator
 
-from palace.workspace.secret_shapes import Finding, is_placeholder
+from palace.workspace.secret_dialects import Dialect
+from palace.workspace.secret_names import could_be_secret, kind_of
+from palace.workspace.secret_shapes import Finding
 
-# Matching starts at the name's last word, so that most of a file is passed over quickly.
-_LAST_WORD = r"(?:pass(?:word|wd|phrase)?|pwd|secret|token|key(?:_base)?|credentials?)\d?(?![a-z0-9_])"
-_ASSIGNMENT = (
+LINES_OF_CONTEXT = 12
+"""Nothing here looks further back from a value than this, or at any later line."""
+
+# Matching starts at the name's telling word, so that most of a file is passed over quickly.
+_NAME_END = r"(?:pass|pwd|secret|token|key|credential)[a-z0-9_]{0,40}+(?![a-z0-9_])"
+_NAME_BEFORE = r"[\w.-]*\Z"
+_NEXT_LINE = r"[ \t\r]*+\n[ \t]*+"
+_GAP = r"[ \t\r]*+\n?[ \t]*+"
+_QUOTED = r"""[bru]?(?P<quote>["'`])(?P<value>(?:\\.|(?!(?P=quote))[^\\\n]){1,512}+)(?P=quote)"""
+_OPERATOR = (
     r"""["']?\]?(?:[ \t]*+:[ \t]*+[\w&|\[\] ]{1,30}+(?==[^=>])|[ \t]string)?"""
     r"""(?P<operator>[ \t]*+(?::=|=>|=(?!=)|:(?!:))[ \t]*+)"""
-    r"""(?:[bru]?(?P<quote>["'`])(?P<quoted>(?:\\.|(?!(?P=quote))[^\\\n]){1,512}+)(?P=quote)"""
-    r"""|(?P<bare>[^\s"'`,;&()\[\]{}<>\\]{1,512}+)(?![(\[{<"']))"""
 )
-_NAME_BEFORE = r"[\w.-]*\Z"
-_WORDS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
-_CODE = (
-    r"(?m)^[ \t]*+(?:(?:def|class|import|function|func|fn|const|let|var|return|package|public|interface) "
-    r"|from \S++ import )|\)[;:]$"
+_BARE = _OPERATOR + r"""(?P<value>[^\s"'`,;&()\[\]{}<>\\]{1,512}+)(?![(\[{<"'])"""
+# A setting that has its line to itself runs to the line's end, punctuation and all.
+_REST = r"""(?P<value>[^\s"'`&*!|>$<\[{(]%s{0,511}[^\s,;])(?=[,;]?(?:[ \t]++#|[ \t\r]*+(?:\n|\Z)))"""
+_REST_OF_SETTING, _REST_OF_LINE = _REST % r"\S", _REST % r"""[^\s"'`()\[\]{}<>]"""
+_LINE_OPENERS = ("", "-", "#", "export", "ENV", "ARG")
+_PAIR = rf"""["']?,?{_GAP}["']?[Vv]alue["']?[ \t]*+[:=][ \t]*+"""
+_PAIR_LEAD = r"""(?i:name|key)["']?[ \t]*[:=][ \t]*["']?\Z"""
+_TAG_LEAD = r"<(?:\w+:)?\Z"
+_GETTER = rf"""(?i:env\w*(?:\.\w+)?|property|define)\({_GAP}["']\Z"""
+_ANY_GETTER = rf"""(?i:get|fetch|config|setdefault)\w*\({_GAP}["']\Z"""
+_DEFAULT = rf"""["'],{_GAP}(?:default(?:_?[Vv]alue)?[ ]?[=:][ ]?)?{_QUOTED}"""
+_FALLBACK = rf"""["']?[\])]?{_GAP}(?:\|\|=?|\?\?=?|\?:|or\b|\.unwrap_or\(){_GAP}{_QUOTED}"""
+# What follows the name, what must come before it, and whether it must be in capitals.
+_LITERALS = (
+    (_OPERATOR + _QUOTED, "", False),
+    (rf"{_OPERATOR}[(\\]?{_GAP}{_QUOTED}", r"(?m:^)(?![ \t]*(?:if|elif|while|case|class) ).*\Z", False),
+    (rf"""["']?:[ \t]++[|>][-+]?{_NEXT_LINE}(?P<value>\S{{1,512}}+)(?![ \t]*+\S)""", "", False),
+    (_DEFAULT, _GETTER, False),
+    (_DEFAULT, _ANY_GETTER, True),
+    (_FALLBACK, r"(?i:env)\w*(?:\.get)?\W{1,2}\Z", False),
+    (_FALLBACK, "", True),
+    (r":-(?P<value>[^\s{}]{1,512}+)\}", r"\$\{\Z", False),
+    (_PAIR + _QUOTED, _PAIR_LEAD, False),
+    (rf"""["']?{_NEXT_LINE}value:[ \t]++{_REST_OF_SETTING}""", _PAIR_LEAD, False),
+    (r"(?: [^<>\n]{0,80}+)?>[ \t]*+(?P<value>[^<\n]{0,511}[^<\s])[ \t]*+</", _TAG_LEAD, False),
+    (rf">{_NEXT_LINE}(?P<value>[^<\s]{{1,512}}+)(?![ \t]*+\S)", rf"(?m:^)[ \t]*{_TAG_LEAD}", False),
+    (r"><!\[CDATA\[(?P<value>[^\n]{1,512}?)\]\]>", _TAG_LEAD, False),
 )
+_CONTINUATION = rf"[ \t]*+[+\\]?{_NEXT_LINE}\+?[ \t]*+{_QUOTED}(?![ \t]*+[:=])"
+_MOST_CONTINUATIONS = 8
 _EXPRESSION = r"[-*!@:$]?[A-Za-z_]\w*+(?:(?:\??\.|::|->)[A-Za-z_]\w*+)*+[!?:.]?"
 _TYPE_NAME = (
     r"(?i)str(?:ing)?|bytes|bool(?:ean)?|number|any|unknown|required|optional|[a-z]*(?:8|16|32|64)\D*"
 )
 
-_KEY_QUALIFIERS = {"api", "secret", "access", "private", "signing", "encryption", "auth", "master", "account"}
-_TOKEN_QUALIFIERS = {"api", "auth", "access", "refresh", "bearer", "secret", "bot", "github", "slack"}
-_PASS_QUALIFIERS = {"db", "database", "smtp", "mail", "user", "admin", "root", "redis", "mysql", "ftp"}
-_FIELD_WORDS = {"new", "old", "current", "confirm", "user", "id", "x", "http", "field", "raw", "the", "a"}
 
-
-def looks_like_code(text: str) -> bool:
-    """In a program a bare word is a variable; in a config file it is the value itself."""
-    return re.search(_CODE, text) is not None
-
-
-def assigned_secrets(text: str, *, in_code: bool) -> Iterator[Finding]:
+def assigned_secrets(text: str, dialect: Dialect) -> Iterator[Finding]:
     # Lowercasing bytes keeps every offset, which `str.lower` doesn't.
     lowered = text.encode("ascii", errors="replace").lower().decode()
-    for word in re.finditer(_LAST_WORD, lowered):
-        match = re.compile(_ASSIGNMENT).match(text, word.end())
-        if match is None:
+    for word in re.finditer(_NAME_END, lowered):
+        before = text[max(word.start() - 200, 0) : word.end()]
+        name = re.findall(_NAME_BEFORE, before[-100:])[0]
+        if (kind := kind_of(name)) is None:
             continue
-        before = text[max(word.start() - 60, 0) : word.end()].rpartition("\n")[2]
-        name = re.findall(_NAME_BEFORE, before)[0]
-        kind = _kind_of(_words(name))
-        group = "quoted" if match["quote"] else "bare"
-        if kind is None or not _could_be_secret(match[group], name, kind):
-            continue
-        if match["quote"] or _is_bare_literal(match, name, before.removesuffix(name), in_code=in_code):
-            yield Finding(*match.span(group), kind)
+        before = before.removesuffix(name)
+        match = _literal(text, word.end(), name, before) or _bare(text, word.end(), name, before, dialect)
+        if match and could_be_secret(match["value"], name, kind):
+            yield Finding(*match.span("value"), kind)
+            yield from _continuations(match, kind)
 
 
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(_WORDS, name)]
+def _literal(text: str, position: int, name: str, before: str) -> re.Match[str] | None:
+    for pattern, lead, needs_capitals in _LITERALS:
+        match = re.compile(pattern).match(text, position)
+        if match and (name.rpartition(".")[2].isupper() or not needs_capitals) and re.search(lead, before):
+            return match
+    return None
 
 
-def _kind_of(words: list[str]) -> str | None:
-    *_, previous, last = ["", "", *(words[:-1] if words[-1:] == ["base"] else words)]
-    if last.endswith(("password", "passwd", "passphrase")):
-        return "password"
-    if last in ("pass", "pwd"):
-        return "password" if previous in _PASS_QUALIFIERS else "token"
-    if last.endswith("secret"):
-        return "secret"
-    if last.endswith("key"):
-        return "secret key" if (last.removesuffix("key") or previous) in _KEY_QUALIFIERS else None
-    if last.endswith("token"):
-        return "access token" if (last.removesuffix("token") or previous) in _TOKEN_QUALIFIERS else "token"
-    return "token" if last.startswith("credential") else None
+def _continuations(first: re.Match[str], kind: str) -> Iterator[Finding]:
+    """The further pieces of a string that was wrapped onto lines of its own."""
+    if "\n" not in first[0] or "quote" not in first.re.groupindex:
+        return
+    position = first.end()
+    for _ in range(_MOST_CONTINUATIONS):
+        if (piece := re.compile(_CONTINUATION).match(first.string, position)) is None:
+            return
+        yield Finding(*piece.span("value"), kind)
+        position = piece.end()
 
 
-def _could_be_secret(value: str, name: str, kind: str) -> bool:
-    if len(value) < 4 or is_placeholder(value) or value.startswith(("/", "./", "~/")) or "://" in value:
-        return False
-    if re.fullmatch(r"[~^<>=v]*\d+\.\d+\.[\w.-]+", value):
-        return False  # The version of a package whose name ends in a secret word.
-    words, name_words = set(_words(value)), set(_words(name))
-    if " " in value:  # A passphrase, unless it reads like a label or a message.
-        return (
-            kind == "password"
-            and re.fullmatch(r"[a-z0-9]+(?: [a-z0-9]+){2,}", value) is not None
-            and (words.isdisjoint(name_words | {"is", "be", "not", "the", "to"}))
-        )
-    if re.fullmatch(r"[A-Za-z_.-]+[12]?", value) and words <= name_words | _FIELD_WORDS:
-        return False  # The name of a field or a header.
-    if re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+|[a-z_]+(?:\.[A-Za-z_]+){2,}", value):
-        return False  # The name of an environment variable or of a class.
-    if kind == "token":  # Lexers have tokens too, so this one must look random.
-        return len(value) >= 12 and bool(re.search(r"\d[A-Za-z]|\d{4}|^[A-Za-z]{24,}$", value))
-    return kind == "password" or len(value) >= 6
+def _bare(text: str, position: int, name: str, before: str, dialect: Dialect) -> re.Match[str] | None:
+    before = before.rpartition("\n")[2]
+    if dialect != "source" and before.strip() in _LINE_OPENERS:
+        rest = _REST_OF_SETTING if dialect == "settings" else _REST_OF_LINE
+        match = re.compile(_OPERATOR + rest).match(text, position) or re.compile(_BARE).match(text, position)
+    else:
+        match = re.compile(_BARE).match(text, position)
+    if match is None:
+        return None
+    if (dialect == "source" or name.startswith(("self.", "this."))) and not _in_string_or_comment(before):
+        return None
+    return match if _is_literal(match, name, before, in_code=dialect in ("source", "like code")) else None
 
 
-def _is_bare_literal(match: re.Match[str], name: str, before: str, *, in_code: bool) -> bool:
-    value, operator = match["bare"], match["operator"]
+def _in_string_or_comment(before: str) -> bool:
+    """Such as a connection string, whose password has no quotes of its own."""
+    outside = re.sub(r"""(["'`])(?:\\.|(?!\1)[^\\])*+\1""", "", before)
+    return re.search(r"""["'`]|(?:^|\s)(?:#\s|//|/\*)|^\s*\* """, outside) is not None
+
+
+def _is_literal(match: re.Match[str], name: str, before: str, *, in_code: bool) -> bool:
+    value, operator = match["value"], match["operator"]
     after = match.string[match.end() : match.end() + 80].partition("\n")[0].strip()
-    fills_line = before.strip() in ("", "-", "#", "export", "ENV", "ARG") and after[:1] in ("", "#")
+    fills_line = before.strip() in _LINE_OPENERS and after[:1] in ("", "#")
     if re.fullmatch(_TYPE_NAME, value) and len(value) < 14:
         return False
     if re.fullmatch(_EXPRESSION, value):

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
 
-from palace.workspace.secret_assignments import assigned_secrets, looks_like_code
+from palace.workspace.secret_assignments import LINES_OF_CONTEXT, assigned_secrets
+from palace.workspace.secret_dialects import Dialect, dialect_of
 from palace.workspace.secret_files import is_secret_file
 from palace.workspace.secret_shapes import Finding, known_tokens, private_keys, url_passwords
 
@@ -12,32 +13,35 @@ __all__ = ["MASK", "find_credential", "is_secret_file", "mask_secrets", "masked_
 MASK = "[REDACTED]"
 
 
-def mask_secrets(text: str) -> str:
+def mask_secrets(text: str, path: str = "") -> str:
     without_keys = _mask(text, private_keys(text))
-    return _mask(without_keys, _within_lines(without_keys, in_code=looks_like_code(text)))
+    return _mask(without_keys, _within_lines(without_keys, dialect_of(text, path)))
 
 
-def masked_lines(lines: list[str], start: int, end: int) -> str:
+def masked_lines(lines: list[str], start: int, end: int, path: str = "") -> str:
     """Lines `start` to `end`, counted from 1, exactly as they are in the masked file."""
     text = "\n".join(lines)
-    # Only a private key spans lines, so only that needs the whole file.
+    # Only a private key spans any number of lines, so only that needs the whole file.
     if keys := list(private_keys(text)):
         lines = _mask(text, keys).split("\n")
-    excerpt = "\n".join(lines[max(start, 1) - 1 : max(end, 0)])
-    return _mask(excerpt, _within_lines(excerpt, in_code=looks_like_code(text)))
+    first = max(start, 1) - 1
+    context = min(first, LINES_OF_CONTEXT)
+    window = "\n".join(lines[first - context : max(end, 0)])
+    masked = _mask(window, _within_lines(window, dialect_of(text, path)))
+    return "\n".join(masked.split("\n")[context:])
 
 
 def find_credential(text: str) -> str | None:
     """What kind of credential the text holds, such as "GitHub token"."""
     # In a note, as in code, a bare word after "password:" is rarely the password.
-    found = next(private_keys(text), None) or next(_within_lines(text, in_code=True), None)
+    found = next(private_keys(text), None) or next(_within_lines(text, "like code"), None)
     return found.kind if found else None
 
 
-def _within_lines(text: str, *, in_code: bool) -> Iterator[Finding]:
+def _within_lines(text: str, dialect: Dialect) -> Iterator[Finding]:
     yield from known_tokens(text)
     yield from url_passwords(text)
-    yield from assigned_secrets(text, in_code=in_code)
+    yield from assigned_secrets(text, dialect)
 
 
 def _mask(text: str, findings: Iterable[Finding]) -> str:

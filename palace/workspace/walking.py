@@ -30,7 +30,10 @@ _Rules = tuple[tuple[str, GitIgnoreSpec], ...]
 
 
 def walk(root: Path) -> list[str]:
-    """Root-relative names of everything but folders. Symlinks are named and never followed."""
+    """Root-relative names of everything but folders. Symlinks are named and never followed.
+
+    A nested repository that is left out is named with a final slash, as git names it.
+    """
     checkout = checkout_at(root)
     names: list[str] = []
     pending = [("", _rules_in(checkout.common_dir, "info/exclude", "") if checkout else ())]
@@ -38,6 +41,8 @@ def walk(root: Path) -> list[str]:
         prefix, rules = pending.pop()
         entries = _entries(root / prefix)
         if prefix and _is_foreign(root / prefix, entries, in_repository=checkout is not None):
+            if ".git" in entries:
+                names.append(prefix)
             continue
         if ".gitignore" in entries:
             rules = _rules_in(root, f"{prefix}.gitignore", prefix) + rules

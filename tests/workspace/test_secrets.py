@@ -68,13 +68,74 @@ def test_an_excerpt_that_starts_inside_a_key() -> None:
     assert masked_lines(["x = '''", *KEY, "'''"], 4, 6) == f"{MASK}\n{MASK}\n{END}"
 
 
-@given(st.lists(st.sampled_from([*KEY, "", "def f():", f"password: {VALUE}", 'secret = "', "a"])), st.data())
+@given(
+    st.lists(
+        st.sampled_from(
+            [*KEY, "", "def f():", "API_KEY = (", f'"{VALUE}"', f"password: {VALUE}", 'secret = "', "a"]
+        )
+    ),
+    st.data(),
+)
 def test_an_excerpt_equals_those_lines_of_the_masked_file(lines: list[str], data: st.DataObject) -> None:
     lines = ["start", *lines]
     masked = mask_secrets("\n".join(lines)).split("\n")
     start = data.draw(st.integers(1, len(lines)))
     assert len(masked) == len(lines)
     assert masked_lines(lines, start, start + 2) == "\n".join(masked[start - 1 : start + 2])
+
+
+@pytest.mark.parametrize(
+    ("path", "template", "secret"),
+    [
+        ("a.py", 'x = os.environ.get("DB_PASSWORD", "@@")', VALUE),
+        ("a.py", 'x = os.getenv(\n    "DB_PASSWORD",\n    default="@@",\n)', VALUE),
+        ("a.js", 'const s = process.env.JWT_SECRET || "@@";', VALUE),
+        ("a.ts", 'const s =\n  process.env["JWT_SECRET"] ??\n  "@@";', VALUE),
+        ("a.py", 'API_KEY = (\n    "@@"\n    "@@"\n)', VALUE),
+        ("a.js", 'const apiKey =\r\n  "@@";', VALUE),
+        ("a.py", 'DB_PASSWORD_PROD = "@@"', VALUE),
+        ("a.py", 'STRIPE_KEY = "@@"', VALUE * 2),
+        ("a.yaml", "- name: DB_PASSWORD\n  value: @@\n- name: HOST\n  value: db1.local", VALUE),
+        ("a.yaml", '- name: "DB_PASSWORD"\n  value: "@@"', VALUE),
+        ("a.xml", "<password>@@</password>", VALUE),
+        ("a.xml", "<password>\n  @@\n</password>", VALUE),
+        ("a.xml", '<add key="ApiKey" value="@@"/>', VALUE),
+        ("a.py", 'AWS_SECRET_ACCESS_KEY = "@@"', f"/{VALUE * 3}+/a"),
+        ("a.sh", "export AWS_SECRET_ACCESS_KEY=@@", f"/{VALUE * 3}+/a"),
+        ("a.yml", "db_password: @@ # main", "Leak18;abc&def"),
+        ("a.yml", "db_password: @@", "a;b(c)&d1"),
+        ("a.yml", "db_password: >-\n  @@", VALUE),
+        ("a.yml", "PW: ${DB_PASSWORD:-@@}", VALUE),
+        ("a.cs", 'var c = "Server=db;Password=@@;";', VALUE),
+    ],
+)
+def test_a_secret_is_masked_in_every_window(path, template, secret):
+    lines = template.replace("@@", secret).split("\n")
+    expected = template.replace("@@", MASK)
+    assert masked_lines(lines, 1, len(lines), path) == expected
+    assert "\n".join(masked_lines(lines, n, n, path) for n in range(1, len(lines) + 1)) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "self.password = hashed2pw"),
+        ("", "self.password = hashed2pw"),
+        ("a.js", "  accessToken: oauth2Token"),
+        ("a.go", "password := sha256sum"),
+        ("a.py", 'name = form.get("password", "missing")'),
+        ("a.py", 'FIELDS = ("DB_PASSWORD", "hostname")'),
+        ("a.py", 'SESSION_KEY = "_auth_user_backend"'),
+        ("a.py", 'DB_PASSWORD_FILE = "db1.txt"'),
+        ("a.py", 'DB_PASSWORD = "/run/secrets/DbPassword1"'),
+        ("a.py", 'if not password:\n    "nothing1".upper()'),
+        ("a.ts", "let all: Array<Password>\nother1\n"),
+        ("a.yml", "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: {name: db}"),
+        ("a.xml", "<password>${env.DB_PASSWORD}</password>"),
+    ],
+)
+def test_code_that_only_handles_a_secret_is_untouched(path, text):
+    assert mask_secrets(text, path) == text
 
 
 def test_credentials_are_named() -> None:

@@ -1,0 +1,83 @@
+"""Whether a name calls for a secret, and whether a value could be that secret."""
+
+import re
+
+from palace.workspace.secret_shapes import is_placeholder
+
+_WORDS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
+_KEY_QUALIFIERS = {"api", "secret", "access", "private", "signing", "encryption", "auth", "master", "account"}
+_OPEN_KEYS = {"public", "pub", "publishable", "cache", "primary", "foreign", "sort", "partition", "row"}
+_TOKEN_QUALIFIERS = {"api", "auth", "access", "refresh", "bearer", "secret", "bot", "github", "slack"}
+_PASS_QUALIFIERS = {"db", "database", "smtp", "mail", "user", "admin", "root", "redis", "mysql", "ftp"}
+_FIELD_WORDS = {"new", "old", "current", "confirm", "user", "id", "x", "http", "field", "raw", "the", "a"}
+# Last words that say which secret it is, where `_FILE` or `_LABEL` would say that it is something else.
+_VARIANTS = {
+    *("prod", "production", "live", "staging", "stage", "dev", "development", "local", "test", "testing"),
+    *("qa", "uat", "ci", "sandbox", "default", "old", "new", "backup", "primary", "secondary", "replica"),
+    *("admin", "root", "ro", "rw", "readonly", "eu", "us", "base", "b", "hex", "v", "value", "plain"),
+}
+
+
+def kind_of(name: str) -> str | None:
+    words = _words(name)
+    while words and words[-1] in _VARIANTS:
+        words.pop()
+    *_, previous, last = ["", "", *words]
+    if last.endswith(("password", "passwd", "passphrase")):
+        return "password"
+    if last in ("pass", "pwd"):
+        return "password" if previous in _PASS_QUALIFIERS else "token"
+    if last.endswith("secret"):
+        return "secret"
+    if last.endswith("key"):
+        qualifier = last.removesuffix("key") or previous
+        if qualifier in _KEY_QUALIFIERS:
+            return "secret key"
+        return "key" if (qualifier or name.isupper()) and qualifier not in _OPEN_KEYS else None
+    if last.endswith("token"):
+        return "access token" if (last.removesuffix("token") or previous) in _TOKEN_QUALIFIERS else "token"
+    return "token" if last.startswith("credential") else None
+
+
+def could_be_secret(value: str, name: str, kind: str) -> bool:
+    if len(value) < 4 or is_placeholder(value) or _is_location(value):
+        return False
+    if re.fullmatch(r"[~^<>=v]*\d+\.\d+\.[\w.-]+", value):
+        return False  # The version of a package whose name ends in a secret word.
+    words, name_words = set(_words(value)), set(_words(name))
+    if " " in value:  # A passphrase, unless it reads like a label or a message.
+        return (
+            kind == "password"
+            and re.fullmatch(r"[a-z0-9]+(?: [a-z0-9]+){2,}", value) is not None
+            and (words.isdisjoint(name_words | {"is", "be", "not", "the", "to"}))
+        )
+    if re.fullmatch(r"[A-Za-z_.-]+[12]?", value) and words <= name_words | _FIELD_WORDS:
+        return False  # The name of a field or a header.
+    if re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+|[a-z_]+(?:\.[A-Za-z_]+){2,}", value):
+        return False  # The name of an environment variable or of a class.
+    if kind == "key":  # Most keys only look something up.
+        return _looks_random(value)
+    if kind == "token":  # Lexers have tokens too, so this one must look random.
+        return len(value) >= 12 and bool(re.search(r"\d[A-Za-z]|\d{4}|^[A-Za-z]{24,}$", value))
+    return kind == "password" or len(value) >= 6
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(_WORDS, name)]
+
+
+def _is_location(value: str) -> bool:
+    if value.startswith("/"):  # So does one base64 value in 64.
+        is_base64 = re.fullmatch(r"(?=.*[A-Z])[A-Za-z0-9+/]{16,}=*", value) is not None
+        return not is_base64 or re.match(r"/[A-Za-z][a-z]{2,}/", value) is not None
+    return value.startswith(("./", "~/")) or "://" in value
+
+
+def _looks_random(value: str) -> bool:
+    """It has a long stretch that keeps switching between digits, capitals and small letters."""
+    if re.fullmatch(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", value):
+        return True
+    return any(
+        len(stretch) < (3 if stretch.isalpha() else 4) * len(re.findall(rf"\d+|{_WORDS}", stretch))
+        for stretch in re.findall(r"[A-Za-z0-9+/]{12,}", value)
+    )
