@@ -25,10 +25,12 @@ class Palace:
         with self._project.operation() as project:
             return _plain(scan(project, full))
 
-    def explore(self, query: str, *, limit: int = 10, room: str | None = None) -> dict[str, Any]:
+    def explore(
+        self, query: str, *, limit: int = 10, room: str | None = None, fuzzy: bool = False
+    ) -> dict[str, Any]:
         """The files that best answer a query."""
         with self._project.operation() as project:
-            return _plain(explore(project, query, limit, room))
+            return _plain(explore(project, query, limit, room, fuzzy))
 
     def pack(self, goal: str, *, diff: str | None = None, max_tokens: int = 8000) -> dict[str, Any]:
         """A context pack. No file is written."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, as_span, dim, name
 from palace_outputs.document import Excerpt, Listing, Part
+from palace_outputs.graph import Link
 from palace_outputs.phrases import aside, counted, labelled_names, line_range, names
 
 
@@ -31,7 +32,7 @@ class SearchResults(Listing, kw_only=True):
                     yield from (match.code(result.path) for match in result.matches)
 
 
-_MAX_ROOMS_IN_FULL = 12
+_MAX_ROOMS_IN_FULL = 10
 _COLUMNS = 80
 _ROOMS_LEGEND = "Room, summary, first entry point → rooms it uses most. Ask for a room for more."
 
@@ -75,7 +76,7 @@ class Rooms(Listing, kw_only=True):
             yield Text(dim(_ROOMS_LEGEND))
         for room in self.rooms:
             if self._is_long():
-                yield Item(name(room.name), f" {_clipped(room.summary, 64)} ", *room.doors(3))
+                yield Item(name(room.name), f": {_clipped(room.summary, 80)} ", *room.doors(3))
             else:
                 yield from room.view()
 
@@ -180,6 +181,7 @@ class SymbolDetails(Listing, kw_only=True):
     editable: bool
     source: Excerpt
     members: list[SymbolEntry]
+    callers: list[Link]
     others: list[SymbolEntry]
     """Other definitions of the same name."""
 
@@ -195,6 +197,9 @@ class SymbolDetails(Listing, kw_only=True):
         if unseen := [m for m in self.members if m.path != found.path or m.end_line > self.source.end_line]:
             yield Heading("Members not shown above", level=2)
             yield from (member.item() for member in unseen)
+        if self.callers:
+            yield Heading("Callers", level=2)
+            yield from (caller.item() for caller in self.callers)
         if self.others:
             yield Heading("Other definitions", level=2)
             for other in self.others:

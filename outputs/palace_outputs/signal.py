@@ -5,14 +5,16 @@ from typing import Literal
 
 from msgspec import field
 
-from palace_outputs.blocks import Block, Heading, Item, Span, bad, name
+from palace_outputs.blocks import Block, Heading, Item, Span, Text, bad, dim, name
 from palace_outputs.document import Document, Part, Provenance, Violation
+from palace_outputs.graph import Dependent, dependents_view
 from palace_outputs.pack import PackedNote
 from palace_outputs.phrases import aside, counted, labelled_names, names, short_id
 
 # A view names this many and counts the rest; the JSON has them all.
 _MOST_SYMBOLS = 8
-_MOST_FILES = 20
+_MOST_FILES = 12
+_MOST_CHANGES = 60
 
 
 class ChangedFile(Part, kw_only=True):
@@ -41,7 +43,9 @@ class ChangeSignal(Document, kw_only=True):
     provenance: Provenance
     changes: list[ChangedFile]
     rooms: list[str]
-    dependents: list[str]
+    dependents: list[Dependent]
+    broken_imports: list[str]
+    """Files that still import one that the range deletes or renames."""
     tests: list[str]
     violations: list[Violation]
     notes_in_doubt: list[PackedNote] = field(default_factory=list)
@@ -49,13 +53,25 @@ class ChangeSignal(Document, kw_only=True):
     def view(self) -> Iterator[Block]:
         ends = f"{short_id(self.base_commit)} to {short_id(self.head_commit) or 'the working tree'}"
         yield Heading(f"{counted(len(self.changes), 'file')} changed in ", name(self.diff_range), aside(ends))
-        yield from (change.item() for change in self.changes)
-        yield from labelled_names("Rooms", self.rooms)
-        yield from labelled_names("Dependents", self.dependents, _MOST_FILES)
-        yield from labelled_names("Tests to run", self.tests, _MOST_FILES)
         if self.violations:
             yield Heading(bad("Guardrails broken"), level=2)
             yield from (violation.item() for violation in self.violations)
+            yield Heading("Changes", level=2)
+        yield from (change.item() for change in self.changes[:_MOST_CHANGES])
+        if len(self.changes) > _MOST_CHANGES:
+            yield Text(dim(f"And {len(self.changes) - _MOST_CHANGES:,} more files."))
+        yield from labelled_names("Rooms", self.rooms)
+        if self.dependents or self.broken_imports:
+            yield Heading("What it can affect", level=2)
+        yield from labelled_names("Still imports a removed file", self.broken_imports, _MOST_FILES)
+        yield from dependents_view(self.dependents, _MOST_FILES)
+        if self.tests:
+            yield Heading("Tests to run", level=2)
+            yield from (Item(name(test)) for test in self.tests[:_MOST_FILES])
+            if len(self.tests) > _MOST_FILES:
+                yield Text(dim(f"And {len(self.tests) - _MOST_FILES:,} more."))
+        elif any(change.symbols for change in self.changes):
+            yield Text("No test was found that reaches this change.")
         if self.notes_in_doubt:
             yield Heading("Notes in doubt", level=2)
             yield from (note.item() for note in self.notes_in_doubt)

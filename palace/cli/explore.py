@@ -11,6 +11,15 @@ from palace.workspace.errors import PalaceError
 from palace_outputs.document import Document
 
 _RESULTS = 10
+_SCREEN_TOKENS = 3000
+# Each mode, with the flags that it takes. The last is a plain search.
+_MODES = {
+    "--map": ("--file", "--depth", "--direction", "--max-tokens"),
+    "--impact": ("--file", "--max-tokens"),
+    "--rooms": ("--room",),
+    "--full": ("QUERY", "--room", "--diff", "--max-tokens", "--format"),
+    "": ("QUERY", "--room", "--limit", "--fuzzy"),
+}
 
 
 def explore(
@@ -32,22 +41,60 @@ def explore(
     rooms: Annotated[
         bool, typer.Option("--rooms", help="List rooms, their entry points and what they depend on.")
     ] = False,
+    fuzzy: Annotated[bool, typer.Option("--fuzzy", help="Mend misspelt words in the query.")] = False,
+    symbol: Annotated[
+        str | None, typer.Option("--map", metavar="SYMBOL", help="Show its callers and callees.")
+    ] = None,
+    impact: Annotated[
+        str | None,
+        typer.Option(metavar="PATH_OR_SYMBOL", help="Show what depends on it, and the tests to run."),
+    ] = None,
+    file: Annotated[
+        str | None, typer.Option(metavar="PATH", help="The symbol's file, if its name is ambiguous.")
+    ] = None,
+    depth: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Steps for --map to follow. Default: 1.")
+    ] = None,
+    direction: Annotated[
+        Literal["up", "down", "both"] | None,
+        typer.Option(help="For --map: callers, callees or both (the default)."),
+    ] = None,
 ) -> Document:
     """Find the code for a task, or pack it for an agent.
 
     Scans first when the index is missing or stale.
     """
-    pack_flags: dict[str, object] = {"--diff": diff, "--max-tokens": max_tokens, "--format": pack_format}
+    given: dict[str, object] = {
+        "QUERY": query or None,
+        "--room": room,
+        "--limit": limit,
+        "--fuzzy": fuzzy,
+        "--rooms": rooms,
+        "--full": full,
+        "--diff": diff,
+        "--max-tokens": max_tokens,
+        "--format": pack_format,
+        "--map": symbol,
+        "--impact": impact,
+        "--file": file,
+        "--depth": depth,
+        "--direction": direction,
+    }
+    mode = next((flag for flag in _MODES if given.get(flag) not in (None, False)), "")
+    unused = {flag: value for flag, value in given.items() if flag != mode and flag not in _MODES[mode]}
+    refuse(f"with {mode}" if mode else "without --full, --map or --impact", unused)
+    if symbol is not None or impact is not None:
+        from palace.operations import graph
+
+        run.max_tokens = max_tokens or (None if run.as_json else _SCREEN_TOKENS)
+        if impact is not None:
+            return graph.impact(run.project, impact, file)
+        return graph.call_map(run.project, symbol, file, depth or 1, direction or "both")
     if rooms:
-        refuse("with --rooms", {"QUERY": query or None, "--full": full, "--limit": limit, **pack_flags})
         from palace.operations.rooms import list_rooms, room_contents
 
         return list_rooms(run.project) if room is None else room_contents(run.project, room)
 
-    if full:
-        refuse("with --full, whose size is set by --max-tokens", {"--limit": limit})
-    else:
-        refuse("without --full", pack_flags)
     words = text_argument(" ".join(query or []))
     if not words and diff is None:
         raise PalaceError('Say what to look for, as in: palace explore "where are passwords checked"')
@@ -55,7 +102,7 @@ def explore(
         return write_pack(run, words, diff, max_tokens, pack_format, room)
     from palace.operations.explore import explore
 
-    return explore(run.project, words, limit=limit or _RESULTS, room=room)
+    return explore(run.project, words, limit=limit or _RESULTS, room=room, fuzzy=fuzzy)
 
 
 def write_pack(

@@ -11,7 +11,10 @@ RANGE_HELP = "A..B, A...B, or one revision against the working tree."
 
 Range = Annotated[str, typer.Option("--diff", metavar="RANGE", help=RANGE_HELP)]
 MaxTokens = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help=f"The pack's budget in tokens. Default: {PACK_TOKENS}.")
+    int | None,
+    typer.Option(
+        min=1, metavar="N", help=f"The answer's budget in tokens. For a pack, {PACK_TOKENS} by default."
+    ),
 ]
 PackFormat = Annotated[
     Literal["json", "markdown"] | None,

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Self
 
 from palace.cli import streams
 from palace.cli.progress import ProgressBar
+from palace.workspace.errors import PalaceError
 from palace_outputs.blocks import Text, name
-from palace_outputs.document import Document, to_json
+from palace_outputs.document import Document, Listing, to_json
 from palace_outputs.terminal import blocks_to_terminal, to_terminal
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class Run:
         self.as_markdown = False
         self.written: str | None = None
         """A file that the command wrote, to be named under its summary."""
+        self.max_tokens: int | None = None
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
@@ -48,6 +50,8 @@ class Run:
         return project
 
     def show(self, document: Document) -> None:
+        if self.max_tokens and isinstance(document, Listing):
+            document = self._fitted(document, self.max_tokens)
         if self.as_json:
             streams.emit(to_json(document))
         elif self.as_markdown:
@@ -60,6 +64,18 @@ class Run:
             streams.emit(to_terminal(document, color, width))
             if self.written:
                 streams.emit(blocks_to_terminal([Text("Written to ", name(self.written))], color, width))
+
+    def _fitted(self, document: Listing, max_tokens: int) -> Listing:
+        from palace_outputs.budget import BudgetTooSmallError, fit
+
+        try:
+            return fit(
+                document,
+                to_json if self.as_json else lambda d: to_terminal(d, False, _PIPE_WIDTH),
+                max_tokens,
+            )
+        except BudgetTooSmallError as error:
+            raise PalaceError(f"{error} Raise --max-tokens.") from error
 
     @staticmethod
     def _print_warnings(project: "Project") -> None:

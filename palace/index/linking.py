@@ -29,7 +29,7 @@ def source_tree(connection: sqlite3.Connection, root: Path) -> SourceTree:
 
 
 def link_imports(connection: sqlite3.Connection, root: Path, changed: list[str], *, everything: bool) -> None:
-    """A file's edges depend only on it, on which files there are and what they export, and on the manifests."""
+    """A file's edges depend only on it, on the other files' names and exports, and on the manifests."""
     consulted = set(get_meta(connection, "consulted").decode().split("\0"))
     everything = everything or not consulted.isdisjoint(changed)
     ids = dict(connection.execute("SELECT path, id FROM files"))
@@ -86,7 +86,7 @@ class _Linker:
 
     @functools.cached_property
     def _definers(self) -> dict[tuple[str, str], list[tuple[str, str, int]]]:
-        """By language family and name: each file that exports it, the type that it belongs to, and the role."""
+        """By language family and name: each exporting file, the name's owner, and the file's role."""
         definers = defaultdict(list)
         rows = self._connection.execute("SELECT path, language, role, exports FROM files WHERE exports != ''")
         for path, language, role, exports in rows:

@@ -40,6 +40,8 @@ class Argument:
         return {**flat, "description": self.description}
 
     def convert(self, value: object) -> Any:
+        if isinstance(value, str) and self.schema().get("type") == "array":
+            value = [value]
         try:
             # Not strict, because models often send numbers and booleans as strings.
             return msgspec.convert(value, self.type, strict=False)

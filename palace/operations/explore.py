@@ -6,18 +6,23 @@ from palace.operations.project import Project
 from palace.retrieval.evidence import Evidence
 from palace.retrieval.matches import matches_in
 from palace.retrieval.ranking import Reasons, rank
+from palace.retrieval.spelling import mended
 from palace.workspace.errors import PalaceError
 from palace_outputs.search import SearchResult, SearchResults
 
 
-def explore(project: Project, query: str, limit: int = 10, room: str | None = None) -> SearchResults:
+def explore(
+    project: Project, query: str, limit: int = 10, room: str | None = None, fuzzy: bool = False
+) -> SearchResults:
     if not query.strip():
         raise PalaceError("The query is empty. Give a task in words, a symbol or a path.")
     parsed = query_of(query)
     positive("limit", limit)
 
     def search(index: Index) -> SearchResults:
-        evidence = Evidence(index, parsed, limit=limit, keep=room_filter(index, room))
+        evidence = Evidence(
+            index, mended(index, parsed) if fuzzy else parsed, limit=limit, keep=room_filter(index, room)
+        )
         reasons = Reasons(evidence)
         results = [
             SearchResult(

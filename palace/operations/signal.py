@@ -7,12 +7,18 @@ from palace.operations.project import Project
 from palace.operations.provenance import provenance
 from palace.operations.ranges import ChangeSet
 from palace.operations.saved_signal import SIGNAL_PATH
+from palace.retrieval.graph.impact import file_dependents, orphaned_importers, tests_for
 from palace.workspace.files import write_atomically
 from palace.workspace.history import FileChange, contents_at
+from palace.workspace.secrets import mask_secrets
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import to_json
+from palace_outputs.graph import Dependent
 from palace_outputs.signal import ChangedFile, ChangeSignal
 from palace_scanners.comparison import changed_symbols
+
+LISTED_DEPTH = 3
+"""Further out, nearly everything depends on everything."""
 
 
 def change_signal(project: Project, diff: str) -> ChangeSignal:
@@ -22,6 +28,11 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
 
     def ask(index: Index) -> ChangeSignal:
         made = provenance(workspace)
+        by_path = index.catalog.by_path
+        present = [by_path[c.path] for c in changed if c.path in by_path]
+        gone = [path for c in changed for path in (c.path, c.old_path) if path and path not in by_path]
+        orphans = orphaned_importers(index, gone) if gone else []
+        dependents = file_dependents(index, present, orphans)
         return ChangeSignal(
             diff_range=diff,
             base_commit=changes.range.base,
@@ -32,8 +43,9 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
             rooms=sorted(
                 {index.rooms.room_of(path) for c in changed for path in (c.path, c.old_path) if path}
             ),
-            dependents=[],
-            tests=[],
+            dependents=[Dependent(path=f.path, depth=d) for f, d in dependents.items() if d <= LISTED_DEPTH],
+            broken_imports=sorted(file.path for file in orphans),
+            tests=tests_for(index, present, dependents),
             violations=changes.violations,
         )
 
@@ -53,5 +65,5 @@ def _changed_file(workspace: Workspace, changes: ChangeSet, change: FileChange) 
         old_path=change.old_path,
         hash=None if data is None else hashlib.sha256(data).hexdigest(),
         editable=change.status != "deleted" and changes.editable(change.path),
-        symbols=changed_symbols(change.path, before, after),
+        symbols=[mask_secrets(name) for name in changed_symbols(change.path, before, after)],
     )

@@ -5,12 +5,16 @@ from palace.operations.arguments import file_at, positive, room_filter, suggesti
 from palace.operations.project import Project
 from palace.retrieval.definitions import Definition, canonical, definitions_in, definitions_named
 from palace.retrieval.excerpts import excerpt_of
+from palace.retrieval.graph.calls import Graph
+from palace.retrieval.graph.links import caller_link
+from palace.retrieval.graph.walks import Walk
 from palace.workspace.errors import PalaceError
 from palace.workspace.secrets import mask_secrets
 from palace_outputs.search import FileOutline, FileText, SymbolDetails, SymbolEntry, Symbols
 from palace_scanners.facts import CALLABLE_KINDS, KINDS, NO_SYMBOL, VALUE_KINDS
 
 MAX_OTHERS = 8
+MAX_CALLERS = 8
 
 
 def outline_file(project: Project, path: str) -> FileOutline:
@@ -52,14 +56,17 @@ def describe_symbol(project: Project, name: str, file: str | None = None) -> Sym
         members = [
             d for d in definitions_in(index, [found.file]) if d.symbol.qualified == inside + d.symbol.name
         ]
+        callers = Walk(Graph(index), [found], 1).up()
+        omitted = {"others": len(others) - MAX_OTHERS, "callers": len(callers) - MAX_CALLERS}
         return SymbolDetails(
             definition=entry_of(found),
             room=index.rooms.room_of(found.file.path),
             editable=index.workspace.guardrails.editable(found.file.path),
             source=excerpt_of(index, found.file, symbol.qualified, symbol.first_line, symbol.end_line),
             members=[] if symbol.kind in CALLABLE_KINDS else [entry_of(member) for member in members],
+            callers=[caller_link(step.edge) for step in callers[:MAX_CALLERS]],
             others=[entry_of(other) for other in others[:MAX_OTHERS]],
-            omitted={"others": len(others) - MAX_OTHERS} if len(others) > MAX_OTHERS else {},
+            omitted={name: count for name, count in omitted.items() if count > 0},
         )
 
     return project.index.answer(ask)
@@ -125,6 +132,6 @@ def entry_of(found: Definition) -> SymbolEntry:
         path=found.file.path,
         start_line=symbol.line,
         end_line=symbol.end_line,
-        signature=mask_secrets(symbol.signature),
+        signature=mask_secrets(symbol.signature, found.file.path),
         doc=mask_secrets(symbol.doc),
     )

@@ -109,7 +109,7 @@ class Packer:
         for piece in pieces[: len(code) + 4 * MAX_MISSES]:
             if not piece.symbol or (piece.file, piece.name) in shown:
                 continue
-            signature = mask_secrets(piece.symbol.signature)
+            signature = mask_secrets(piece.symbol.signature, piece.file.path)
             cost = self._opening_cost(piece.file) + self._cost(signature)
             if cost <= room and sum(item.piece.file == piece.file for item in taken) < MAX_OUTLINE_PER_FILE:
                 taken.append(Taken(piece, signature))

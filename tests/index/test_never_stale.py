@@ -15,7 +15,17 @@ from palace.operations.scan import scan
 from support.repo import Repo
 from support.snapshot import snapshot
 
-PATHS = ["pkg/__init__.py", "pkg/a.py", "pkg/b.py", "b.py", "web/a.ts", "web/b.ts", "notes with space.md"]
+PATHS = [
+    "pkg/__init__.py",
+    "pkg/a.py",
+    "pkg/b.py",
+    "b.py",
+    "web/a.ts",
+    "web/b.ts",
+    "notes with space.md",
+    "go/a.go",
+    "go/b.go",
+]
 BLOCKS = {
     "py": [
         "def ledger_one():\n    return 1\n",
@@ -30,6 +40,7 @@ BLOCKS = {
         'import { ledger } from "./a"\nledger()\n',
         'export * from "./b"\n',
     ],
+    "go": ["package ledger\nfunc A() { B() }\n", "package ledger\nfunc B() {}\n"],
     "md": ["# Ledger\n", "text about the ledger\n"],
 }
 paths = st.sampled_from(PATHS)

@@ -2,6 +2,7 @@
 
 from palace.index import postings
 from palace.operations.project import Project
+from palace.retrieval.graph.calls import Graph
 
 
 def snapshot(project: Project):
@@ -21,6 +22,11 @@ def _contents(index):
         },
         "rooms": {path: index.rooms.room_of(path) for path in catalog.by_path},
         "imports": {(catalog.by_id[a].path, catalog.by_id[b].path) for a, b in index.edges()},
+        "calls": {
+            (path, edge.line, edge.target.file.path, edge.target.symbol.qualified, edge.resolved)
+            for path, file in catalog.by_path.items()
+            for edge in Graph(index).calls_in(file)
+        },
         "postings": {
             (key, catalog.by_id[f].path, n) for key, found in lists.items() for f, n in found.items()
         },

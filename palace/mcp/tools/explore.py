@@ -8,12 +8,15 @@ from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
 from palace.operations import explore as search
-from palace.operations import pack, rooms, symbols
+from palace.operations import graph, pack, rooms, symbols
 from palace_outputs.document import Document
 
 NOT_BLANK = Meta(min_length=1)
 Limit = Annotated[int, "Most results.", Meta(ge=1)]
 Room = Annotated[str | None, "Only this room."]
+Symbol = Annotated[str | None, "Such as parse or Cart.total.", Alias("name")]
+File = Annotated[str | None, "Its file; alone, all the file's symbols.", Alias("path")]
+Depth = Annotated[int, "Steps to follow.", Meta(ge=1)]
 
 
 @tool(
@@ -43,9 +46,10 @@ def explore(
     query: Annotated[str, "Words, a symbol or an error message.", NOT_BLANK],
     limit: Limit = 10,
     room: Room = None,
+    fuzzy: Annotated[bool, "Mend typos."] = False,
 ) -> Document:
     """Search code and docs. Returns ranked files with the lines that matched."""
-    return search.explore(call.project, query, limit, room)
+    return search.explore(call.project, query, limit, room, fuzzy)
 
 
 @tool(
@@ -60,7 +64,7 @@ def explore_symbol(
     name: Annotated[str, "Such as parse or Cart.total.", Alias("symbol"), NOT_BLANK],
     file: Annotated[str | None, "Its file, if the name is ambiguous.", Alias("path")] = None,
 ) -> Document:
-    """Get the source and docs of a function, class or method."""
+    """Get the source, docs and main callers of a function, class or method."""
     return symbols.describe_symbol(call.project, name, file)
 
 
@@ -86,3 +90,37 @@ def explore_symbols(
 def explore_file(call: Call, path: Annotated[str, "The file.", Alias("file"), NOT_BLANK]) -> Document:
     """Outline a file: its symbols with signatures and lines, and what it imports."""
     return symbols.outline_file(call.project, path)
+
+
+@tool("explore", listed=True, read_only=True, advice="before changing code, see what could break.")
+def explore_impact(
+    call: Call, file: Annotated[str, "A file, folder or symbol.", Alias("target"), Alias("path"), NOT_BLANK]
+) -> Document:
+    """List what depends on a file or symbol, the tests to run, and files that usually change with it."""
+    return graph.impact(call.project, file)
+
+
+@tool("explore", listed=True, read_only=True)
+def explore_callers(call: Call, symbol: Symbol = None, file: File = None, depth: Depth = 1) -> Document:
+    """List who calls a symbol, resolved through imports and types. Guesses are marked."""
+    return graph.call_map(call.project, symbol, file, depth, "up")
+
+
+@tool("explore", read_only=True)
+def explore_callees(call: Call, symbol: Symbol = None, file: File = None, depth: Depth = 1) -> Document:
+    """List what a symbol calls in this repository."""
+    return graph.call_map(call.project, symbol, file, depth, "down")
+
+
+@tool("explore", read_only=True)
+def explore_graph(call: Call, symbol: Symbol = None, file: File = None, depth: Depth = 1) -> Document:
+    """List a symbol's callers, callees, bases and subtypes."""
+    return graph.call_map(call.project, symbol, file, depth, "both")
+
+
+@tool("explore", read_only=True)
+def explore_deps(
+    call: Call, file: Annotated[list[str], "One file or several.", Alias("files"), Alias("path"), NOT_BLANK]
+) -> Document:
+    """List a file's imports, each resolved to files of this repository."""
+    return graph.dependencies(call.project, file)

@@ -18,11 +18,14 @@ MAX_GUESSES = 3
 """When the receiver is unknown, a name with more definitions than this is not guessed at all."""
 MAX_RENAMINGS = 4
 
-_EVERYDAY_TEXT = """add all any append apply assign at begin bind call catch clear clone close concat contains copy
-count data decode delete each empty encode end equals error extend fetch filter find first flush format forEach get
-getvalue group has includes index insert items iter join key keys last len length list log lower map match name
-new next open parse pop push put read reduce remove replace search send set size slice sort split start str string
-strip test then toString trim update upper value values wait write"""
+_EVERYDAY_TEXT = """
+add all any append apply assign at begin bind call catch clear clone close concat contains copy count data
+decode delete each empty encode end equals error extend fetch filter find first flush format forEach get
+getvalue group has includes index insert items iter join key keys last len length list log lower map match
+name new next open parse pop push put read reduce remove replace search send set size slice sort split start
+str string strip test then toString trim update upper value values wait write
+as_ref as_str cmp collect default eq expect fmt into into_iter is_empty to_string unwrap
+"""
 EVERYDAY_METHODS = frozenset(_EVERYDAY_TEXT.lower().split())
 """On an unknown receiver, these are far more often the language's own than the project's."""
 _INITIALISERS = ("__init__", "__new__")
@@ -65,7 +68,8 @@ class Graph:
         callers = Callers()
         for file in self._using(names):
             for call in file.references.calls:
-                if last_name(call.chain) in names:
+                # `super(...)` calls a base that the file names elsewhere.
+                if last_name(call.chain) in names or call.chain in file.language.base:
                     edges = self._edges(file, call)
                     callers.unattributed += edges is None and target.symbol.kind == "method"
                     found = [e for e in edges or () if e.target.identity in same]
@@ -114,7 +118,7 @@ class Graph:
     def _edges(self, file: FileScopes, call: Call) -> list[Edge] | None:
         """None when the call can be neither resolved nor guessed."""
         name = last_name(call.chain)
-        value = self._resolver.follow(file, call.scope, call.chain, call.line)
+        value = self._resolver.called(file, call)
         settled = self._resolver.settled(value)
         if isinstance(settled, Named):
             targets = [settled.definition]

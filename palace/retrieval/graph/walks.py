@@ -1,0 +1,57 @@
+"""Callers and callees, several steps out."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from palace.retrieval.definitions import Definition
+from palace.retrieval.graph.calls import Edge, Graph
+
+MAX_DEPTH = 6
+MAX_FOLLOWED = 60
+"""Symbols followed further at each depth. A hub's callers' callers are most of a repository."""
+
+
+class Step(NamedTuple):
+    edge: Edge
+    depth: int
+    origin: Definition
+    """The symbol whose caller or callee this is."""
+
+
+class Walk:
+    """Each symbol appears once, at its nearest. Guesses are listed but not followed."""
+
+    def __init__(self, graph: Graph, starts: list[Definition], depth: int) -> None:
+        self._graph, self._starts, self._depth = graph, starts, depth
+        self.unattributed = 0
+        self.unfollowed = 0
+
+    def up(self) -> list[Step]:
+        return self._spread(upwards=True)
+
+    def down(self) -> list[Step]:
+        return self._spread(upwards=False)
+
+    def _spread(self, *, upwards: bool) -> list[Step]:
+        found: dict[tuple[int, str], Step] = {}
+        frontier = self._starts
+        for depth in range(1, self._depth + 1):
+            steps = [
+                Step(e, depth, origin) for origin in frontier for e in self._edges(origin, depth, upwards)
+            ]
+            reached = []
+            for step in sorted(steps, key=lambda step: not step.edge.resolved):
+                other = step.edge.caller if upwards else step.edge.target
+                identity = other.identity if other else (step.edge.file.id, "")
+                if found.setdefault(identity, step) is step and other and step.edge.resolved:
+                    reached.append(other)
+            frontier = reached[:MAX_FOLLOWED]
+            self.unfollowed += len(reached) - len(frontier) if depth < self._depth else 0
+        return list(found.values())
+
+    def _edges(self, origin: Definition, depth: int, upwards: bool) -> Iterator[Edge]:
+        if not upwards:
+            return self._graph.calls_in(origin.file, origin)
+        callers = self._graph.callers(origin)
+        self.unattributed += callers.unattributed if depth == 1 else 0
+        return iter(callers.edges)
