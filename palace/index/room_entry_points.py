@@ -7,13 +7,14 @@ from palace.index.reader import FileEntry
 from palace.index.roles import Role
 from palace.index.room_manifests import DECLARING
 from palace.index.room_survey import RoomSurvey, id_list
-from palace_scanners.imports import folders_above, join
+from palace_scanners.imports import folder_of, folders_above, join
 
 MAX_ENTRY_POINTS = 3
 
 _MAIN = re.compile(r"/(?:__main__\.py|[Mm]ain\.\w+|manage\.py|Program\.cs|\w*Application\.(?:java|kt))$")
 _ROUTES = re.compile(r"/(?:urls\.py|route[rs]?\.\w+|\+server\.\w+|\w+Controller\.\w+|routes/[^/_][^/]*)$")
 _COMMANDS = re.compile(r"/(?:cli\.\w+|commands?\.\w+|(?:commands|cli)/[^/_][^/]*)$")
+_FRONT_DOOR = re.compile(r"(?:^|/)(?:__init__\.py|index\.[jt]sx?|mod\.rs|lib\.rs)$")
 _FRONT_PAGE = re.compile(r"(?i)(?:readme|index|conftest|runtests)\b")
 
 
@@ -21,17 +22,25 @@ def entry_points(room: RoomSurvey) -> list[str]:
     """The best of each kind comes first, so that ten commands don't crowd out the most imported file."""
     if not room.sources:
         return _front_pages(room)
-    ranked = room.most_imported
+    ranked = [*_front_doors(room), *room.most_imported]
     declared = list(dict.fromkeys(_declared(room)))
     mains, routes, commands = (
         [file for file in ranked if kind.search(f"/{file.path}")] for kind in (_MAIN, _ROUTES, _COMMANDS)
     )
     mains = mains or list(_defining_main(room))
     # A library's helper that happens to be runnable matters less than what the other rooms use.
-    is_library = room.importers[ranked[0].id][0] > 0
+    is_library = room.importers[room.most_imported[0].id][0] > 0
     leaders = [ranked[0], *mains[:1]] if is_library else [*mains[:1], *routes[:1], ranked[0]]
     best = [*declared[:2], *leaders, *routes[:1], *commands[:1], *declared, *mains, *ranked]
     return list(dict.fromkeys(file.path for file in best))[:MAX_ENTRY_POINTS]
+
+
+def _front_doors(room: RoomSurvey) -> Iterator[FileEntry]:
+    """The file that gathers a package's public names. One that imports nothing from the room gathers none."""
+    for file in room.sources:
+        is_door = _FRONT_DOOR.search(file.path) and folder_of(file.path) in room.homes
+        if is_door and any(used.path in room.by_path for used in room.index.imports(file)):
+            yield file
 
 
 def _declared(room: RoomSurvey) -> Iterator[FileEntry]:

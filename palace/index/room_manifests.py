@@ -62,8 +62,8 @@ class Manifest:
                 yield _script_paths(join(target))
         elif self._name == "Cargo.toml":
             binaries = self._data.get("bin")
-            for target in (self._data.get("lib"), *(binaries if isinstance(binaries, list) else ())):
-                yield strings_in(table(target).get("path"))
+            for crate in (self._data.get("lib"), *(binaries if isinstance(binaries, list) else ())):
+                yield strings_in(table(crate).get("path"))
             yield from (["src/main.rs"], ["src/lib.rs"])
         elif "scripts" in self._text:
             # One pattern reads `name = module:function` in TOML, INI and Python alike.

@@ -9,6 +9,7 @@ from palace.index.reader import FileEntry
 from palace.index.roles import Role
 from palace.index.room_survey import RoomSurvey
 from palace.index.room_tree import is_manifest
+from palace.index.rooms import ROOT_ROOM
 from palace.workspace.secrets import mask_secrets
 from palace_scanners.facts import NO_SYMBOL, Symbol
 from palace_scanners.imports import folder_of, join
@@ -31,17 +32,23 @@ _WITHOUT_SOURCE = {
     Role.DATA: "Data files.",
 }
 _BOILERPLATE = re.compile(
-    r"(?i)copyright|\(c\)|spdx|licensed?\b|eslint|@ts-|frozen_string|coding[:=]|go:build|^(?:todo|note)\b"
+    r"(?i)copyright|\(c\)|spdx|licensed?\b|eslint|@ts-|frozen_string|coding[:=]|go:build"
+    r"|^(?:todo|note|if you)\b"
 )
+_TITLE = re.compile(r"\A#+ .*\n\s*")
 _LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s")
 
 
 def summary(room: RoomSurvey) -> str:
-    if not room.sources:
-        roles = Counter(Role(file.role) for file in room.files)
-        return _WITHOUT_SOURCE[roles.most_common(1)[0][0]] if roles else ""
-    return next(filter(None, map(_first_sentence, _own_words(room))), "") or _from_definitions(room)
+    # The README of a folder of tests or docs says how to run them, not what they are.
+    has_own_words = bool(room.sources) or room.name == ROOT_ROOM
+    if has_own_words and (said := next(filter(None, map(_first_sentence, _own_words(room))), "")):
+        return said
+    if room.sources:
+        return _from_definitions(room) or _from_imports(room)
+    roles = Counter(Role(file.role) for file in room.files)
+    return _WITHOUT_SOURCE[roles.most_common(1)[0][0]] if roles else ""
 
 
 def _own_words(room: RoomSurvey) -> Iterator[str]:
@@ -50,6 +57,9 @@ def _own_words(room: RoomSurvey) -> Iterator[str]:
         if is_manifest(file.path) and folder_of(file.path) == room.home:
             yield room.read_manifest(file).description()
     yield from (index.details(file).doc for file in _named(room, _FRONT_DOORS))
+    # A crate's docs are Markdown, and the index keeps only their first paragraph, which is often a title.
+    for file in _named(room, ("lib.rs",)):
+        yield _opening([line[4:] for line in index.lines(file) if line.startswith("//!")])
     yield from (_opening(index.lines(file)) for file in _named(room, _READMES))
     topic = _topic(room)
     for file in room.most_imported:
@@ -75,8 +85,8 @@ def _opening(lines: list[str]) -> str:
 
 def _first_sentence(text: str) -> str:
     # Masked before it is cut: half a secret would no longer be recognised.
-    paragraph = mask_secrets(text).strip().partition("\n\n")[0][:1000]
-    plain = re.sub(r"`|\*\*|^#+ |[=~-]{3,}", "", _LINK.sub(r"\1", paragraph))
+    paragraph = _TITLE.sub("", mask_secrets(text).strip()).partition("\n\n")[0][:1000]
+    plain = re.sub(r"`|\*\*+|^#+ |[=~-]{3,}", "", _LINK.sub(r"\1", paragraph))
     sentence = _SENTENCE_END.split(" ".join(plain.split()))[0]
     if (
         _BOILERPLATE.search(sentence)
@@ -110,13 +120,27 @@ def _from_definitions(room: RoomSurvey) -> str:
     return ""
 
 
+def _from_imports(room: RoomSurvey) -> str:
+    imported = room.index.imports(room.most_imported[0])
+    return f"No public definitions; imports {imported[0].path}." if imported else ""
+
+
 def _definitions(room: RoomSurvey, file: FileEntry) -> list[Symbol]:
     symbols = room.index.symbols(file)
+    # A Ruby module is recorded as a trait, but one that holds types serves as a namespace.
+    holders = {symbol.parent for symbol in symbols if symbol.kind in _TYPE_KINDS}
+    namespaces = {
+        position
+        for position, symbol in enumerate(symbols)
+        if symbol.kind in ("module", "namespace") or (symbol.kind == "trait" and position in holders)
+    }
     public = [
         symbol
-        for symbol in symbols
-        if (symbol.parent == NO_SYMBOL or symbols[symbol.parent].kind in ("module", "namespace"))
-        and symbol.kind not in ("module", "namespace", "method")
+        for position, symbol in enumerate(symbols)
+        if (symbol.parent == NO_SYMBOL or symbol.parent in namespaces)
+        and position not in namespaces
+        and symbol.kind != "method"
+        and len(symbol.name) > 1
         and not (symbol.private or symbol.name.startswith("_"))
     ]
     return sorted(public, key=lambda s: (s.kind not in _TYPE_KINDS, s.line - s.end_line))

@@ -31,8 +31,9 @@ class SourceTree:
         for folder, count in Counter(folder_of(path) for path, role in rows if role == Role.SOURCE).items():
             if not BULK.search(folder):
                 self._add(folder, count)
-        homes = {folder_of(path) for path, _ in rows if is_manifest(path)}
-        self.packages = {folder for folder in homes if folder and self.size[folder]}
+        manifests = [(folder_of(path), role == Role.SOURCE) for path, role in rows if is_manifest(path)]
+        # A `setup.py` is source code itself, and alone it makes no package.
+        self.packages = {home for home, is_source in manifests if home and self.size[home] > is_source}
         """Folders below the root that have a manifest of their own."""
 
     def _add(self, folder: str, count: int) -> None:

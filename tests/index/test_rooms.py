@@ -107,6 +107,12 @@ def test_a_licence_header_is_not_a_summary(repo):
     assert (rooms["pay"].summary, rooms["forms"].summary) == ("Defines Card.", "Form: A set of fields.")
 
 
+def test_a_crate_is_summarised_from_below_its_title(repo):
+    lib = "//! # Shop\n//!\n//! Carts and ***check***outs.\n\npub struct Cart;\n"
+    room = rooms_of(project_with(repo, {"Cargo.toml": "", "src/lib.rs": lib}))["src"]
+    assert (room.summary, room.entry_points) == ("Carts and checkouts.", ["src/lib.rs"])
+
+
 def test_a_room_is_also_found_by_its_folder(repo):
     project = project_with(repo, MONOREPO)
     assert {room_contents(project, n).room.name for n in ("UI", "packages/ui", "./packages/ui/")} == {"ui"}
