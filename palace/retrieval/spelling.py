@@ -28,7 +28,10 @@ def _file_count(index: Index, word: str) -> int:
 
 def _correction(index: Index, word: str) -> str:
     if len(identifier_parts(word)) > 1:
-        return _nearest_name(index, word) or _one_slip_away(index, word)
+        by_part = "_".join(
+            p if _file_count(index, p) else _one_slip_away(index, p) or p for p in identifier_parts(word)
+        )
+        return _nearest_name(index, word) or _one_slip_away(index, word) or by_part
     return _one_slip_away(index, word) or _nearest_name(index, word)
 
 

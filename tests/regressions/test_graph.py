@@ -11,7 +11,8 @@ def callers(repo, symbol):
 def test_functions_bound_to_names(repo):
     repo.write(
         "a.js",
-        "export const pay = async () => { const log = () => 1; return log() }\nconst ids = rows.map(r => r.id)\n",
+        "export const pay = async () => { const log = () => 1; return log() }\n"
+        "const ids = rows.map(r => r.id)\n",
     )
     with serve(repo) as client:
         assert [s["symbol"] for s in client.json("explore_symbols", kind="function")["symbols"]] == [

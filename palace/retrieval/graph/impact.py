@@ -1,5 +1,6 @@
 """What depends on a file or a symbol, and which tests would notice a change to it."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -85,7 +86,7 @@ def tests_for(
     index: Index, changed: list[FileEntry], dependents: Depths, *, whole_files: bool = True
 ) -> list[str]:
     """Tests that are named after the code, call it or import it; then more distant ones if those are few."""
-    evidence = Counter({file: 9.0 for file in changed if _is_test_case(file)})
+    evidence = {file: math.inf for file in changed if _is_test_case(file)}
     tests = [file for file in index.catalog.by_id.values() if _is_test_case(file)]
     sources = [file for file in changed if file.role != Role.TEST and language_of(file.path).grammar]
     calling = _calling(index, sources) if whole_files else Counter()
@@ -98,9 +99,8 @@ def tests_for(
         # A namesake that can't reach the code is another module's test, unless imports show nothing at all.
         is_named = words in subjects and (depth > 0 or not dependents)
         if is_named or depth == 1 or (depth and calling[test.id]):
-            evidence[test] += (
-                2 * is_named + 2 * (depth == 1) + min(2, calling[test.id] / 2) + min(1, nearby / 2)
-            )
+            strength = 2 * is_named + 2 * (depth == 1) + min(2, calling[test.id] / 2) + min(1, nearby / 2)
+            evidence.setdefault(test, strength)
     found = sorted(evidence, key=lambda test: (-evidence[test], test.path))
     for depth in sorted(set(dependents.values())):
         ring = [
