@@ -24,23 +24,30 @@ def references_of(
     source: bytes, language: Language, found: dict[str, list[Match]], outline: Outline
 ) -> References:
     scopes = _Scopes(outline, [captures["scope"][0] for _, captures in found["scope"]])
-    expressions = _Expressions(source)
+    expressions = _Expressions(source, language)
     calls = [
         Call(chain, name.start_point[0] + 1, scopes.at(name.start_byte))
         for chain, name in expressions.read_calls(found["call"])
     ]
+    # `const f = () => ...` is a symbol. As a binding too, it would hide the function from itself.
+    function_starts = {
+        start for (start, _), s in zip(outline.spans(), outline.symbols, strict=True) if s.kind == "function"
+    }
     bindings: dict[tuple[int, bool], Binding] = {}
     for main, special in (("binding", ""), ("base", BASE), ("returns", RESULT), ("result", RESULT)):
         for settings, captures in found[main]:
             node = captures[main][0]
             key = (node.start_byte, bool(special))
-            if key not in bindings:
+            if key not in bindings and (special or node.start_byte not in function_starts):
                 name = special or expressions.bound_name(node, settings, language)
                 if "owner" in captures:
                     name += owner_name(text_of(source, captures["owner"][0]))
                 chain, declared = expressions.bound_value(main, settings, captures)
                 line = captures.get("value", [node])[0].end_point[0] + 1
-                bindings[key] = Binding(name, chain, line, scopes.at(node.start_byte), declared)
+                scope = scopes.at(node.start_byte)
+                if "outer" in settings:
+                    scope = scopes.scopes[scope].parent
+                bindings[key] = Binding(name, chain, line, scope, declared)
     kept = [b for _, b in sorted(bindings.items()) if b.name and b.chain and b.name not in language.this]
     return References(scopes.scopes, scopes.homes, calls, kept)
 
@@ -88,7 +95,8 @@ class _Scopes:
 class _Expressions:
     """Turns text into chains. Arguments are never read: a call's extent is known from its own match."""
 
-    def __init__(self, source: bytes) -> None:
+    def __init__(self, source: bytes, language: Language) -> None:
+        self._language = language
         self._source = source
         self._calls: dict[int, list[tuple[int, str]]] = {}
         """By start: where each call ends, and the chain of its result, innermost first."""
@@ -162,7 +170,7 @@ class _Expressions:
         typed = captures.get("type") or (captures[main] if main in ("base", "returns") else None)
         valued = captures.get("value") or (captures[main] if main == "result" else None)
         if typed:
-            chain = type_chain(text_of(self._source, typed[0]))
+            chain = type_chain(text_of(self._source, typed[0]), self._language.name)
         else:
             chain = self._chain(valued[0].start_byte, valued[0].end_byte) if valued else UNKNOWN
         if chain and "key" in captures:

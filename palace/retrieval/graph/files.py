@@ -1,6 +1,7 @@
 """The files that resolving reaches, each loaded once, and searches across them."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from palace.index.linking import source_tree
 from palace.index.postings import Field
@@ -9,6 +10,7 @@ from palace.index.roles import Role
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.scopes import FileScopes
 from palace.retrieval.graph.values import Module
+from palace_scanners.facts import TYPE_KINDS
 from palace_scanners.imports import folder_of
 from palace_scanners.languages import language_of
 
@@ -60,11 +62,26 @@ class Files:
         found = [d for d in found if not d.symbol.declaration] or found
         return [d for d in found if folder_of(d.file.path) == folder_of(path)] or found
 
+    def parts(self, definition: Definition) -> list[Definition]:
+        """The declarations of a partial type in C#, the main one first: `Box.cs`, not `Box.Extra.cs`."""
+        symbol = definition.symbol
+        if symbol.kind not in TYPE_KINDS or "partial" not in symbol.signature.split():
+            return [definition]
+        package = self._tree.packages[definition.file.path]
+        others = (f for f in self.defining(symbol.name) if self._tree.packages[f.path] == package)
+        parts = [
+            other.definition(position)
+            for other in map(self.scopes, islice(others, MAX_NAMESAKE_FILES))
+            for position, candidate in enumerate(other.symbols)
+            if (candidate.qualified, candidate.kind) == (symbol.qualified, symbol.kind)
+        ]
+        return sorted(parts, key=lambda part: len(part.file.path)) or [definition]
+
     def implementation(self, definition: Definition) -> Definition:
         """For a prototype, the function with the body, if there is exactly one."""
         symbol, file = definition.symbol, self.scopes(definition.file)
         if not (symbol.declaration and file.language.shares_names) or symbol.private:
-            return definition
+            return self.parts(definition)[0]
         others = self.kin(file, ".".join(symbol.qualified.split(".")[-2:]))[:MAX_NAMESAKE_FILES]
         bodies = {
             other.file.id: other.definition(position)

@@ -39,6 +39,9 @@ class Members:
         return value
 
     def bases(self, definition: Definition) -> list[Value]:
+        return [base for part in self._files.parts(definition) for base in self._written_bases(part)]
+
+    def _written_bases(self, definition: Definition) -> list[Value]:
         file = self._files.scopes(definition.file)
         body = file.body_of.get(definition.position)
         bindings = [*file.bindings.get((body, BASE), ())] if body else []

@@ -94,7 +94,16 @@ class Names:
         owner = self.owner(file, scope) if scope else None
         value = self._resolver.members.of(Instance(owner), name, as_type=as_type) if owner else None
         is_constructor = isinstance(value, Named) and value.definition.symbol.kind == "constructor"
-        return None if value is EXTERNAL or is_constructor else value
+        if value and value is not EXTERNAL and not is_constructor:
+            return value
+        return self._in_open_module(file, scope, name, as_type) if name[:1].isupper() else None
+
+    def _in_open_module(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
+        """A type or constant that another file adds to a module around this place."""
+        modules = (file.definition(p) for p in file.enclosing(scope) if file.symbols[p].kind == "module")
+        members = (self._resolver.members.of(Instance(module), name, as_type=as_type) for module in modules)
+        found = (m for m in members if isinstance(m, Named) and not m.definition.symbol.private)
+        return next(found, None)
 
     def _imported(self, file: FileScopes, imported: Import, as_type: bool) -> Value:
         target = file.rules.bound_target(file.file.path, imported)
@@ -127,6 +136,8 @@ class Names:
         )
 
     def _beyond_file(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
+        if name == "super" and any(file.symbols[p].kind == "module" for p in file.enclosing(scope)):
+            return Module((file.file,))  # from inside Rust's `mod tests { }`
         if path := file.rules.module_named(file.file.path, name):
             return self._files.module([path])
         if value := self._from_wildcards(file, scope, name, as_type):
@@ -136,4 +147,4 @@ class Names:
             return EXTERNAL
         # Reopened modules and partial classes are one thing. Unrelated namesakes are left to guessing.
         is_one = len(shared) == 1 or all(d.symbol.kind in ("module", "class") for d in shared)
-        return Named(shared[0]) if is_one else None
+        return Named(self._files.parts(shared[0])[0]) if is_one else None

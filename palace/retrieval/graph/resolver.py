@@ -1,6 +1,7 @@
 """Follows a chain, step by step, to what it refers to."""
 
 from collections.abc import Callable, Hashable
+from itertools import takewhile
 
 from palace.index.reader import Index
 from palace.retrieval.graph.files import Files
@@ -9,7 +10,7 @@ from palace.retrieval.graph.names import Names
 from palace.retrieval.graph.scopes import FileScopes
 from palace.retrieval.graph.values import EXTERNAL, Collection, Instance, Module, Named, Value
 from palace_scanners.chains import CALL, COLLECTION, ELEMENT, INSTANCE, LITERAL, UNKNOWN
-from palace_scanners.facts import CALLABLE_KINDS, RESULT, TYPE_KINDS, VALUE_KINDS, Binding
+from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Binding, Call
 
 MAX_DEPTH = 24
 """How many bindings and imports one answer may pass through. It keeps Python's stack out of reach."""
@@ -46,14 +47,38 @@ class Resolver:
         key = (file.file.id, binding.scope, binding.line, binding.chain)
         return self.once(key, lambda: self.follow(file, binding.scope, binding.chain, binding.line))
 
+    def called(self, file: FileScopes, call: Call) -> Value:
+        scope = call.scope if "." in call.chain else file.scope_of_callee(call.scope, call.chain, call.line)
+        value = self.follow(file, scope, call.chain, call.line)
+        return value if "." in call.chain else self._past_property(file, call.chain, value)
+
+    def _past_property(self, file: FileScopes, name: str, value: Value) -> Value:
+        """C# often names a property after its type. What is called under that name is the type."""
+        symbol = value.definition.symbol if isinstance(value, Named) else None
+        if file.language.name != "csharp" or symbol is None or symbol.kind != "field":
+            return value
+        if symbol.signature.replace("?", "").split().count(name) < 2:
+            return value
+        held = self.contents(value)
+        return Named(held.definition) if isinstance(held, Instance) else held
+
     def follow(self, file: FileScopes, scope: int, chain: str, line: int, *, as_type: bool = False) -> Value:
         first, *rest = chain.split(".")
         if first in (UNKNOWN, LITERAL):
             return EXTERNAL if first == LITERAL and ELEMENT not in rest else None
+        if rest[:1] == [CALL] and first in file.language.this[1:]:
+            rest = rest[1:]  # `cls()` makes one of what `cls` is taken for
         wants_type = rest[0] == INSTANCE if rest else as_type
-        return self.steps(
-            self.names.lookup(file, scope, first, line, as_type=wants_type), rest, as_type=as_type
-        )
+        if rest[:1] == [CALL]:
+            scope = file.scope_of_callee(scope, first, line)
+        value = self.names.lookup(file, scope, first, line, as_type=wants_type)
+        if rest[:1] == [CALL]:
+            value = self._past_property(file, first, value)
+        if value is EXTERNAL and rest:
+            names = [first, *takewhile(str.isidentifier, rest)]
+            if target := file.rules.qualified(file.file.path, names):
+                value, rest = self.files.module(target.paths), target.name.split(".") + rest[len(names) - 1 :]
+        return self.steps(value, rest, as_type=as_type)
 
     def steps(self, value: Value, steps: list[str], *, as_type: bool = False) -> Value:
         for position, step in enumerate(steps):
@@ -66,7 +91,7 @@ class Resolver:
                 unwraps = isinstance(value, Instance) and steps[position - 1] in _UNWRAPPERS
                 value = value if unwraps else self.result(value)
             elif step == INSTANCE:
-                value = self._instance(self.settled(value))
+                value = self._instance(self._original(value))
             elif step == ELEMENT:
                 held = self.contents(value)
                 value = held.element if isinstance(held, Collection) else None
@@ -84,12 +109,20 @@ class Resolver:
             return value
         symbol, file = value.definition.symbol, self.files.scopes(value.definition.file)
         if symbol.kind in CALLABLE_KINDS:
+            if field := file.field_named_as(symbol):
+                return self.contents(Named(field))
             return self.result(value) if value.receiver else None
         bindings = file.bindings.get((file.references.homes[value.definition.position], symbol.name), [])
         attributes = file.attributes.get((symbol.qualified.rpartition(".")[0], symbol.name), [])
         return self.names.assigned(file, [*bindings, *attributes])
 
     def settled(self, value: Value) -> Value:
+        """What a call is credited to. A method is only ever sought by its own name, so its alias stands alone."""
+        original = self._original(value)
+        is_method = isinstance(original, Named) and original.definition.symbol.kind == "method"
+        return value if is_method and isinstance(value, Named) else original
+
+    def _original(self, value: Value) -> Value:
         """Through variables that are only other names for something."""
         for _ in range(MAX_DEPTH):
             if isinstance(value, Module):
@@ -104,7 +137,7 @@ class Resolver:
 
     def result(self, value: Value) -> Value:
         """What calling it gives."""
-        value = self.settled(value)
+        value = self._original(value)
         if isinstance(value, Instance) and value.as_base:
             return value  # Python's `super()`
         if not isinstance(value, Named):
@@ -116,10 +149,9 @@ class Resolver:
         if symbol.kind == "constructor":
             owner = self.names.owner(file, body)
             return value.receiver or (Instance(owner) if owner else None)
-        results = file.bindings.get((body, RESULT), [])
-        if value.receiver and any(
-            r.chain.removesuffix(f".{INSTANCE}") in file.language.this for r in results
-        ):
+        results = file.results(value.definition.position)
+        returned = (r.chain.removesuffix(f".{INSTANCE}").removesuffix(f".{CALL}") for r in results)
+        if value.receiver and any(chain in file.language.this for chain in returned):
             return value.receiver
         return self.names.assigned(file, results) or self._constructed(file, value)
 
@@ -130,7 +162,7 @@ class Resolver:
         namesake = file.choose(file.declared.get((home, symbol.name), []), as_type=True)
         return (
             Instance(namesake)
-            if namesake and symbol.name.lstrip("$_")[:1].isupper() and file.language.imports == "ecmascript"
+            if namesake and symbol.name.lstrip("$_")[:1].isupper() and file.is_ecmascript
             else None
         )
 

@@ -5,12 +5,24 @@ from collections.abc import Iterator
 
 from palace.index.reader import FileEntry, Index
 from palace.retrieval.definitions import Definition
-from palace_scanners.facts import NO_SYMBOL, TYPE_KINDS, VALUE_KINDS, Binding, Import
+from palace_scanners.chains import CALL
+from palace_scanners.facts import (
+    CALLABLE_KINDS,
+    NO_SYMBOL,
+    RESULT,
+    TYPE_KINDS,
+    VALUE_KINDS,
+    Binding,
+    Import,
+    Symbol,
+)
 from palace_scanners.imports import ImportRules, SourceTree
 from palace_scanners.languages import BY_NAME
 
 Key = tuple[int, str]
 """A scope and a name."""
+AROUND_FILE = -1
+"""The scope of imports that other files can't reach through this one."""
 
 
 class FileScopes:
@@ -29,21 +41,30 @@ class FileScopes:
         self.attributes: defaultdict[tuple[str, str], list[Binding]] = defaultdict(list)
         """What methods assign to `self.name`, keyed like `members`."""
         self.imports: defaultdict[Key, list[Import]] = defaultdict(list)
+        self.is_ecmascript = self.language.imports == "ecmascript"
         self._add_symbols()
+        passed_on = set()
         for binding in references.bindings:
             if binding.name[0] == ".":
                 self.attributes[self.owner_name(binding.scope), binding.name[1:]].append(binding)
+            elif self.is_ecmascript and (binding.scope, binding.name) == (0, binding.chain):
+                passed_on.add(binding.name)  # `export { name }`
             else:
                 self.bindings[binding.scope, binding.name].append(binding)
         for imported in index.import_statements(file):
             name = imported.alias or self.rules.local_name(imported, self.rules.resolve(file.path, imported))
-            self.imports[self.body_of.get(imported.scope, 0), name].append(imported)
+            scope = self.body_of.get(imported.scope, 0)
+            is_hidden = self.is_ecmascript and not (scope or imported.exported or name in passed_on)
+            if is_hidden and (0, name) not in self.declared and (0, name) not in self.bindings:
+                scope = AROUND_FILE
+            self.imports[scope, name].append(imported)
 
     def _add_symbols(self) -> None:
         for position, (symbol, home) in enumerate(zip(self.symbols, self.references.homes, strict=False)):
             owner = symbol.qualified[: -len(symbol.name) - 1]
             parent = self.symbols[symbol.parent] if symbol.parent != NO_SYMBOL else None
-            if owner:
+            is_local = parent and parent.kind in CALLABLE_KINDS and symbol.kind == "function"
+            if owner and not is_local:
                 self.members[owner, symbol.name].append(position)
             if parent and parent.kind == "module" and parent.qualified != owner:
                 self.members[parent.qualified, symbol.name].append(position)
@@ -51,7 +72,9 @@ class FileScopes:
                     self.declared[0, symbol.name].append(position)
             written_outside = owner and not (parent and parent.qualified == owner)
             in_value = parent and parent.kind in VALUE_KINDS and symbol.kind == "method"
-            if not written_outside and not in_value and symbol.kind != "constructor":
+            # At the top of a file, the methods of a nameless object are what CommonJS exports.
+            in_object = self.is_ecmascript and home and symbol.kind == "method"
+            if not (written_outside or in_value or in_object) and symbol.kind != "constructor":
                 self.declared[home, symbol.name].append(position)
 
     def definition(self, position: int) -> Definition:
@@ -61,31 +84,68 @@ class FileScopes:
         """Among namesakes: a type only when one is wanted, and an implementation before its overloads."""
         if as_type:
             positions = [p for p in positions if self.symbols[p].kind in _MAY_BE_TYPES]
+        elif self.is_ecmascript:
+            positions = [p for p in positions if not self._is_type_of_local(p)]
 
-        def fitness(position: int) -> tuple[bool, bool]:
+        def fitness(position: int) -> tuple[bool, ...]:
             symbol = self.symbols[position]
             is_type = (
                 symbol.kind in TYPE_KINDS if as_type else symbol.kind not in ("interface", "type", "module")
             )
-            return is_type, not symbol.declaration
+            return is_type, symbol.kind != "field", not symbol.declaration
 
         return self.definition(max(reversed(positions), key=fitness)) if positions else None
 
+    def field_named_as(self, method: Symbol) -> Definition | None:
+        """In Java, Rust and PHP a field and a method may share a name."""
+        namesakes = self.members.get((method.qualified[: -len(method.name) - 1], method.name), ())
+        return next((self.definition(p) for p in namesakes if self.symbols[p].kind == "field"), None)
+
+    def scope_of_callee(self, scope: int, name: str, line: int) -> int:
+        """Where to look for a called name: past the variable in `let spare = spare()`, and any in Java."""
+        while scope and (scope, name) not in self.declared:
+            bindings = self.bindings.get((scope, name))
+            is_own_value = bindings and all(
+                binding.line >= line and binding.chain.startswith(f"{name}.{CALL}") for binding in bindings
+            )
+            if self.is_type_body(scope) or not (is_own_value or self.language.name == "java"):
+                break
+            scope = self.scopes[scope].parent
+        return scope
+
+    def _is_type_of_local(self, position: int) -> bool:
+        """TypeScript lets a type share its name with a variable, and an expression means the variable."""
+        symbol = self.symbols[position]
+        key = (self.references.homes[position], symbol.name)
+        return symbol.kind in ("type", "interface") and key in self.bindings
+
     def outwards(self, scope: int) -> Iterator[int]:
         yield scope
-        while scope:
+        while scope > 0:
             scope = self.scopes[scope].parent
             yield scope
+        if not scope:
+            yield AROUND_FILE
 
     def enclosing(self, scope: int) -> Iterator[int]:
         """The symbols around a scope, innermost first."""
-        position = self.scopes[scope].symbol
+        position = self.scopes[max(scope, 0)].symbol
         while position != NO_SYMBOL:
             yield position
             position = self.symbols[position].parent
 
     def is_type_body(self, scope: int) -> bool:
-        return self.scopes[scope].is_body and self.symbols[self.scopes[scope].symbol].kind in TYPE_KINDS
+        found = self.scopes[max(scope, 0)]
+        return found.is_body and self.symbols[found.symbol].kind in TYPE_KINDS
+
+    def results(self, position: int) -> list[Binding]:
+        """What a function returns. Where it declares no type, its overloads may."""
+        own = self.bindings.get((self.body_of[position], RESULT), []) if position in self.body_of else []
+        if any(binding.declared for binding in own):
+            return own
+        namesakes = self.declared.get((self.references.homes[position], self.symbols[position].name), ())
+        bodies = (self.body_of[p] for p in namesakes if self.symbols[p].declaration and p in self.body_of)
+        return [*(binding for body in bodies for binding in self.bindings.get((body, RESULT), ())), *own]
 
     def owner_name(self, scope: int) -> str:
         """The qualified name of what `this` means in a scope."""

@@ -96,6 +96,10 @@ class ImportRules:
         """The file that a name means with no import at all, as `crate` does in Rust."""
         return None
 
+    def qualified(self, user: str, names: list[str]) -> Target | None:
+        """Where names lead that start with a package and need no import. What is left is some of the last."""
+        return None
+
     def sees(self, user: str, definer: str) -> bool:
         """Whether one file may use another's top-level names without importing them."""
         return False

@@ -29,7 +29,7 @@ class Rules(ImportRules):
         names = [f"{outer}.{written}".lstrip(".") for outer in _outwards(self.tree.packages[importer])]
         for name in names:
             if files := self._namespaces.files(name):
-                return Target(files, imported.name)
+                return Target(files, "")
         for name in names:
             namespace, inside = self._namespaces.split(name)
             # Only the written name may be spread over the namespace's files: `System` is not `App.System`.
@@ -37,7 +37,14 @@ class Rules(ImportRules):
             if namespace and (is_written or self._namespaces.named_after(namespace, inside[0], importer)):
                 # A partial class may be in several files.
                 files = self._namespaces.files(namespace)
-                return Target(files, ".".join(filter(None, [*inside, imported.name])))
+                return Target(files, ".".join(inside))
+        return None
+
+    def qualified(self, user: str, names: list[str]) -> Target | None:
+        for outer in _outwards(self.tree.packages[user]):
+            namespace, inside = self._namespaces.split(".".join([outer, *names]).lstrip("."))
+            if len(inside) < len(names):
+                return Target(self._namespaces.files(namespace), ".".join(inside))
         return None
 
     def sees(self, user: str, definer: str) -> bool:

@@ -11,7 +11,7 @@ class Rules(ImportRules):
         self._packages = Namespaces(tree, (".java", ".kt", ".kts"), ".")
 
     def resolve(self, importer: str, imported: Import) -> Target | None:
-        if imported.name and (files := self._packages.files(imported.module)):
+        if imported.name == "*" and (files := self._packages.files(imported.module)):
             return Target(files, imported.name)
         package, inside = self._packages.split(imported.module)
         if not package:
@@ -19,10 +19,13 @@ class Rules(ImportRules):
         files = self._packages.named_after(package, inside[0], importer)
         # Java names a public class's file after it. Kotlin may put anything in any file of the package.
         files = files or tuple(path for path in self._packages.files(package) if not path.endswith(".java"))
-        return Target(files, ".".join(filter(None, [*inside, imported.name]))) if files else None
+        return Target(files, ".".join(inside)) if files else None
 
     def local_name(self, imported: Import, target: Target | None) -> str:
         return imported.alias or imported.name or imported.module.rpartition(".")[2]
+
+    def qualified(self, user: str, names: list[str]) -> Target | None:
+        return self.resolve(user, Import(".".join(names), "", "", 0))
 
     def sees(self, user: str, definer: str) -> bool:
         package = self.tree.packages[user]

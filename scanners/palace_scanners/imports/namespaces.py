@@ -1,9 +1,9 @@
 """Files by the package or namespace that they declare, for the languages that import those."""
 
 from collections import defaultdict
-from os.path import commonprefix
 
 from palace_scanners.imports import SourceTree
+from palace_scanners.imports.nearest import nearest
 
 
 class Namespaces:
@@ -32,4 +32,4 @@ class Namespaces:
     def named_after(self, namespace: str, name: str, importer: str) -> tuple[str, ...]:
         """The file that is named after a type. Of copies in several modules, the nearest to the importer."""
         paths = self._by_stem.get((namespace, name))
-        return (max(paths, key=lambda path: len(commonprefix([path, importer]))),) if paths else ()
+        return (nearest(importer, paths) or paths[0],) if paths else ()

@@ -45,6 +45,13 @@ class Rules(ImportRules):
             return "*" if target else ""
         return imported.alias or imported.module.rpartition("\\")[2]
 
+    def qualified(self, user: str, names: list[str]) -> Target | None:
+        for outer in (self.tree.packages[user], ""):
+            namespace, inside = self._namespaces.split("\\".join([outer, *names]).lstrip("\\"))
+            if len(inside) < len(names):
+                return Target(self._namespaces.files(namespace), ".".join(inside))
+        return None
+
     def sees(self, user: str, definer: str) -> bool:
         # A function that is not in the caller's namespace is looked for in the global one.
         return self.tree.packages[definer] in ("", self.tree.packages[user])

@@ -55,7 +55,17 @@ class Rules(ImportRules):
             if child is None:
                 break
             path, inside = child, inside[length:]
-        return Target((path,), ".".join(filter(None, [*inside, imported.name])))
+        return Target((path,), ".".join(inside))
+
+    def bound_target(self, importer: str, imported: Import) -> Target | None:
+        """A function is often re-exported under its module's name, so the module above is asked first."""
+        target = self.resolve(importer, imported)
+        above, _, last = imported.module.rpartition("::")
+        if target and not target.name and above and last not in ("*", "self", "super"):
+            parent = self.resolve(importer, Import(above, "", "", imported.line, within=imported.within))
+            if parent and not parent.name:
+                return Target(parent.paths, last)
+        return target
 
     def _start(self, importer: str, within: list[str], steps: list[str]) -> tuple[str, list[str]] | None:
         """The file at which a path starts, and the steps from there."""
@@ -87,8 +97,9 @@ class Rules(ImportRules):
         return path, within + steps
 
     def local_name(self, imported: Import, target: Target | None) -> str:
-        name = imported.alias or imported.name or "".join(_steps(imported)[-1:])
-        return "" if name == "_" else name
+        if "::" not in imported.module and not imported.alias and target and not target.name:
+            return ""  # `mod parse;` leaves its name free for `pub use parse::parse`
+        return imported.alias or imported.name or "".join(_steps(imported)[-1:])
 
     def submodule(self, path: str, name: str) -> str | None:
         owns_folder = self._is_root(path) or path.rpartition("/")[2] == "mod.rs"
@@ -97,7 +108,9 @@ class Rules(ImportRules):
         return None if child == path or name in ("lib", "main") else child
 
     def module_named(self, importer: str, name: str) -> str | None:
-        return self._parent(importer) if name == "super" else self._crate(importer, name)
+        if name == "super":
+            return self._parent(importer)
+        return self.submodule(importer, name) or self._crate(importer, name)
 
     def _crate(self, importer: str, name: str) -> str | None:
         if name == "crate":

@@ -23,6 +23,7 @@
   @definition (#set! kind field))
 ((record_declaration (parameter_list (parameter name: (_) @name) @definition)) (#set! kind field))
 
+(using_directive name: (_) @alias (qualified_name name: (identifier) @name) @import)
 (using_directive name: (_) @alias (_) @import)
 ((using_directive !name [(identifier) (qualified_name) (alias_qualified_name) (generic_name)] @import)
   (#set! name "*"))

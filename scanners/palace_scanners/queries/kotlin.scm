@@ -7,6 +7,10 @@
   (#set! kind enum))
 ((class_declaration name: (_) @name [(class_body) (enum_class_body)]? @body) @definition (#set! kind class))
 ((object_declaration name: (_) @name (class_body)? @body) @definition (#set! kind class))
+; A companion's members are called as the class's own.
+((companion_object name: (_) @name (class_body)? @body) @definition (#set! kind module) (#set! transparent))
+((companion_object "companion" @name !name (class_body)? @body) @definition
+  (#set! name Companion) (#set! kind module) (#set! transparent))
 ((type_alias type: (identifier) @name) @definition (#set! kind type))
 (source_file (function_declaration [(user_type) @owner (nullable_type (user_type) @owner)] name: (_) @name
   (function_body)? @body) @definition)
@@ -23,7 +27,7 @@
   (#set! kind variable))
 
 ((import (qualified_identifier) @import "*") (#set! name "*"))
-(import (qualified_identifier) @import (identifier) @alias)
+(import (qualified_identifier (identifier) @name .) @import (identifier) @alias)
 ((import (qualified_identifier) @import) (#set! fallback))
 
 ; With a lambda after the brackets there are two call nodes. The outer one comes first, as it is the whole call.
@@ -56,3 +60,4 @@
 ((for_statement (variable_declaration (identifier) @binding) . (_) @value) (#set! then "[]"))
 (type_parameter (identifier) @binding . (user_type) @type)
 (variable_declaration (identifier) @binding)
+((lambda_literal "{" @binding) (#set! name it))

@@ -15,7 +15,8 @@
 ((const_declaration (const_element . (name) @name)) @definition (#set! kind variable))
 
 ((namespace_use_declaration (namespace_name) @prefix body: (_) @group) (#set! separator "\\"))
-(namespace_use_clause . [(name) (qualified_name)] @import alias: (_)? @alias)
+(namespace_use_clause [(name) @name (qualified_name (name) @name)] @import alias: (_) @alias)
+(namespace_use_clause [(name) (qualified_name)] @import !alias)
 ((require_expression (_) @import) (#set! name "*"))
 ((require_once_expression (_) @import) (#set! name "*"))
 ((include_expression (_) @import) (#set! name "*"))

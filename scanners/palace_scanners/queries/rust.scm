@@ -25,10 +25,13 @@
 ((scoped_use_list path: (_) @prefix list: (_) @group) (#set! separator "::"))
 ((use_declaration argument: [(identifier) (scoped_identifier)] @import) (#set! exported))
 ((use_list [(identifier) (scoped_identifier) (self)] @import) (#set! exported))
+((use_as_clause path: (scoped_identifier name: (_) @name) @import alias: (_) @alias) (#set! exported))
+((use_as_clause path: (identifier) @name @import alias: (_) @alias) (#set! exported))
 ((use_as_clause path: (_) @import alias: (_) @alias) (#set! exported))
 ((use_wildcard) @import (#set! name "*") (#set! exported))
 ((extern_crate_declaration name: (_) @import alias: (_)? @alias) (#set! exported))
-((attribute_item (attribute (identifier) @_key value: (string_literal) @import)) . (mod_item name: (_) @alias !body)
+((attribute_item (attribute (identifier) @_key value: (string_literal) @import))
+  . [(line_comment) (attribute_item)]* . (mod_item name: (_) @alias !body)
   (#eq? @_key "path") (#set! exported))
 ((mod_item name: (_) @import !body) (#set! exported))
 
@@ -42,7 +45,8 @@
 ((token_tree (identifier) @name . (token_tree) @call) (#not-any-of? @name "all" "any" "not") (#set! detached))
 [(closure_expression) (impl_item) (match_arm)] @scope
 
-(impl_item trait: (_) @base type: (_) @owner)
+((impl_item trait: (_) @base type: [(reference_type type: (_) @owner) (type_identifier) @owner (generic_type) @owner
+                                    (scoped_type_identifier) @owner]) (#set! outer))
 (trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @base))
 (source_file (type_item type: [(type_identifier) (scoped_type_identifier) (generic_type)] @base))
 (function_item return_type: (_) @returns)
