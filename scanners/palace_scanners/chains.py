@@ -13,6 +13,8 @@ INSTANCE = "{}"
 """The name before it is a type, and the value is one of that type."""
 COLLECTION = "*"
 UNKNOWN = "?"
+ROOT = "::"
+"""The name after it is looked up outside every class and namespace."""
 LITERAL = "!"
 """A value of one of the language's own types."""
 
@@ -31,18 +33,22 @@ _LITERAL = re.compile(r"""[a-zA-Z]{0,2}["'`]|[\[{\d]|/[^/*]|(?:[Tt]rue|[Ff]alse)
 _NOTHING = frozenset({"None", "null", "nil", "undefined", "nullptr", "NULL"})
 
 _TYPE_NOISE = re.compile(
-    r"'\w+\b(?!['.\[])|\b(?:const|mut|dyn|impl|struct|enum|readonly|final|some|inout|volatile)\s|[\"'*?^]|&(?! )"
+    r"'\w+\b(?!['.\[])|\b(?:const|mut|dyn|impl|struct|enum|readonly|final|some|inout|volatile)\s"
+    r"|[\"'*?^]|&(?! )"
 )
 _GENERIC = re.compile(r"([\w$.:\\]+)\s*(?:[<\[](.*)[>\]])?", re.DOTALL)
 _SAME_AS_ARGUMENT = re.compile(
     "Optional|Union|Final|ClassVar|Annotated|Promise|PromiseLike|Awaitable|Task|Readonly|Partial|Required|NonNullable"
-    "|Omit|Pick|Option|Result|Box|Rc|Arc|(?:shared|unique|weak)_ptr|optional"
+    "|Omit|Pick|(?:shared|unique|weak)_ptr|optional"
 )
+# Elsewhere these are likelier to be types of the project.
+_OWN_WRAPPERS = {"rust": ("Option", "Result", "Box", "Rc", "Arc")}
 _HOLDS_ARGUMENT = re.compile(
     "[Ll]ist|[Ss]et|[Ff]rozen[Ss]et|[Tt]uple|Sequence|Iterable|Iterator|Generator|Collection|Array|ReadonlyArray|Vec"
     "|vector|ArrayList|MutableList|IList|IEnumerable"
 )
 _OWN_TYPES = re.compile(r"str|string|bytes|int|float|bool|boolean|number|[Dd]ict|Mapping|error")
+_ANY_TYPE = frozenset({"any", "Any", "unknown"})
 _BRACKETS = {"[": 1, "<": 1, "(": 1, "{": 1, "]": -1, ">": -1, ")": -1, "}": -1}
 
 
@@ -54,7 +60,7 @@ def chain_of(text: bytes, after: str = "") -> str:
     position = 0 if after else lead_length(written)
     if not after and _LITERAL.match(written, position):
         return LITERAL
-    steps = after.split(".") if after else []
+    steps = after.split(".") if after else [ROOT] if written[:position].endswith(ROOT) else []
     name_may_follow = not after
     while position < len(written):
         step = _STEP.match(written, position)
@@ -76,32 +82,35 @@ def lead_length(written: str) -> int:
 
 
 @functools.lru_cache(maxsize=20_000)
-def type_chain(written: str) -> str:
+def type_chain(written: str, language: str) -> str:
     """The chain for a value of a declared type. Of a union, the first member that is something is taken."""
+    if " extends " in written and len(branches := _split(written[:MAX_TYPE_CHARACTERS], "?:")) > 2:
+        # A conditional type is read as its last branch that can have a value.
+        return type_chain(branches[-2] if branches[-1] == "never" else branches[-1], language)
     text = _TYPE_NOISE.sub("", written[:MAX_TYPE_CHARACTERS]).strip().removeprefix("->").strip(":&!() \n")
     text = next((part for part in _split(text, "|&") if part and part not in _NOTHING), "")
     if text.startswith("typeof "):
         return chain_of(text[7:].encode())
     if text.startswith(("[]", "...")) or text.endswith("[]") or (text[:1], text[-1:]) == ("[", "]"):
-        return f"{type_chain(text.strip('[].'))}.{COLLECTION}"
+        return f"{type_chain(text.strip('[].'), language)}.{COLLECTION}"
     generic = _GENERIC.fullmatch(text)
-    if generic is None:
+    if generic is None or last_name(generic[1]) in _ANY_TYPE:
         return UNKNOWN
-    name = chain_of(generic[1].encode())
+    name = chain_of(((ROOT if written.startswith(ROOT) else "") + generic[1]).encode())
     last, first_argument = last_name(name), _split(generic[2] or "", ",")[0]
-    if first_argument and _SAME_AS_ARGUMENT.fullmatch(last):
-        return type_chain(first_argument)
+    if first_argument and (_SAME_AS_ARGUMENT.fullmatch(last) or last in _OWN_WRAPPERS.get(language, ())):
+        return type_chain(first_argument, language)
     if first_argument and last in ("type", "Type"):
-        return type_chain(first_argument).removesuffix(f".{INSTANCE}")
+        return type_chain(first_argument, language).removesuffix(f".{INSTANCE}")
     if first_argument and _HOLDS_ARGUMENT.fullmatch(last):
-        return f"{type_chain(first_argument)}.{COLLECTION}"
+        return f"{type_chain(first_argument, language)}.{COLLECTION}"
     return LITERAL if _OWN_TYPES.fullmatch(name) else f"{name or UNKNOWN}.{INSTANCE}"
 
 
 def _split(text: str, separators: str) -> list[str]:
     """Split at separators that are outside all brackets."""
     parts, depth, start = [], 0, 0
-    for position, character in enumerate(text):
+    for position, character in enumerate(text.replace("=>", "==")):
         depth += _BRACKETS.get(character, 0)
         if depth == 0 and character in separators:
             parts.append(text[start:position].strip())

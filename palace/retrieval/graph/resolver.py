@@ -9,7 +9,7 @@ from palace.retrieval.graph.members import Members
 from palace.retrieval.graph.names import Names
 from palace.retrieval.graph.scopes import FileScopes
 from palace.retrieval.graph.values import EXTERNAL, Collection, Instance, Module, Named, Value
-from palace_scanners.chains import CALL, COLLECTION, ELEMENT, INSTANCE, LITERAL, UNKNOWN
+from palace_scanners.chains import CALL, COLLECTION, ELEMENT, INSTANCE, LITERAL, ROOT, UNKNOWN
 from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Binding, Call
 
 MAX_DEPTH = 24
@@ -38,7 +38,7 @@ class Resolver:
         self._open.add(key)
         value = work()
         self._open.remove(key)
-        # From nearer the start, a path that ran too deep may succeed. The bound stops that being tried forever.
+        # From nearer the start, a path that ran too deep may succeed. The bound stops endless retries.
         if value or cuts == self._cuts or len(self._open) > MAX_DEPTH // 2:
             self._known[key] = value
         return value
@@ -64,6 +64,8 @@ class Resolver:
 
     def follow(self, file: FileScopes, scope: int, chain: str, line: int, *, as_type: bool = False) -> Value:
         first, *rest = chain.split(".")
+        if first == ROOT and rest:
+            scope, (first, *rest) = 0, rest
         if first in (UNKNOWN, LITERAL):
             return EXTERNAL if first == LITERAL and ELEMENT not in rest else None
         if rest[:1] == [CALL] and first in file.language.this[1:]:
@@ -117,7 +119,7 @@ class Resolver:
         return self.names.assigned(file, [*bindings, *attributes])
 
     def settled(self, value: Value) -> Value:
-        """What a call is credited to. A method is only ever sought by its own name, so its alias stands alone."""
+        """What a call is credited to. A method is sought only by its own name, so an alias stands alone."""
         original = self._original(value)
         is_method = isinstance(original, Named) and original.definition.symbol.kind == "method"
         return value if is_method and isinstance(value, Named) else original
@@ -156,7 +158,7 @@ class Resolver:
         return self.names.assigned(file, results) or self._constructed(file, value)
 
     def _constructed(self, file: FileScopes, value: Named) -> Value:
-        """JavaScript makes instances with plain functions, and TypeScript with a constant named as its type."""
+        """JavaScript constructs with plain functions, and TypeScript with a constant named as its type."""
         symbol = value.definition.symbol
         home = file.references.homes[value.definition.position]
         namesake = file.choose(file.declared.get((home, symbol.name), []), as_type=True)

@@ -66,7 +66,8 @@ class FileScopes:
             is_local = parent and parent.kind in CALLABLE_KINDS and symbol.kind == "function"
             if owner and not is_local:
                 self.members[owner, symbol.name].append(position)
-            if parent and parent.kind == "module" and parent.qualified != owner:
+            of_a_type = owner and symbol.kind in ("method", "constructor", "field")
+            if parent and parent.kind == "module" and parent.qualified != owner and not of_a_type:
                 self.members[parent.qualified, symbol.name].append(position)
                 if not owner:  # a transparent namespace
                     self.declared[0, symbol.name].append(position)

@@ -26,14 +26,17 @@
 ((assignment_expression
   left: (member_expression object: (identifier) @owner property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition
-  (#not-any-of? @owner "exports" "module"))
+  (#not-match? @owner "^(exports|module)$"))
+((assignment_expression left: (member_expression object: (_) @_exports property: (_) @name)
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition
+  (#any-of? @_exports "exports" "module.exports"))
 ((assignment_expression left: (member_expression property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition
-  (#not-eq? @name "exports"))
+  (#not-eq? @name "exports") (#set! kind method))
 ((assignment_expression
   left: (member_expression object: (identifier) @owner property: (_) @name)
   right: (assignment_expression right: (function_expression body: (_) @body))) @definition
-  (#not-any-of? @owner "exports" "module"))
+  (#not-match? @owner "^(exports|module)$"))
 (assignment_expression left: (_) @_target right: (function_expression name: (_) @name body: (_) @body)
   (#eq? @_target "module.exports")) @definition
 ((export_statement value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition
@@ -66,6 +69,12 @@
     object: (call_expression function: (identifier) @_require arguments: (arguments . (string) @import))
     property: (_) @name))
   (#eq? @_require "require"))
+((assignment_expression left: (member_expression) @_target
+  right: (call_expression function: (identifier) @_require arguments: (arguments . (string) @import)))
+  (#eq? @_target "module.exports") (#eq? @_require "require") (#set! name "*") (#set! exported))
+((assignment_expression left: (member_expression object: (_) @_exports property: (_) @alias)
+  right: (call_expression function: (identifier) @_require arguments: (arguments . (string) @import)))
+  (#any-of? @_exports "exports" "module.exports") (#eq? @_require "require") (#set! exported))
 ((import_statement source: (_) @import) (#set! fallback))
 ((call_expression function: [(identifier) (import)] @_loader arguments: (arguments . (string) @import))
   (#any-of? @_loader "require" "import") (#set! fallback))
@@ -84,7 +93,12 @@
 (assignment_expression left: (member_expression object: (this)) @binding right: (_) @value)
 ((for_in_statement left: (identifier) @binding right: (_) @value) (#set! then "[]"))
 
-; Exports under another name.
+; Exports of a name, as it is or under another.
+(export_statement (export_clause (export_specifier name: (_) @value @binding !alias)) !source)
+((assignment_expression left: (member_expression) @_target
+  right: (object [(shorthand_property_identifier) @binding @value
+                  (pair key: (property_identifier) @binding value: [(identifier) (member_expression)] @value)]))
+  (#eq? @_target "module.exports"))
 (export_statement (export_clause (export_specifier name: (_) @value alias: (_) @binding)) !source)
 ((export_statement "default" @binding value: (identifier) @value))
 ((export_statement "default" @binding declaration: (_ name: (_) @value)))

@@ -26,6 +26,7 @@
 (variable_declarator name: (identifier) @binding value: (as_expression (_) (type_identifier) @type))
 ((required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @binding type: (_) @type)
   (#set! member))
+(required_parameter pattern: (object_pattern (shorthand_property_identifier_pattern) @binding @key) type: (_) @type)
 (required_parameter pattern: (identifier) @binding type: (_)? @type)
 (optional_parameter pattern: (identifier) @binding type: (_)? @type)
 (public_field_definition name: (_) @binding type: (_) @type)
