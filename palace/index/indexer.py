@@ -109,7 +109,7 @@ def _exports(symbols: list[Symbol]) -> list[str]:
     outermost = (s for s in symbols if s.parent == NO_SYMBOL or symbols[s.parent].kind == "module")
     return sorted(
         {
-            s.qualified if s.parent == NO_SYMBOL else s.name
+            s.qualified if s.parent == NO_SYMBOL or s.kind in ("method", "constructor") else s.name
             for s in outermost
             if s.kind != "module" and not s.private
         }

@@ -45,7 +45,7 @@ def _stands_alone(symbol: Symbol, symbols: list[Symbol]) -> bool:
     if symbol.parent == NO_SYMBOL:
         return True
     parent = symbols[symbol.parent]
-    if parent.line == symbol.line:
+    if parent.line == symbol.line and symbol.kind != "module":
         return False
     return parent.kind not in CALLABLE_KINDS or parent.end_line - parent.line > WHOLE_FUNCTION_LINES
 

@@ -21,7 +21,8 @@ _LANGUAGES = {
 
 
 def component_facts(text: str) -> FileFacts:
-    parts, position, language = [], 0, "javascript"
+    parts: list[str] = []
+    position, language = 0, "javascript"
     for block in _SCRIPT.finditer(text):
         kinds = [_LANGUAGES.get(kind) for kind in _KIND.findall(block["attributes"] or "")]
         if block["code"] is None or None in kinds:

@@ -62,7 +62,9 @@ LANGUAGES = (
     _class_based(_row("ruby", ".rb .rake .gemspec .ru", "ruby", "ruby", "ruby"))._replace(
         this=("self",), dialect="ruby"
     ),
-    _class_based(_row("swift", ".swift", "swift", "swift", "swift"))._replace(this=("self", "Self")),
+    _class_based(_row("swift", ".swift", "swift", "swift", "swift"))._replace(
+        this=("self", "Self"), dialect="swift"
+    ),
     _row("bash", ".sh .bash", "bash", "bash", "bash")._replace(this=(), base=()),
     Language("markdown", (".md", ".markdown", ".mdx")),
     Language("restructuredtext", (".rst", ".rest")),

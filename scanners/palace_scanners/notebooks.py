@@ -66,9 +66,8 @@ class Notebook:
 
     def facts(self) -> FileFacts:
         code: list[str] = []
-        places: list[
-            tuple[int, int, int]
-        ] = []  # for each line of code: its line, and its run's first and last
+        # For each line of code: its line of the file, and the first and last of its run.
+        places: list[tuple[int, int, int]] = []
         for cell in self._cells if self._is_python else ():
             if cell.kind == "code" and not _FOREIGN_CELL.match("".join(piece for _, piece in cell.strings)):
                 for run in self._runs(cell):
@@ -102,7 +101,7 @@ class Notebook:
 
 
 def _tokens(text: str) -> Iterator[tuple[int, list[str], str]]:
-    """Strings and opening brackets, with their line and the keys that lead there. JSON parsers keep no lines."""
+    """Strings and opening brackets, with their line and the keys that lead there. `json` keeps no lines."""
     keys, line, position = [""], 1, 0
     for token in _TOKEN.finditer(text):
         line += text.count("\n", position, token.start())

@@ -101,7 +101,7 @@ class Members:
             positions = other.members.get((owner.symbol.qualified, name)) or other.members.get(
                 (owner_name, name)
             )
-            if member := other.choose(positions or [], as_type=as_type):
+            if (member := other.choose(positions or [], as_type=as_type)) and not member.symbol.private:
                 if other.rules.sees(other.file.path, owner.file.path):
                     return member
                 meant = self._resolver.follow(other, 0, owner_name, ANY_LINE, as_type=True)

@@ -1,5 +1,7 @@
 """C and C++: a name lies at any depth of its declarator, and only the declarator says what it names."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -8,6 +10,7 @@ from palace_scanners.chains import COLLECTION
 from palace_scanners.definitions import owner_name
 from palace_scanners.dialects import Dialect, Found
 from palace_scanners.dialects.preprocessor import without_preprocessor
+from palace_scanners.facts import FileFacts
 from palace_scanners.grammars import Match
 from palace_scanners.languages import is_header
 from palace_scanners.nodes import text_of
@@ -47,12 +50,19 @@ class Adjustments(Dialect):
         return without_preprocessor(self.source)
 
     def refine(self, found: Found) -> None:
+        found["definition"] = [each for match in found["definition"] for each in _by_namespace(match)]
         for main, refined in (
             ("definition", self._definition),
             ("binding", self._binding),
             ("call", self._call),
         ):
             found[main] = [kept for match in found[main] if (kept := refined(match))]
+
+    def finish(self, facts: FileFacts) -> None:
+        # The names of `namespace a::b` were read as siblings.
+        for position, (outer, inner) in enumerate(pairwise(facts.symbols)):
+            if outer.kind == inner.kind == "module" and outer.signature == inner.signature:
+                inner.parent = position if outer.line == inner.line else inner.parent
 
     def _definition(self, match: Match) -> Match | None:
         settings, captures = dict(match[0]), match[1]
@@ -65,8 +75,8 @@ class Adjustments(Dialect):
             if parent.type == "friend_declaration" and node.type != "function_definition":
                 return None
             outer = parent
-        in_type = parent is not None and parent.type == "field_declaration_list"
-        at_top = parent is None or parent.type in _FILE_LEVEL
+        if node.type == "function_definition" and not declared.form:
+            declared = _made_by_macro(node) or declared
         name = text_of(self.source, declared.name)
         if declared.name.type == "operator_cast":
             name = name.partition("(")[0]
@@ -74,21 +84,23 @@ class Adjustments(Dialect):
         captures = {**captures, "definition": [outer], "name": [declared.name]}
         if declared.owner is not None:
             captures["owner"] = [declared.owner]
-        if "kind" in settings:
-            return settings, captures
-        if not (at_top or in_type) or name in _KEYWORDS:
+        if "kind" not in settings:
+            settings["kind"] = self._kind(node, parent, declared, name)
+            if self._is_internal(node, parent):
+                settings["private"] = None
+        return (settings, captures) if settings["kind"] else None
+
+    def _kind(self, node: Node, body: Node | None, declared: _Declared, name: str) -> str | None:
+        in_type = body is not None and body.type == "field_declaration_list"
+        is_definition = node.type == "function_definition"
+        if name in _KEYWORDS or not (in_type or body is None or body.type in _FILE_LEVEL):
             return None
         if declared.form != "function_declarator":
-            if node.type == "function_definition":
-                return None
-            settings["kind"] = "field" if in_type or declared.owner else "variable"
-        elif name == self._type_name(declared, parent):
-            settings["kind"] = "constructor"
-        elif node.type != "function_definition" and not (in_type or is_header(self.path)):
-            return None  # a forward declaration says nothing that the definition doesn't
-        if at_top and not is_header(self.path) and self._is_internal(node, parent):
-            settings["private"] = None
-        return settings, captures
+            return None if is_definition else "field" if in_type or declared.owner else "variable"
+        if name == self._type_name(declared, body):
+            return "constructor"
+        # In a source file, a prototype says nothing that the definition doesn't.
+        return "function" if is_definition or in_type or is_header(self.path) else None
 
     def _type_name(self, declared: _Declared, body: Node | None) -> str:
         holder = body.parent if body is not None and body.type == "field_declaration_list" else None
@@ -98,10 +110,11 @@ class Adjustments(Dialect):
         return owner_name(text_of(self.source, name)) if name is not None else ""
 
     def _is_internal(self, node: Node, body: Node | None) -> bool:
-        space = body.parent if body is not None else None
-        if space is not None and space.type == "namespace_definition":
-            if space.child_by_field_name("name") is None:
-                return True
+        if is_header(self.path) or body is None or body.type not in _FILE_LEVEL:
+            return False
+        space = body.parent
+        if space and space.type == "namespace_definition" and not space.child_by_field_name("name"):
+            return True
         specifiers = (child for child in node.children if child.type == "storage_class_specifier")
         return any(text_of(self.source, specifier) == "static" for specifier in specifiers)
 
@@ -127,6 +140,27 @@ class Adjustments(Dialect):
             return None
         called = _declared(node.child_by_field_name("field") or node)
         return (settings, {**captures, "name": [called.name]}) if called else None
+
+
+def _by_namespace(match: Match) -> Iterator[Match]:
+    """A namespace once for each of its names, which may be none. Anything else as it is."""
+    settings, captures = match
+    if settings.get("kind") != "module":
+        yield match
+        return
+    pending = captures["definition"][0].children_by_field_name("name")
+    for node in pending:
+        pending += node.named_children
+        if node.type == "namespace_identifier":
+            yield settings, {**captures, "name": [node]}
+
+
+def _made_by_macro(function: Node) -> _Declared | None:
+    """The C grammar reads `TEST(adds) { … }` as a type and a name in brackets. It bears the macro's name."""
+    macro, brackets = function.child_by_field_name("type"), function.child_by_field_name("declarator")
+    if macro and brackets and (macro.type, brackets.type) == ("type_identifier", "parenthesized_declarator"):
+        return _Declared(macro, None, "function_declarator")
+    return None
 
 
 def _tag(written: Node) -> Node:

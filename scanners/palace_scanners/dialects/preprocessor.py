@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 _COMMENT = rb"//[^\n]*+|/\*.*?(?:\*/|\Z)"
 _STRING = rb"""R"(?P<mark>\w{0,16})\(.*?(?:\)(?P=mark)"|\Z)|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,8}'"""
@@ -98,6 +99,7 @@ def _end_branch(text: _Text, conditional: _Conditional, *, is_last: bool) -> Non
 def _blank_macros(source: bytes, text: _Text) -> None:
     tokens = text.tokens
     words = [token[0] for token in tokens] + [b""] * _PADDING
+    types = {name for tag, name in pairwise(w for w in words if not _MACRO.fullmatch(w)) if tag in _TAGS}
     openers: list[bytes] = []
     previous, after_parameters, position = b"", False, 0
     while position < len(tokens):
@@ -106,7 +108,12 @@ def _blank_macros(source: bytes, text: _Text) -> None:
             end = _end_of_use(words, position)
             ends_line = end == len(tokens) or b"\n" in source[tokens[end - 1].end() : tokens[end].start()]
             following = words[end : end + _PADDING]
-            if after_parameters or _decorates(previous, following, ends_line, end > position + 1):
+            before_constructor = following[0] in types and following[1] == b"(" and end == position + 1
+            if (
+                after_parameters
+                or before_constructor
+                or _decorates(previous, following, ends_line, end > position + 1)
+            ):
                 text.blank(tokens[position].start(), tokens[end - 1].end())
                 position = end
                 continue
@@ -152,7 +159,7 @@ def _decorates(previous: bytes, following: list[bytes], ends_line: bool, has_arg
     if previous in _BOUNDARIES and (first == b"" or (ends_line and first == b"}" and previous != b":")):
         return True
     if not name_follows or first == b"operator":
-        return False
+        return name_follows and bool(_NAME.fullmatch(second))  # a conversion has no return type
     if first in _QUALIFIERS:
         return bool(_NAME.fullmatch(second)) and third not in (b";", b"=", b",", b")")
     if second == b"::":

@@ -30,6 +30,9 @@ class Adjustments(Dialect):
         self._relative_lines = {line_of(c["import"][0]) for s, c in found["import"] if "relative" in s}
 
     def finish(self, facts: FileFacts) -> None:
+        for symbol in facts.symbols:
+            if symbol.kind == "function" and symbol.parent != NO_SYMBOL:
+                symbol.kind = "method"  # of a module
         for imported in facts.imports:
             if imported.line in self._relative_lines and not imported.module.startswith("."):
                 imported.module = f"./{imported.module}"

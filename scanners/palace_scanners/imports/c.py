@@ -1,4 +1,4 @@
-"""C and C++: an include is looked for beside the includer, then under any folder that could be on the path."""
+"""C and C++: an include is beside the includer, or under a folder that could be on the search path."""
 
 from palace_scanners.facts import Import
 from palace_scanners.imports import ImportRules, Target, folder_of, join
@@ -31,5 +31,6 @@ class Rules(ImportRules):
         return "*"
 
     def sees(self, user: str, definer: str) -> bool:
-        """The linker joins source files. What a header defines is seen only by including it."""
-        return language_of(definer).imports == "c" and not is_header(definer)
+        """The linker joins source files. A header is seen without an include only by other headers,
+        which declare its types ahead or count on being included after it."""
+        return language_of(definer).imports == "c" and (is_header(user) or not is_header(definer))

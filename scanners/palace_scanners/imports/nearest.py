@@ -1,8 +1,6 @@
 """For languages whose search path is set by a build or at run time: the file that is most likely meant."""
 
-from os.path import commonprefix
-
-from palace_scanners.imports import SourceTree, join
+from palace_scanners.imports import SourceTree, folders_above, join
 
 
 def with_ending(tree: SourceTree, written: str) -> list[str]:
@@ -12,10 +10,10 @@ def with_ending(tree: SourceTree, written: str) -> list[str]:
 
 def nearest(importer: str, candidates: list[str]) -> str | None:
     """The one that shares the most folders with the importer and then lies highest. A tie gives none."""
-    folders = importer.split("/")[:-1]
+    folders = set(folders_above(importer))
 
     def distance(path: str) -> tuple[int, int]:
-        return -len(commonprefix([folders, path.split("/")[:-1]])), path.count("/")
+        return -len(folders.intersection(folders_above(path))), path.count("/")
 
     ranked = sorted(candidates, key=distance)
     is_tie = len(ranked) > 1 and distance(ranked[0]) == distance(ranked[1])

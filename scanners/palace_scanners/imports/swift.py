@@ -1,6 +1,7 @@
 """Swift: an import names a module, and the files of one module see each other."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 from palace_scanners.facts import Import
 from palace_scanners.imports import ImportRules, SourceTree, Target, folders_above, join
@@ -42,7 +43,7 @@ def _is_manifest(path: str) -> bool:
 def _module_folder(path: str, projects: set[str]) -> str:
     """A package's `Sources/<Module>`, else a folder beside an Xcode project, else the top folder."""
     above = list(folders_above(path))
-    for folder, parent in zip(above, above[1:], strict=False):
+    for folder, parent in pairwise(above):
         if parent.rpartition("/")[2] in _TARGET_FOLDERS or parent in projects:
             return folder
     return join(*above[-2:-1])

@@ -1,6 +1,6 @@
 ; What C++ adds to c.scm.
 ((class_specifier name: (_) @declarator body: (_)) @definition (#set! kind class))
-((namespace_definition name: (_) @name body: (_) @body) @definition (#set! kind module) (#set! transparent))
+((namespace_definition body: (_) @body) @definition (#set! kind module) (#set! transparent))
 ((alias_declaration name: (_) @declarator) @definition (#set! kind type))
 ((concept_definition name: (_) @declarator) @definition (#set! kind interface))
 

@@ -5,9 +5,9 @@
 (method name: (_) @name body: (_)? @body) @definition
 (singleton_method object: (constant) @owner name: (_) @name body: (_)? @body) @definition
 (singleton_method name: (_) @name body: (_)? @body) @definition
-((class name: [(constant) @name (scope_resolution name: (_) @name)]) @definition (#set! kind class))
-; A module holds methods and is mixed into classes, so it is a type rather than a namespace.
-((module name: [(constant) @name (scope_resolution name: (_) @name)]) @definition (#set! kind trait))
+((class name: [(constant) @name (scope_resolution scope: (_)? @owner name: (_) @name)]) @definition (#set! kind class))
+((module name: [(constant) @name (scope_resolution scope: (_)? @owner name: (_) @name)]) @definition
+  (#set! kind module))
 ((assignment left: (constant) @name right: (call receiver: (constant) @_maker method: (_) @_new)) @definition
   (#any-of? @_maker "Struct" "Class" "Data") (#any-of? @_new "new" "define") (#set! kind class))
 ((assignment left: (constant) @name) @definition (#set! kind variable))
@@ -45,6 +45,8 @@
   (#any-of? @_verb "include" "prepend" "extend"))
 (method body: (body_statement [(call) (identifier) (instance_variable) (self)] @result .))
 (singleton_method body: (body_statement [(call) (identifier)] @result .))
+(method body: (body_statement [(call) (identifier) (instance_variable) (self)] @result . (comment) .))
+(singleton_method body: (body_statement [(call) (identifier)] @result . (comment) .))
 (method body: (body_statement (operator_assignment right: (_) @result) .))
 (return (argument_list . (_) @result .))
 

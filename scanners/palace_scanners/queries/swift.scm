@@ -1,15 +1,6 @@
 [(comment) (multiline_comment)] @comment
 
-; An extension is no symbol: its members belong to the type that it names.
-(class_declaration "extension" name: (_) @owner
-  body: (class_body (function_declaration "func" . _ @name body: (_) @body) @definition))
-((class_declaration "extension" name: (_) @owner
-  body: (class_body (init_declaration "init" @name body: (_) @body) @definition)) (#set! kind constructor))
-(class_declaration "extension" name: (_) @owner body: (class_body (subscript_declaration "subscript" @name) @definition))
-((class_declaration "extension" name: (_) @owner
-  body: (class_body (property_declaration name: (pattern (simple_identifier) @name)) @definition))
-  (#set! kind field))
-
+; dialects/swift.py adds the owner of an extension's members, and what is private.
 (function_declaration "func" . _ @name body: (_)? @body) @definition
 (protocol_function_declaration "func" . _ @name) @definition
 ((init_declaration "init" @name body: (_)? @body) @definition (#set! kind constructor))
@@ -30,14 +21,15 @@
 ((import_declaration (identifier . (simple_identifier) @import)) (#set! name "*"))
 
 ; A subscript is a call_expression too, told apart by its bracket.
-(call_expression . [(simple_identifier) @name (navigation_expression suffix: (_ (simple_identifier) @name))]
+(call_expression . [(simple_identifier) @name (navigation_expression (navigation_suffix (simple_identifier) @name))]
   (call_suffix . [(value_arguments "(") (lambda_literal)])) @call
 ; The grammar reads `a + b.f()` as a call of `a + b.f`, and `!f()` as a call of `!f`.
 (call_expression . [(additive_expression rhs: (simple_identifier) @name @call)
                     (multiplicative_expression rhs: (simple_identifier) @name @call)
                     (prefix_expression (bang) (simple_identifier) @name @call)
-                    (_ rhs: (navigation_expression suffix: (_ (simple_identifier) @name)) @call)
-                    (prefix_expression (navigation_expression suffix: (_ (simple_identifier) @name)) @call)]
+                    (additive_expression (navigation_expression (navigation_suffix (simple_identifier) @name)) @call .)
+                    (multiplicative_expression (navigation_expression (navigation_suffix (simple_identifier) @name)) @call .)
+                    (prefix_expression (navigation_expression (navigation_suffix (simple_identifier) @name)) @call)]
   (call_suffix . (value_arguments "(")))
 (constructor_expression constructed_type: (user_type (type_identifier) @name . (type_arguments))) @call
 [(lambda_literal) (computed_property) (for_statement) (if_statement)] @scope
