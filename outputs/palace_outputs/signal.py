@@ -52,7 +52,9 @@ class ChangeSignal(Document, kw_only=True):
 
     def view(self) -> Iterator[Block]:
         ends = f"{short_id(self.base_commit)} to {short_id(self.head_commit) or 'the working tree'}"
-        yield Heading(f"{counted(len(self.changes), 'file')} changed in ", name(self.diff_range), aside(ends))
+        # In CI the range is often two whole commit ids, which say no more than the short ones.
+        label = [ends] if self.base_commit in self.diff_range else [name(self.diff_range), aside(ends)]
+        yield Heading(f"{counted(len(self.changes), 'file')} changed in ", *label)
         if self.violations:
             yield Heading(bad("Guardrails broken"), level=2)
             yield from (violation.item() for violation in self.violations)

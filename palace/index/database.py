@@ -8,7 +8,7 @@ from pathlib import Path
 from palace.version import __version__
 from palace.workspace.errors import PalaceError
 
-FORMAT = f"{__version__}/1"
+FORMAT = f"{__version__}/2"
 """Raise the number when tables, facts or terms change. An index in another format is rebuilt."""
 FILE_NAME = "index.db"
 BUSY_SECONDS = 600
