@@ -94,7 +94,7 @@ class Members:
         )
 
     def _elsewhere(self, owner: Definition, name: str, as_type: bool) -> Definition | None:
-        """A member written in another file: Go methods, Rust impls, extensions, partial and reopened classes."""
+        """A member in another file: Go methods, Rust impls, extensions, partial and reopened classes."""
         home, owner_name = self._files.scopes(owner.file), owner.symbol.name
         others = [f for f in self._files.kin(home, f"{owner_name}.{name}") if f != owner.file]
         for other in map(self._files.scopes, others[:MAX_NAMESAKE_FILES]):

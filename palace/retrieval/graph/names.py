@@ -1,10 +1,12 @@
-"""What a name means at a place: local scopes, then the enclosing type, imports, and names shared by a package."""
+"""What a name means at a place: by its scopes, its enclosing type, imports, and its package."""
 
 from typing import TYPE_CHECKING
 
 from palace.retrieval.definitions import Definition
+from palace.retrieval.graph.injection import injected
 from palace.retrieval.graph.scopes import FileScopes
 from palace.retrieval.graph.values import EXTERNAL, Instance, Module, Named, Value
+from palace_scanners.chains import UNKNOWN
 from palace_scanners.facts import VALUE_KINDS, Binding, Import
 
 if TYPE_CHECKING:
@@ -88,7 +90,13 @@ class Names:
                 return value
         if declared:
             return Named(declared)
-        return self.assigned(file, file.bindings.get(key, []), line)
+        bindings = file.bindings.get(key, [])
+        value = self.assigned(file, bindings, line)
+        if value is None and len(bindings) == 1 and bindings[0].chain == UNKNOWN:
+            return self._resolver.once(
+                (file.file.id, *key), lambda: injected(self._resolver, file, scope, name)
+            )
+        return value
 
     def _inherited(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
         owner = self.owner(file, scope) if scope else None

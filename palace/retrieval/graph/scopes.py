@@ -66,12 +66,12 @@ class FileScopes:
             is_local = parent and parent.kind in CALLABLE_KINDS and symbol.kind == "function"
             if owner and not is_local:
                 self.members[owner, symbol.name].append(position)
-            of_a_type = owner and symbol.kind in ("method", "constructor", "field")
-            if parent and parent.kind == "module" and parent.qualified != owner and not of_a_type:
+            transparent = parent and parent.kind == "module" and parent.qualified.rpartition(".")[0] == owner
+            if parent and transparent:
                 self.members[parent.qualified, symbol.name].append(position)
-                if not owner:  # a transparent namespace
+                if not owner:
                     self.declared[0, symbol.name].append(position)
-            written_outside = owner and not (parent and parent.qualified == owner)
+            written_outside = owner and not transparent and not (parent and parent.qualified == owner)
             in_value = parent and parent.kind in VALUE_KINDS and symbol.kind == "method"
             # At the top of a file, the methods of a nameless object are what CommonJS exports.
             in_object = self.is_ecmascript and home and symbol.kind == "method"

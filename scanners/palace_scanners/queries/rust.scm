@@ -42,7 +42,7 @@
 (struct_expression name: [(type_identifier) @name (scoped_type_identifier name: (_) @name)]) @call
 (macro_invocation macro: [(identifier) @name (scoped_identifier name: (_) @name)]) @call
 ; A macro's arguments are only tokens. The names left out are those of `cfg` conditions.
-((token_tree (identifier) @name . (token_tree) @call) (#not-any-of? @name "all" "any" "not") (#set! detached))
+((token_tree (identifier) @name . (token_tree) @call) (#not-match? @name "^(all|any|not)$") (#set! detached))
 [(closure_expression) (impl_item) (match_arm)] @scope
 
 ((impl_item trait: (_) @base type: [(reference_type type: (_) @owner) (type_identifier) @owner (generic_type) @owner
