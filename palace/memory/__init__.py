@@ -1,0 +1,1 @@
+"""The irreplaceable database: what agents and people have learned, and who is doing what."""

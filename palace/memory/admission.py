@@ -1,0 +1,40 @@
+"""What memory refuses to hold. Text is refused whole, never cut or masked."""
+
+from collections.abc import Iterator
+
+from palace.memory.records import Record
+from palace.workspace.errors import PalaceError
+
+MAX_CHARACTERS = 100_000
+MAX_CONVERSATION_CHARACTERS = 2_000_000
+
+
+def admit(record: Record) -> None:
+    limit = MAX_CONVERSATION_CHARACTERS if record.kind == "conversation" else MAX_CHARACTERS
+    for text in (record.body, "\n".join(_texts([record.name, record.scope, record.author, record.meta]))):
+        admit_text(text, limit)
+
+
+def admit_text(text: str, limit: int = MAX_CHARACTERS) -> None:
+    from palace.workspace.secrets import find_credential
+
+    if len(text) > limit:
+        raise PalaceError(
+            f"The text has {len(text):,} characters, and the limit is {limit:,}. Nothing was stored: split it."
+        )
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise PalaceError("The text is not valid Unicode. Nothing was stored: send it as UTF-8.") from error
+    if credential := find_credential(text):
+        raise PalaceError(
+            f"The text holds a credential ({credential}). Nothing was stored: say where the secret is kept instead."
+        )
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)

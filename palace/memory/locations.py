@@ -1,0 +1,43 @@
+"""Where each memory file lives."""
+
+import os
+from pathlib import Path
+
+from palace.memory.records import PROJECT
+from palace.workspace.discovery import PALACE_FOLDER
+from palace.workspace.files import write_failure
+from palace.workspace.workspace import Workspace
+
+FILE_NAME = "memory.db"
+
+
+def project_file(workspace: Workspace) -> Path:
+    """Under git's common directory, where every worktree finds it and `git clean` doesn't."""
+    return (
+        workspace.git_common_dir / "palace" / FILE_NAME if workspace.git_common_dir else plain_file(workspace)
+    )
+
+
+def plain_file(workspace: Workspace) -> Path:
+    return workspace.root / PALACE_FOLDER / "memory" / FILE_NAME
+
+
+def project_space(workspace: Workspace) -> str:
+    """A root below the top of its repository has paths of its own, and so a space of its own."""
+    top = workspace.checkout.top if workspace.checkout else workspace.root
+    return PROJECT if top == workspace.root else f"{PROJECT}:{workspace.root.relative_to(top).as_posix()}"
+
+
+def home() -> Path:
+    if chosen := os.environ.get("PALACE_HOME"):
+        return Path(chosen).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_data_path("palace", appauthor=False)
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise write_failure(folder, error) from error

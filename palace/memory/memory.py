@@ -1,0 +1,114 @@
+"""The three stores that one checkout sees: the project's, the person's, and copies of Markdown notes."""
+
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from palace.memory import locations
+from palace.memory.anchors import Tracker
+from palace.memory.database import Database
+from palace.memory.records import ABOUT, COPIES, PERSONAL, PROJECT, Link, Record
+from palace.memory.selection import Order, Selection
+from palace.memory.store import Store
+from palace.workspace.errors import PalaceError
+from palace.workspace.workspace import Workspace
+
+_SORT_KEYS = {
+    "newest": "created_at",
+    "oldest": "created_at",
+    "updated": "updated_at",
+    "confidence": "confidence",
+}
+
+
+class Memory:
+    def __init__(self, workspace: Workspace, tracker: Tracker) -> None:
+        self.workspace = workspace
+        self.tracker = tracker
+        self.personal = Store(
+            Database(locations.home() / locations.FILE_NAME, locations.make_folder), PERSONAL
+        )
+        # Per worktree, because each branch has its own notes; beside the index, because it is rebuildable.
+        self.copies = Store(Database(workspace.index_dir / "notes.db", workspace.ensure_generated), COPIES)
+        self._project: Store | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def project(self) -> Store:
+        file = locations.project_file(self.workspace)
+        with self._lock:
+            if self._project is None or self._project.database.file != file:
+                self._close_project()
+                prepare = locations.make_folder if self.workspace.is_git else self.workspace.ensure_generated
+                store = Store(Database(file, prepare), locations.project_space(self.workspace))
+                self._adopt_plain_memory(store)
+                self._project = store
+            return self._project
+
+    def stores(self, *, personal: bool = False) -> list[Store]:
+        """Where knowledge is, with the copies of Markdown notes brought up to date."""
+        from palace.memory.markdown_notes import refresh_copies
+
+        refresh_copies(self)
+        return [self.project, self.copies, *([self.personal] if personal else [])]
+
+    def store_of(self, record: Record) -> Store:
+        return {PERSONAL: self.personal, COPIES: self.copies}.get(record.space) or self.project
+
+    def get(self, record_id: str, *kinds: str) -> Record:
+        """The record, which must be of one of these kinds if any are given."""
+        wanted = " or ".join(kinds) or "record"
+        # The file wins, so the copies come first.
+        for store in sorted(self.stores(personal=True), key=lambda store: store is not self.copies):
+            if record := store.get(record_id.strip()):
+                if kinds and record.kind not in kinds:
+                    raise PalaceError(f"{record.id} is of kind {record.kind}. Give the id of a {wanted}.")
+                return record
+        raise PalaceError(
+            f"There is no {wanted} with the id {record_id[:80]!r}. Check the id, or look it up again."
+        )
+
+    def find(self, selection: Selection, order: Order = "newest", limit: int = -1) -> list[Record]:
+        """In the project's records and its team notes."""
+        found = [record for store in self.stores() for record in store.find(selection, order, limit)]
+        found.sort(key=lambda record: getattr(record, _SORT_KEYS[order]), reverse=order != "oldest")
+        return found if limit < 0 else found[:limit]
+
+    def count(self, selection: Selection, at_most: int = -1) -> int:
+        return sum(store.count(selection, at_most) for store in self.stores())
+
+    def update(self, record: Record, *, anchors: Iterable[Link] | None = None, **changes: Any) -> Record:
+        """Change a record wherever it is kept. `anchors` replaces its links to code."""
+        store = self.store_of(record)
+        old = store.links(sources=[record.id], relation=ABOUT)
+        if store is self.copies:
+            from palace.memory.markdown_notes import write_team_note
+
+            return write_team_note(
+                self, replace(record, **changes), old if anchors is None else list(anchors)
+            )
+        with store.transaction():
+            for link in old if anchors is not None else ():
+                store.unlink(link)
+            for link in anchors or ():
+                store.link(link)
+            return store.update(record, **changes)
+
+    def close(self) -> None:
+        self._close_project()
+        self.personal.database.close()
+        self.copies.database.close()
+
+    def _close_project(self) -> None:
+        if self._project:
+            self._project.database.close()
+
+    def _adopt_plain_memory(self, store: Store) -> None:
+        """What was stored before the folder became a repository moves under git's directory."""
+        plain = locations.plain_file(self.workspace)
+        if plain != store.database.file and plain.exists() and plain.resolve() == plain:
+            from palace.memory.transfer import move_over
+
+            move_over(Store(Database(plain, locations.make_folder), PROJECT), store)

@@ -1,0 +1,103 @@
+"""Memory's SQLite file: opening it safely, and bringing an older format up to date."""
+
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+from palace.workspace.errors import PalaceError
+
+BUSY_SECONDS = 60
+
+# One list of statements per format. A released one is never edited: add the next, and a fixture for it.
+MIGRATIONS = [
+    [
+        """CREATE TABLE records (seq INTEGER PRIMARY KEY, live INT NOT NULL, id TEXT NOT NULL,
+        space TEXT NOT NULL, path TEXT NOT NULL, name TEXT, kind TEXT NOT NULL, body TEXT NOT NULL,
+        meta TEXT NOT NULL, status TEXT NOT NULL, scope TEXT NOT NULL, confidence REAL NOT NULL,
+        valid_from TEXT, valid_to TEXT, author TEXT NOT NULL, created_at TEXT NOT NULL,
+        updated_at TEXT NOT NULL, used_at TEXT NOT NULL, version INT NOT NULL, UNIQUE (id, space))""",
+        "CREATE UNIQUE INDEX records_by_name ON records (path, name, space) WHERE name IS NOT NULL",
+        "CREATE INDEX records_by_path ON records (path)",
+        "CREATE INDEX records_by_kind ON records (kind, updated_at)",
+        "CREATE INDEX records_by_scope ON records (scope, live, confidence)",
+        """CREATE TABLE links (seq INTEGER PRIMARY KEY, space TEXT NOT NULL, source TEXT NOT NULL,
+        relation TEXT NOT NULL, target TEXT NOT NULL, symbol TEXT NOT NULL, hash TEXT NOT NULL,
+        detail TEXT NOT NULL, clues TEXT NOT NULL, UNIQUE (source, relation, target, symbol, space))""",
+        "CREATE INDEX links_by_target ON links (target)",
+        "CREATE INDEX links_pending ON links (relation) WHERE hash = ''",
+        """CREATE TABLE clues (clue INT NOT NULL, target TEXT NOT NULL, symbol TEXT NOT NULL,
+        PRIMARY KEY (clue, target, symbol)) WITHOUT ROWID""",
+        """CREATE TABLE revisions (id TEXT NOT NULL, space TEXT NOT NULL, version INT NOT NULL,
+        record TEXT NOT NULL, PRIMARY KEY (id, space, version))""",
+        # Terms are stemmed before they get here, so the tokenizer only has to split at spaces.
+        "CREATE VIRTUAL TABLE search USING fts5 (terms, tokenize = 'ascii', detail = 'none', columnsize = 0)",
+    ],
+]
+
+
+def connect(file: Path | None) -> sqlite3.Connection:
+    """With no file, an empty memory that lives as long as the connection."""
+    if file and any(Path(f"{file}{ending}").is_symlink() for ending in ("", "-wal", "-shm")):
+        raise PalaceError(f"{file} is a symbolic link, which Palace won't follow. Put the file itself there.")
+    connection = sqlite3.connect(
+        file or ":memory:", timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+    )
+    try:
+        connection.execute("PRAGMA trusted_schema = OFF")
+        # A write is on the disk before it is acknowledged.
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA fullfsync = ON")
+        if _format_of(connection, file) < len(MIGRATIONS):
+            _migrate(connection, file)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def copy(source: Path, destination: Path) -> None:
+    """A consistent copy, which appears whole or not at all."""
+    partial = destination.with_name(f"{destination.name}.{time.time_ns()}.partial")
+    with (
+        closing(sqlite3.connect(source, timeout=BUSY_SECONDS)) as old,
+        closing(sqlite3.connect(partial)) as new,
+    ):
+        old.backup(new)
+    partial.replace(destination)
+
+
+def _format_of(connection: sqlite3.Connection, file: Path | None) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(MIGRATIONS):
+        raise PalaceError(
+            f"{file} is in memory format {version}, and this Palace knows up to {len(MIGRATIONS)}. "
+            "It was left untouched. Upgrade Palace."
+        )
+    return version
+
+
+def _migrate(connection: sqlite3.Connection, file: Path | None) -> None:
+    _use_write_ahead_log(connection)
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
+        version = _format_of(connection, file)  # another process may have done it while we waited
+        if file and 0 < version < len(MIGRATIONS):
+            copy(file, file.with_name(f"{file.name}.format-{version}.backup"))
+        for statements in MIGRATIONS[version:]:
+            for statement in statements:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            # SQLite's own waiting doesn't cover this statement.
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)

@@ -1,0 +1,28 @@
+"""Which records a question is about. The conditions are ANDed."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Order = Literal["newest", "oldest", "updated", "confidence"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    ids: Collection[str] | None = None
+    kinds: Collection[str] = ()
+    not_kinds: Collection[str] = ()
+    statuses: Collection[str] = ()
+    live: bool = False
+    """Leave out retired records."""
+    scope: str | None = None
+    """A whole key, or `room:` or `file:` for all of that level."""
+    path: str | None = None
+    under: str | None = None
+    """A path and its subtree."""
+    name: str | None = None
+    author: str | None = None
+    updated_since: str | None = None
+    unused_since: str | None = None
+    meta: Mapping[str, str | int | float] = field(default_factory=dict)
+    """Top-level keys that must have these values."""
