@@ -1,0 +1,159 @@
+"""A note reduced to what it is about and what it says of that, so that two notes can be compared."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from palace.memory.wording import READ_CHARACTERS, sentences
+from palace_scanners.terms import terms_of
+
+OPPOSITE, OTHER_VALUE = "opposite advice", "another value"
+SENTENCES_COMPARED = 6
+SAME_SUBJECT, SAME_NOTE = 0.6, 0.75
+"""The share of their terms that two texts must have in common."""
+
+_NEGATION = re.compile(r"not|no|never|cannot|dont|avoid|stop|\w+n't")
+_FILLER = frozenset(
+    terms_of(
+        "always use using prefer need ever longer now please make sure remember decided chose go will "
+        "every all anymore set default"
+    )
+)
+_OPPOSITES = """enable/disable allow/forbid allow/deny allow/reject accept/reject required/optional
+    mandatory/optional safe/unsafe true/false include/exclude synchronous/asynchronous sync/async before/after
+    mutable/immutable sensitive/insensitive keep/remove add/remove public/private increase/decrease
+    supported/unsupported fast/slow pass/fail on/off with/without valid/invalid stable/flaky"""
+_CHOOSING = frozenset(
+    {"use", "uses", "using", "prefer", "chose", "in", "with", "on", "as", "via", "is", "are"}
+)
+_ARTICLES = frozenset({"a", "an", "the"})
+_WORD = re.compile(r"\d+(?:[.:]\d+)+|[\w']+")
+_NUMBER = re.compile(r"v?(\d[\d.:]*)([a-z]{0,3})")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
+_SMALL_NUMBERS = {
+    word: str(value) for value, word in enumerate("two three four five six seven eight nine ten".split(), 2)
+}
+_ALTERNATIVE = re.compile(r"(?:instead of|rather than|, not|\bover) (?:a |an |the )?([\w.-]+)", re.IGNORECASE)
+# ERR_75700, E1234, PAY-17, #412, "error 502", a commit: these name a subject, where 8080 is a value.
+_CODE = re.compile(
+    r"\b(?!(?:sha|md|utf|v|tls|python|base|int|float|ipv)-?\d)(?:[a-z_]+\d\w*|(?-i:[A-Z]+)-\d+)|#\d+"
+    r"|\b(?:error|code|issue|ticket|bug|case|step|note|number|migration|rule) \d+|\b(?=\d+[a-f])[\da-f]{7,40}\b",
+    re.IGNORECASE,
+)
+
+
+class Claim(NamedTuple):
+    """One sentence."""
+
+    terms: frozenset[str]
+    denied: bool
+    poles: frozenset[str]
+    """Words that have an opposite."""
+    numbers: tuple[str, ...]
+    chosen: dict[str, frozenset[str]]
+    """The terms after each word like "use"."""
+    rejected: frozenset[str]
+    """The terms after "instead of"."""
+
+
+class Reading(NamedTuple):
+    codes: frozenset[str]
+    claims: tuple[Claim, ...]
+
+
+def disagreement(first: str, second: str) -> str | None:
+    """Why the two texts may not both hold."""
+    one, other = _read(first[:READ_CHARACTERS]), _read(second[:READ_CHARACTERS])
+    if one == other or (one.codes - other.codes and other.codes - one.codes):
+        return None
+    pairs = ((a, b) for a in one.claims if a not in other.claims for b in other.claims if b not in one.claims)
+    return next(filter(None, (_clash(a, b) for a, b in pairs)), None)
+
+
+def say_the_same(first: str, second: str) -> bool:
+    if first.casefold().split() == second.casefold().split():
+        return True
+    one, other = _read(first[:READ_CHARACTERS]), _read(second[:READ_CHARACTERS])
+    terms = [frozenset().union(*(claim.terms for claim in each.claims)) for each in (one, other)]
+    numbers = [{number for claim in each.claims for number in claim.numbers} for each in (one, other)]
+    return (
+        one.codes == other.codes
+        and numbers[0] == numbers[1]
+        and _overlap(*terms) >= SAME_NOTE
+        and not disagreement(first, second)
+    )
+
+
+def _clash(a: Claim, b: Claim) -> str | None:
+    if a.rejected & b.terms and not b.denied and _overlap(a.terms | a.rejected, b.terms | b.rejected) >= 0.5:
+        return OPPOSITE
+    if b.rejected & a.terms and not a.denied and _overlap(a.terms | a.rejected, b.terms | b.rejected) >= 0.5:
+        return OPPOSITE
+    only_a, only_b = a.poles - b.poles, b.poles - a.poles
+    flips = [pair for pair in _PAIRS if pair & only_a and pair & only_b]
+    ours, theirs = (claim.terms.difference(*flips) for claim in (a, b))
+    # A word of its own on each side makes two subjects: "the API port" and "the metrics port".
+    nested = ours <= theirs or theirs <= ours
+    shared = len(ours & theirs)
+    alike = _overlap(ours, theirs) >= (SAME_SUBJECT if shared < 3 or not nested else 0.3)
+    numbers_differ = bool(set(a.numbers) - set(b.numbers) and set(b.numbers) - set(a.numbers))
+    if (a.denied != b.denied) != bool(flips):
+        return OPPOSITE if (alike or (nested and shared > 1)) and not numbers_differ else None
+    if a.denied or b.denied:
+        return None
+    if numbers_differ:
+        # "Worker 1 has port 81" and "Worker 2 has port 82" are rows of a table.
+        one_change = len(set(a.numbers) ^ set(b.numbers)) == 2
+        return OTHER_VALUE if nested and alike and one_change else None
+    swapped = any(
+        ours - theirs == a.chosen[cue] and theirs - ours == b.chosen[cue]
+        for cue in a.chosen.keys() & b.chosen
+    )
+    return OTHER_VALUE if swapped and shared else None
+
+
+def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
+    return len(one & other) / max(1, len(one | other))
+
+
+@lru_cache(maxsize=1024)
+def _read(text: str) -> Reading:
+    text = _THOUSANDS.sub("", text.replace("\u2019", "'"))
+    codes = frozenset(code.lower() for code in _CODE.findall(text))
+    parts = list(islice(sentences(text), SENTENCES_COMPARED))
+    return Reading(codes, tuple(map(_claim, parts)))
+
+
+def _claim(sentence: str) -> Claim:
+    rejected = frozenset(terms_of(" ".join(_ALTERNATIVE.findall(sentence))))
+    terms: set[str] = set()
+    poles: set[str] = set()
+    numbers: list[str] = []
+    chosen: dict[str, frozenset[str]] = {}
+    denied, previous = False, ""
+    for word in _WORD.findall(_ALTERNATIVE.sub("", sentence)):
+        lower = word.lower()
+        if lower in _ARTICLES:
+            continue
+        if _NEGATION.fullmatch(lower):
+            denied = True
+        elif number := _NUMBER.fullmatch(_SMALL_NUMBERS.get(lower, lower)):
+            numbers.append(number[1])
+        else:
+            own = frozenset(terms_of(word)) - _FILLER
+            terms |= own
+            poles |= {_pole(lower)} & _POLES
+            if own and previous in _CHOOSING:
+                chosen.setdefault(previous.removesuffix("s"), own)
+        previous = lower
+    return Claim(frozenset(terms), denied, frozenset(poles), tuple(numbers), chosen, rejected - terms)
+
+
+def _pole(word: str) -> str:
+    """Its stem, or the word itself where search would drop it."""
+    return "forbid" if word == "forbidden" else next(iter(terms_of(word)), word)
+
+
+_PAIRS = [frozenset(map(_pole, pair.split("/"))) for pair in _OPPOSITES.split()]
+_POLES = frozenset().union(*_PAIRS)

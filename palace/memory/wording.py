@@ -1,0 +1,99 @@
+"""What kind of note a text is, and which sentences of a conversation are worth keeping, from English wording."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+Kind = Literal["learning", "decision", "idea"]
+
+READ_CHARACTERS = 2000
+"""The opening of a note says what it is."""
+SHORTEST_WORDS, LONGEST_CHARACTERS = 4, 500
+SPEAKERS_IGNORED = ("system", "developer", "tool", "function")
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)", re.IGNORECASE)
+
+
+_LABELS: dict[str, Kind] = {
+    **dict.fromkeys(("decision", "decided", "adr", "agreed", "policy", "convention"), "decision"),
+    **dict.fromkeys(("idea", "proposal", "suggestion", "todo"), "idea"),
+    **dict.fromkeys(("learning", "lesson", "til", "gotcha", "warning", "caveat"), "learning"),
+}
+_SETTLED = _any_of(
+    "decided|agreed|chose|opted|settled on|standardi[sz]ed? on|went with|going with|go with",
+    "(?:we|i|team) (?:have |has )?(?:picked|selected|adopted|rejected|ruled out|dropped|switched|moved)",
+    "(?:was|were|been|is) (?:chosen|picked|selected|adopted|approved)|the (?:decision|plan) is",
+    "from now on|going forward|henceforth",
+)
+_PROPOSED = _any_of(
+    "what if|how about|what about|why not|why don't we|maybe|perhaps|some ?day|one day|i wonder",
+    "(?:we|you|one) (?:could|might)|^(?:could|should|might) we|^could|^consider|^explore|^investigate|^try",
+    "(?:would|could|might|may|it'd) be (?:\\w+ )?(?:nice|good|great|cool|useful|handy|better|worth|interesting|helpful)",
+    r"worth (?:\w+ing|a (?:try|look))|nice to have|i (?:suggest|propose)|(?:an|one|another) (?:idea|option)",
+    "(?:would|could|might) (?:help|simplify|speed|save|reduce|cut|improve|let|make)|should (?:probably|consider)",
+)
+_INTENDED = _any_of(
+    "we(?:'ll| will| won't| shall)|we(?:'re| are) (?:not )?(?:going to|switching|moving|dropping|keeping|adopting|staying|sticking)",
+    "let's (?:use|keep|stick|switch|adopt|drop|move|stay)|we (?:use|keep|prefer|store|don't support|no longer)",
+    "^(?:adopt|switch to|stick (?:with|to))|^use .{1,80} (?:instead of|rather than|over)|will (?:be used|stay|remain|use)",
+)
+_DISCOVERED = _any_of(
+    "turn(?:s|ed) out|learn(?:ed|t)|(?:found|discovered|noticed|reali[sz]ed) (?:out|that)|root cause|caused by",
+    "the (?:fix|cause|problem|bug|issue|trick|catch|culprit|reason|workaround) (?:is|was)|gotcha|beware|watch out",
+    "note that|keep in mind|be careful|remember (?:to|that)|make sure|^always|^never|must|ha(?:s|ve) to be",
+    "silently|only works|(?:fails?|breaks?|crash(?:es)?|hangs?) (?:when|if|unless|because|on|with|without)|otherwise",
+)
+# What a speaker is doing right now is true for a minute.
+_PASSING = _any_of(
+    "^(?:(?:ok(?:ay)?|now|first|next|then|sure),? )*(?:let me|i'll|i will|i'm going to|thanks|thank you|sorry)"
+)
+_FENCED = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.DOTALL | re.MULTILINE)
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+|\n(?! *[a-z])")
+_BULLET = re.compile(r"^(?:[-*>#]+|\d+[.)])\s+")
+
+
+def classify(text: str) -> Kind:
+    """A learning, unless the wording settles or proposes something."""
+    return _marked_kind(text[:READ_CHARACTERS]) or "learning"
+
+
+def extract(messages: Sequence[tuple[str, str]]) -> list[tuple[Kind, str]]:
+    """The sentences of (role, content) pairs that decide, propose or discover something, each once."""
+    found: dict[str, tuple[Kind, str]] = {}
+    for role, content in messages:
+        for sentence in () if role.lower() in SPEAKERS_IGNORED else sentences(content):
+            if len(sentence) > LONGEST_CHARACTERS or len(sentence.split()) < SHORTEST_WORDS:
+                continue
+            kind = None if _PASSING.search(_plain(sentence)) else _marked_kind(sentence)
+            if kind and (kind == "idea" or not sentence.endswith("?")):
+                found.setdefault(sentence.casefold(), (kind, sentence))
+    return list(found.values())
+
+
+def sentences(text: str) -> Iterator[str]:
+    """Of the prose: fenced code is left out."""
+    for piece in _SENTENCE_END.split(_FENCED.sub("", text)):
+        if sentence := _BULLET.sub("", " ".join(piece.split())):
+            yield sentence
+
+
+def _marked_kind(text: str) -> Kind | None:
+    text = _plain(text)
+    label, colon, _ = text.partition(":")
+    if colon and label.lower() in _LABELS:
+        return _LABELS[label.lower()]
+    # The earliest cue is in the main clause: "We chose X, though maybe Y" is a decision.
+    cues: tuple[tuple[re.Pattern[str], Kind], ...] = (
+        (_SETTLED, "decision"),
+        (_PROPOSED, "idea"),
+        (_INTENDED, "decision"),
+    )
+    if found := [(match.start(), kind) for pattern, kind in cues if (match := pattern.search(text))]:
+        return min(found)[1]
+    return "learning" if _DISCOVERED.search(text) else None
+
+
+def _plain(text: str) -> str:
+    return text.replace("\u2019", "'").replace("**", "").strip()
