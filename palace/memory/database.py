@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +12,26 @@ from palace.memory import schema
 from palace.workspace.errors import PalaceError
 
 
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class DiscardedError(PalaceError):
+    """A rebuildable file was unusable, and has been removed."""
+
+
 class Database:
     """Reading creates nothing: until the first write, a missing file is an empty memory."""
 
-    def __init__(self, file: Path, prepare_folder: Callable[[Path], None]) -> None:
+    def __init__(
+        self, file: Path, prepare_folder: Callable[[Path], None], *, rebuildable: bool = False
+    ) -> None:
         self.file = file
+        self._rebuildable = rebuildable
         self._prepare_folder = prepare_folder
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
+        self._is_on_disk = False
 
     def rows(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]:
         with self._lock, self._explained():
@@ -35,8 +46,22 @@ class Database:
                 yield
                 return
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            while write and self._inode != self._inode_now():  # it was moved while we waited for the lock
+                connection.rollback()
+                connection = self._connected(create=True)
+                connection.execute("BEGIN IMMEDIATE")
             with connection:
                 yield
+
+    def remove_files(self) -> None:
+        for ending in ("", "-wal", "-shm"):
+            with suppress(OSError):
+                os.unlink(f"{self.file}{ending}")
+
+    def discard(self) -> DiscardedError:
+        self.close()
+        self.remove_files()
+        return DiscardedError(f"{self.file} was unusable and will be rebuilt. Nothing is lost: try again.")
 
     def close(self) -> None:
         with self._lock:
@@ -49,13 +74,20 @@ class Database:
             return self._connection
         # Writing on to a file that was deleted or replaced would lose the write.
         inode = self._inode_now()
-        if self._connection is None or inode != self._inode or (create and inode is None):
+        if self._connection is None or inode != self._inode or (create and not self._is_on_disk):
             self.close()
             if create:
                 self._prepare_folder(self.file.parent)
-            self._connection = schema.connect(self.file if create or inode is not None else None)
+            # A rebuildable file lies in the repository, which could plant a link to someone's real memory.
+            is_planted = self._rebuildable and not self._is_ours()
+            is_absent = not create and (is_planted or inode is None)
+            self._connection = schema.connect(None if is_absent else self.file)
             self._inode = self._inode_now() if create else inode
+            self._is_on_disk = not is_absent
         return self._connection
+
+    def _is_ours(self) -> bool:
+        return os.path.realpath(self.file) == str(self.file)
 
     def _inode_now(self) -> int | None:
         try:
@@ -67,11 +99,17 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except schema.NewerFormatError as error:
+            if self._rebuildable:
+                raise self.discard() from error
+            raise
         except sqlite3.IntegrityError as error:
             raise PalaceError("A record with that id or name exists already. Choose another.") from error
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            if self._rebuildable and self._is_ours() and code in (*_DAMAGE, sqlite3.SQLITE_ERROR):
+                raise self.discard() from error
+            if code in _DAMAGE:
                 remedy = "It was left as it is. Move it aside, then `palace import` your last export."
             elif code == sqlite3.SQLITE_BUSY:
                 remedy = "Another process is holding it. Nothing was changed; try again."

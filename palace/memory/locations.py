@@ -22,6 +22,15 @@ def plain_file(workspace: Workspace) -> Path:
     return workspace.root / PALACE_FOLDER / "memory" / FILE_NAME
 
 
+def is_tracked(file: Path) -> bool:
+    """Whether git tracks a database, or its log. Asking from its own folder covers a submodule too."""
+    from palace.workspace.git import run_git, split_nul
+
+    return any(
+        name.lower().startswith(file.name) for name in split_nul(run_git(file.parent, "ls-files", "-z"))
+    )
+
+
 def project_space(workspace: Workspace) -> str:
     """A root below the top of its repository has paths of its own, and so a space of its own."""
     top = workspace.checkout.top if workspace.checkout else workspace.root

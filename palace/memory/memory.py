@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable
+from contextlib import closing
 from typing import Any
 
 from msgspec.structs import replace
@@ -31,7 +32,8 @@ class Memory:
             Database(locations.home() / locations.FILE_NAME, locations.make_folder), PERSONAL
         )
         # Per worktree, because each branch has its own notes; beside the index, because it is rebuildable.
-        self.copies = Store(Database(workspace.index_dir / "notes.db", workspace.ensure_generated), COPIES)
+        copies = Database(workspace.index_dir / "notes.db", workspace.ensure_generated, rebuildable=True)
+        self.copies = Store(copies, COPIES)
         self._project: Store | None = None
         self._lock = threading.Lock()
 
@@ -111,4 +113,10 @@ class Memory:
         if plain != store.database.file and plain.exists() and plain.resolve() == plain:
             from palace.memory.transfer import move_over
 
-            move_over(Store(Database(plain, locations.make_folder), PROJECT), store)
+            try:
+                if locations.is_tracked(plain):
+                    raise PalaceError("it came with the repository, so it isn't trusted. Delete it.")
+                with closing(Database(plain, locations.make_folder)) as old:
+                    move_over(Store(old, PROJECT), store)
+            except PalaceError as error:
+                self.workspace.warn(f"{plain} was not taken into memory: {error}")

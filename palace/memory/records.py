@@ -12,6 +12,7 @@ COPIES = "copies"
 """The space of team notes and linked folders, whose files are the truth."""
 
 NOTES_PATH = "/project/notes"
+NOTES_FOLDER = ".palace/notes"
 NOTE_KINDS = ("learning", "decision", "idea")
 UNSEARCHED_KINDS = ("session", "activity")
 UNRECALLED_KINDS = (*UNSEARCHED_KINDS, "conversation")
@@ -25,6 +26,10 @@ ABOUT = "about"
 def timestamp(ago: timedelta = timedelta()) -> str:
     """UTC, at a fixed width, so that times compare as text."""
     return (datetime.now(UTC) - ago).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+
+
+def timestamp_of(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
 def new_id(kind: str) -> str:

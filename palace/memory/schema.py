@@ -36,6 +36,10 @@ MIGRATIONS = [
 ]
 
 
+class NewerFormatError(PalaceError):
+    """The file was written by a later release."""
+
+
 def connect(file: Path | None) -> sqlite3.Connection:
     """With no file, an empty memory that lives as long as the connection."""
     if file and any(Path(f"{file}{ending}").is_symlink() for ending in ("", "-wal", "-shm")):
@@ -70,7 +74,7 @@ def copy(source: Path, destination: Path) -> None:
 def _format_of(connection: sqlite3.Connection, file: Path | None) -> int:
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > len(MIGRATIONS):
-        raise PalaceError(
+        raise NewerFormatError(
             f"{file} is in memory format {version}, and this Palace knows up to {len(MIGRATIONS)}. "
             "It was left untouched. Upgrade Palace."
         )

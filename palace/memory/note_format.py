@@ -1,0 +1,161 @@
+"""A team note's file: what it says, however it was typed, and how a record is written into it."""
+
+import posixpath
+import re
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+import msgspec
+
+from palace.memory.admission import MAX_CHARACTERS
+from palace.memory.front_matter import FrontMatter
+from palace.memory.records import NOTE_KINDS, RETIRED, Link, Record, scope_key
+from palace.workspace.errors import PalaceError
+
+STATUSES = sorted({"active", "exploring", "implemented", *RETIRED})
+
+_META_WITH_OWN_KEY = ("tags", "rationale", "symbol", "source")
+_FENCED = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
+_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+_ID = re.compile(r"[\w.:-]{1,80}")
+
+
+class Place(NamedTuple):
+    path: str
+    symbol: str = ""
+    hash: str = ""
+
+
+@dataclass(kw_only=True)
+class NoteFile:
+    """Each field but the body is a key of the front matter, in the order of writing."""
+
+    id: str = ""
+    kind: str = "learning"
+    scope: str = "palace"
+    anchor: list[Place] = field(default_factory=list)
+    confidence: float = 0.5
+    status: str = "active"
+    tags: list[str] = field(default_factory=list)
+    rationale: str = ""
+    meta: dict[str, Any] = field(default_factory=dict)
+    """Whatever else Palace has recorded, such as a decision's outcome."""
+    body: str
+
+    @classmethod
+    def of(cls, record: Record, anchors: list[Link]) -> "NoteFile":
+        return cls(
+            id=record.id,
+            kind=record.kind,
+            scope=record.scope,
+            anchor=[Place(link.target, link.symbol, link.hash) for link in anchors],
+            confidence=round(record.confidence, 4),
+            status=record.status,
+            tags=list(record.meta.get("tags") or ()),
+            rationale=record.meta.get("rationale") or "",
+            meta={key: value for key, value in sorted(record.meta.items()) if key not in _META_WITH_OWN_KEY},
+            body=record.body,
+        )
+
+
+def parse(text: str) -> NoteFile:
+    if _CONFLICT.search(_FENCED.sub("", text)):
+        raise PalaceError("it holds merge-conflict markers. Resolve the conflict")
+    front = FrontMatter(text)
+    if not front.body:
+        raise PalaceError("it has no text. Write the note below the front matter")
+    if len(front.body) > MAX_CHARACTERS:
+        raise PalaceError(f"it has over {MAX_CHARACTERS:,} characters. Split it")
+    if (note_id := _text(front, "id")) and not _ID.fullmatch(note_id):
+        raise PalaceError("its id may hold only up to 80 letters, digits and . : _ -. Change or remove it")
+    scope, anchor = _scope_and_anchor(_text(front, "scope"), front.get("anchor"))
+    return NoteFile(
+        id=note_id,
+        kind=_choice(front, "kind", list(NOTE_KINDS), "learning"),
+        scope=scope,
+        anchor=anchor,
+        confidence=_confidence(_text(front, "confidence")),
+        status=_choice(front, "status", STATUSES, "active"),
+        tags=_tags(front.get("tags")),
+        rationale=_text(front, "rationale"),
+        meta=_meta(front.typed("meta") or {}),
+        body=front.body,
+    )
+
+
+def render(note: NoteFile, old_text: str = "", shown: NoteFile | None = None) -> str:
+    """Only what differs from `shown`, the note as callers saw it, is written: a masked secret never is."""
+    anchors = [{key: value for key, value in place._asdict().items() if value} for place in note.anchor]
+    values = {key.name: getattr(note, key.name) or None for key in fields(note) if key.name != "body"} | {
+        "scope": "file"
+        if note.anchor and note.scope == scope_key("file", note.anchor[0].path)
+        else note.scope,
+        "anchor": anchors[0] if len(anchors) == 1 else anchors or None,
+        "confidence": note.confidence,
+        "status": None if note.status == "active" else note.status,
+    }
+    changes = {
+        key: value for key, value in values.items() if not shown or getattr(shown, key) != getattr(note, key)
+    }
+    front = FrontMatter(old_text)
+    if front.get("id") != note.id:
+        changes = {"id": note.id} | changes  # so that it survives a later rename of the file
+    if "anchor" in changes:
+        changes["scope"] = values["scope"]
+    return front.rewritten(changes, front.body if shown and shown.body == note.body else note.body)
+
+
+def _text(front: FrontMatter, key: str) -> str:
+    if not isinstance(value := front.get(key), str):
+        raise PalaceError(f"its {key} must be one piece of text. Put it in quotes")
+    return value.strip()
+
+
+def _choice(front: FrontMatter, key: str, choices: list[str], default: str) -> str:
+    if (value := _text(front, key).lower() or default) not in choices:
+        raise PalaceError(f"its {key} is {value[:40]!r}. Use one of {', '.join(choices)}")
+    return value
+
+
+def _confidence(text: str) -> float:
+    number = re.fullmatch(r"(\d*[.,]?\d+)\s*(%?)", text or "0.5")
+    if not number or (value := float(number[1].replace(",", ".")) / (100 if number[2] else 1)) > 1:
+        raise PalaceError(f"its confidence is {text[:40]!r}. Give a number from 0 to 1")
+    return value
+
+
+def _tags(value: object) -> list[str]:
+    tags = value.split(",") if isinstance(value, str) else value
+    if not isinstance(tags, list) or not all(isinstance(tag, str) for tag in tags):
+        raise PalaceError("its tags must be a list of words, such as [billing, tax]")
+    return list(dict.fromkeys(tag.strip() for tag in tags if tag.strip()))
+
+
+def _meta(value: object) -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(msgspec.json.encode(value), type=dict[str, Any])
+    except (msgspec.MsgspecError, TypeError, ValueError) as error:
+        raise PalaceError("its meta must be a set of `key: value` lines") from error
+
+
+def _scope_and_anchor(scope: str, anchor: object) -> tuple[str, list[Place]]:
+    places = [_place(item) for item in (anchor if isinstance(anchor, list) else [anchor]) if item]
+    level, _, name = (part.strip() for part in scope.partition(":"))
+    level = level.lower() or ("file" if places else "palace")
+    if level == "file" and (name or places):
+        places = places or [_place(name)]
+        return scope_key(level, _place(name).path if name else places[0].path), places
+    if (level == "room" and name) or (level in ("palace", "project") and not name):
+        return scope_key("room", name) if name else "palace", places
+    raise PalaceError(f"its scope is {scope[:40]!r}. Use palace, room:NAME, or file with an anchor")
+
+
+def _place(value: object) -> Place:
+    parts = {"path": value} if isinstance(value, str) else value
+    if not isinstance(parts, dict) or not all(isinstance(parts.get(key, ""), str) for key in Place._fields):
+        raise PalaceError("its anchor must be `path`, `path::symbol`, or the keys path, symbol and hash")
+    spelling, _, symbol = parts.get("path", "").partition("::")
+    path = posixpath.normpath(spelling.strip().replace("\\", "/"))
+    if path.split("/")[0] in ("", ".", "..") or re.search(r"^\w:/|\0", path):
+        raise PalaceError(f"its anchor is {spelling[:80]!r}. Give a file's path from the project's root")
+    return Place(path, (parts.get("symbol") or symbol).strip(), parts.get("hash", "").strip())

@@ -1,0 +1,153 @@
+"""Copies of the notes in .palace/notes, and changes to those files."""
+
+import hashlib
+import os
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from palace.memory.admission import admit
+from palace.memory.anchors import Anchor
+from palace.memory.ledger import Entry, Ledger, Summary
+from palace.memory.markdown_folder import read_markdown
+from palace.memory.memory import Memory
+from palace.memory.note_format import NoteFile, Place, parse, render
+from palace.memory.records import ABOUT, NOTES_FOLDER, NOTES_PATH, Link, Record, timestamp_of
+from palace.workspace.errors import PalaceError
+from palace.workspace.files import write_atomically
+from palace.workspace.secrets import mask_secrets
+
+NAME_LENGTH = 48
+
+
+def copy_notes(memory: Memory, stamps: dict[str, str]) -> Summary:
+    """Read the files that differ from the ledger. The caller holds the transaction."""
+    ledger = Ledger(memory.copies)
+    before = ledger.entries(NOTES_PATH)
+    entries = {name: before[name] for name in stamps if name in before and before[name].stamp == stamps[name]}
+    notes: dict[str, tuple[NoteFile, float]] = {}
+    for name in stamps.keys() - entries.keys():
+        entries[name] = _read(memory, name, stamps[name], notes)
+    ids = _assign_ids(entries)
+    for name in ids.keys() - notes.keys():
+        if entries[name].ids != [ids[name]]:
+            entries[name] = _read(memory, name, stamps[name], notes)
+    outdated = [i for name, entry in before.items() if entries.get(name) is not entry for i in entry.ids]
+    outdated += [ids[name] for name in notes]
+    known = {(link.source, link.target, link.symbol): link for link in memory.copies.links(sources=outdated)}
+    memory.copies.delete(outdated)
+    for name, (note, modified) in sorted(notes.items()):
+        links = [_link(memory, ids[name], place, known.get((ids[name], *place[:2]))) for place in note.anchor]
+        memory.copies.restore(_record(replace(note, id=ids[name]), name, modified), links)
+        entries[name].ids = [ids[name]]
+    return ledger.save(NOTES_PATH, entries, _problems(entries, ids))
+
+
+def write_note(memory: Memory, record: Record, anchors: list[Link]) -> None:
+    folder = memory.workspace.root / NOTES_FOLDER
+    admit(record)
+    note, copy = NoteFile.of(record, anchors), memory.copies.get(record.id)
+    if record.meta.get("source") and not copy:
+        raise PalaceError(f"{record.meta['source']} has gone or changed just now. Look the note up again.")
+    name = str(copy.meta["source"]).removeprefix(f"{NOTES_FOLDER}/") if copy else _free_name(memory, record)
+    if os.path.realpath(folder / name) != str(folder / name):
+        raise PalaceError(f"{folder / name} lies behind a symlink, and Palace won't write through one.")
+    try:
+        if copy:
+            old_text = read_markdown(folder, name)[0]
+            shown = NoteFile.of(copy, memory.copies.links(sources=[copy.id], relation=ABOUT)[::-1])
+            if sorted(shown.anchor) == sorted(note.anchor):
+                note.anchor = shown.anchor
+            text = render(note, old_text, shown)
+        else:
+            text = render(note)
+        parse(text)
+    except PalaceError as error:
+        raise PalaceError(f"Can't write {NOTES_FOLDER}/{name}, as {error}. Nothing was changed.") from error
+    uses_crlf = copy and (folder / name).read_bytes().endswith(b"\r\n")
+    write_atomically(folder / name, (text.replace("\n", "\r\n") if uses_crlf else text).encode())
+
+
+def _read(memory: Memory, name: str, stamp: str, notes: dict[str, tuple[NoteFile, float]]) -> Entry:
+    try:
+        text, modified = read_markdown(memory.workspace.root / NOTES_FOLDER, name)
+        notes[name] = parse(text), modified
+    except PalaceError as error:
+        return Entry(stamp, problem=mask_secrets(str(error)))
+    return Entry(stamp, claimed_id=notes[name][0].id)
+
+
+def _assign_ids(entries: dict[str, Entry]) -> dict[str, str]:
+    """Of two files with one id, the shorter name keeps it: a copy's name is usually the longer."""
+    names = sorted((name for name, entry in entries.items() if not entry.problem), key=lambda n: (len(n), n))
+    owners = {entries[name].claimed_id: name for name in reversed(names) if entries[name].claimed_id}
+    ids = {name: claimed for claimed, name in owners.items()}
+    for name in names:
+        derived = name
+        while name not in ids:
+            derived = f"n_{hashlib.sha256(derived.encode()).hexdigest()[:12]}"
+            if derived not in owners:
+                ids[name] = derived
+    return ids
+
+
+def _problems(entries: dict[str, Entry], ids: dict[str, str]) -> list[str]:
+    owners = {note_id: name for name, note_id in ids.items()}
+    return [
+        f"{NOTES_FOLDER}/{name} was left out of memory: {entry.problem}."
+        if entry.problem
+        else f"{NOTES_FOLDER}/{name} has the same id as {owners[entry.claimed_id]}, so it goes by "
+        f"{ids[name]}. Remove its id line."
+        for name, entry in sorted(entries.items())
+        if entry.problem or entry.claimed_id not in ("", ids[name])
+    ]
+
+
+def _record(note: NoteFile, name: str, modified: float) -> Record:
+    symbol = note.anchor[0].symbol if note.anchor else ""
+    labels = {"tags": note.tags, "rationale": note.rationale, "symbol": symbol}
+    meta = {key: value for key, value in note.meta.items() if key not in labels}
+    meta |= {key: value for key, value in labels.items() if value}
+    return Record(
+        id=note.id,
+        path=NOTES_PATH,
+        kind=note.kind,
+        body=mask_secrets(note.body, name),
+        meta=_masked(meta) | {"source": f"{NOTES_FOLDER}/{name}"},
+        status=note.status,
+        scope=note.scope,
+        confidence=note.confidence,
+        created_at=timestamp_of(modified),
+        updated_at=timestamp_of(modified),
+        used_at=timestamp_of(modified),
+    )
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _masked(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_masked(item) for item in value]
+    return mask_secrets(value) if isinstance(value, str) else value
+
+
+def _link(memory: Memory, note_id: str, place: Place, known: Link | None) -> Link:
+    """A file holds only a hash. While the code matches it, the rest of an anchor can be taken from the code."""
+    if known and known.clues and place.hash in ("", known.hash):
+        return known
+    with suppress(PalaceError):
+        anchor = memory.tracker.capture(place.path, place.symbol)
+        if place.hash in ("", anchor.hash):
+            return anchor.to_link(note_id)
+    return Anchor(path=place.path, symbol=place.symbol, hash=place.hash).to_link(note_id)
+
+
+def _free_name(memory: Memory, record: Record) -> str:
+    """Its first words, and a little of its id, so that two branches never add the same name."""
+    words = "-".join(re.findall(r"[^\W_]+", record.body[: 4 * NAME_LENGTH].lower()))
+    stem = words if len(words) <= NAME_LENGTH else words[: NAME_LENGTH + 1].rsplit("-", 1)[0]
+    name = f"{stem or record.kind}-{re.sub(r'[^0-9a-z]', '', record.id)[-4:]}.md"
+    while os.path.lexists(memory.workspace.root / NOTES_FOLDER / name):
+        name = f"{stem or record.kind}-{os.urandom(4).hex()}.md"
+    return name
