@@ -1,5 +1,6 @@
 """Palace as a library. Each method returns the JSON document of the matching command, as a dictionary."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
@@ -8,8 +9,10 @@ import msgspec
 
 from palace.operations.check import check
 from palace.operations.explore import explore
+from palace.operations.notes import store_note
 from palace.operations.pack import build_pack
 from palace.operations.project import Project
+from palace.operations.recall import recall
 from palace.operations.scan import scan
 from palace_outputs.document import Document
 
@@ -41,6 +44,35 @@ class Palace:
         """Whether the index is fresh, and whether a range keeps to the guardrails."""
         with self._project.operation() as project:
             return _plain(check(project, strict, diff))
+
+    def store(
+        self,
+        content: str,
+        *,
+        kind: str | None = None,
+        path: str | None = None,
+        symbol: str | None = None,
+        confidence: float | None = None,
+        tags: Sequence[str] = (),
+    ) -> dict[str, Any]:
+        """Remember a learning, decision or idea about a file, a symbol, a room's folder or the project."""
+        with self._project.operation() as project:
+            return _plain(
+                store_note(
+                    project,
+                    content,
+                    kind=kind,
+                    scope_path=path,
+                    symbol=symbol,
+                    confidence=confidence,
+                    tags=tags,
+                )
+            )
+
+    def recall(self, query: str | None = None, *, kind: str | None = None, limit: int = 10) -> dict[str, Any]:
+        """Search what has been remembered."""
+        with self._project.operation() as project:
+            return _plain(recall(project, query, kind=kind, limit=limit))
 
     def close(self) -> None:
         """End the worker processes. Leaving a `with` block does the same."""

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from support.repo import Repo
 from support.shop import build
+from support.tools import Tools
 
 # The same examples on every run, and no deadline: a busy machine is not a failure.
 settings.register_profile("palace", derandomize=True, deadline=None, database=None)
@@ -51,3 +52,11 @@ def repo(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Repo:
 def shop(repo: Repo) -> Repo:
     """A committed project that has never been scanned."""
     return build(repo)
+
+
+@pytest.fixture
+def tools(shop: Repo) -> Iterator[Tools]:
+    """A server on the shop."""
+    server = Tools(shop)
+    with server.project:
+        yield server

@@ -34,7 +34,7 @@ class BudgetTooSmallError(ValueError):
 def fit(document: AnyListing, render: Callable[[Document], str], max_tokens: int) -> AnyListing:
     """The most of the document that renders within the budget. Lists are best first, so their tails go."""
     whole = estimate_tokens(render(document))
-    if whole <= max_tokens:
+    if whole <= max_tokens or not document.may_be_cut():
         return document
 
     def cost(allowance: int) -> int:

@@ -38,6 +38,9 @@ class Listing(Document, kw_only=True):
     omitted: dict[str, int] = {}
     """How many items were left out, by the JSON name of their list."""
 
+    def may_be_cut(self) -> bool:
+        return True
+
     def footnotes(self) -> Iterator[Block]:
         cuts = [f"{re.sub('(?=[A-Z])', ' ', key).lower()} {n:,}" for key, n in self.omitted.items() if n]
         if cuts:

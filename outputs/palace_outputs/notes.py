@@ -40,14 +40,12 @@ class Note(Part, kw_only=True, omit_defaults=True):
         place = "::".join(filter(None, (self.scope_path, self.symbol))) or self.scope * (
             self.scope != "palace"
         )
-        doubt: list[Span] = []
-        if self.anchor in ("changed", "gone"):
-            doubt = [bad(f" [code {self.anchor}{': ' * bool(self.change)}{self.change}]")]
+        warning = doubt(self.anchor, self.change) if self.kind != "postmortem" else ""
         status = self.status * (self.status != "active")
         remarks = aside(
             f"{self.kind} {self.id}", status, f"{self.confidence:.0%}" * (self.kind == "learning"), place
         )
-        return Item(self.content, self.rationale and f" Because: {self.rationale}", *doubt, remarks)
+        return Item(self.content, self.rationale and f" Because: {self.rationale}", warning, remarks)
 
 
 class Notes(Listing, kw_only=True):
@@ -59,6 +57,13 @@ class Notes(Listing, kw_only=True):
         if not self.records and not self.omitted:
             yield Text("Nothing is remembered about that.")
         yield from (Text(dim(remark)) for remark in self.remarks)
+
+
+class WholeNotes(Notes, kw_only=True):
+    """A record that was asked for by its id."""
+
+    def may_be_cut(self) -> bool:
+        return False
 
 
 class Stored(Listing, kw_only=True):
@@ -88,6 +93,10 @@ class Changed(Document, kw_only=True):
 
     def view(self) -> Iterator[Block]:
         yield Text(name(self.id), f": {self.message}")
+
+
+def doubt(anchor: AnchorState, change: str) -> Span:
+    return bad(f" [code {anchor}{': ' * bool(change)}{change}]" if anchor in ("changed", "gone") else "")
 
 
 def notes_section(title: str, notes: Sequence[Note]) -> Iterator[Block]:

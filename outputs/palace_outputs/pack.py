@@ -7,6 +7,7 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance
+from palace_outputs.notes import AnchorState, doubt
 from palace_outputs.phrases import aside, counted, labelled_names, names, short_id
 
 
@@ -61,12 +62,17 @@ class PackedGuardrails(Part, kw_only=True):
     read_only_globs: list[str]
 
 
-class PackedNote(Part, kw_only=True):
+class PackedNote(Part, kw_only=True, omit_defaults=True):
     id: str
     content: str
+    anchor: AnchorState
+    path: str = ""
+    symbol: str = ""
+    change: str = ""
 
     def item(self) -> Item:
-        return Item(self.content, aside(self.id))
+        place = "::".join(filter(None, (self.path, self.symbol)))
+        return Item(self.content, doubt(self.anchor, self.change), aside(self.id, place))
 
 
 class ContextPack(Document, kw_only=True):

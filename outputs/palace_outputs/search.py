@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, as_span, dim, name
 from palace_outputs.document import Excerpt, Listing, Part
 from palace_outputs.graph import Link
+from palace_outputs.notes import Note, notes_section
 from palace_outputs.phrases import aside, counted, labelled_names, line_range, names
 
 
@@ -182,6 +183,7 @@ class SymbolDetails(Listing, kw_only=True):
     source: Excerpt
     members: list[SymbolEntry]
     callers: list[Link]
+    notes: list[Note]
     others: list[SymbolEntry]
     """Other definitions of the same name."""
 
@@ -197,6 +199,7 @@ class SymbolDetails(Listing, kw_only=True):
         if unseen := [m for m in self.members if m.path != found.path or m.end_line > self.source.end_line]:
             yield Heading("Members not shown above", level=2)
             yield from (member.item() for member in unseen)
+        yield from notes_section("Notes", self.notes)
         if self.callers:
             yield Heading("Callers", level=2)
             yield from (caller.item() for caller in self.callers)

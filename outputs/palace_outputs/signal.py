@@ -49,6 +49,10 @@ class ChangeSignal(Document, kw_only=True):
     tests: list[str]
     violations: list[Violation]
     notes_in_doubt: list[PackedNote] = field(default_factory=list)
+    learnings: list[PackedNote] = field(default_factory=list)
+    """Those on the changed files that are not in doubt, like `decisions`."""
+    decisions: list[PackedNote] = field(default_factory=list)
+    postmortems: list[PackedNote] = field(default_factory=list)
 
     def view(self) -> Iterator[Block]:
         ends = f"{short_id(self.base_commit)} to {short_id(self.head_commit) or 'the working tree'}"
@@ -74,6 +78,14 @@ class ChangeSignal(Document, kw_only=True):
                 yield Text(dim(f"And {len(self.tests) - _MOST_FILES:,} more."))
         elif any(change.symbols for change in self.changes):
             yield Text("No test was found that reaches this change.")
-        if self.notes_in_doubt:
-            yield Heading("Notes in doubt", level=2)
-            yield from (note.item() for note in self.notes_in_doubt)
+        sections = {
+            "These files have failed before": self.postmortems,
+            "Notes in doubt": self.notes_in_doubt,
+            "Notes on this code": [*self.decisions, *self.learnings],
+        }
+        for title, notes in sections.items():
+            if notes:
+                yield Heading(title, level=2)
+                yield from (note.item() for note in notes[:_MOST_FILES])
+            if len(notes) > _MOST_FILES:
+                yield Text(dim(f"And {len(notes) - _MOST_FILES:,} more."))

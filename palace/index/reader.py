@@ -13,7 +13,7 @@ from palace.index.chunk_terms import ChunkTerms
 from palace.index.database import get_meta
 from palace.index.postings import Field
 from palace.index.rooms import FloorPlan
-from palace.index.summary import read_summary
+from palace.index.summary import Summary, read_summary
 from palace.workspace.listing import SkipReason
 from palace.workspace.reading import read_source
 from palace.workspace.workspace import Workspace
@@ -51,8 +51,7 @@ class FileDetails(NamedTuple):
 class Catalog:
     """Every indexed file. A server keeps it for as long as the index is unchanged."""
 
-    def __init__(self, connection: sqlite3.Connection, generation: str) -> None:
-        self.generation = generation
+    def __init__(self, connection: sqlite3.Connection) -> None:
         rows = connection.execute(f"SELECT {', '.join(FileEntry._fields)} FROM files").fetchall()
         self.by_id = {row[0]: tuple.__new__(FileEntry, row) for row in rows}
         self.by_path = {entry.path: entry for entry in self.by_id.values()}
@@ -82,14 +81,26 @@ class Catalog:
 class Index:
     """Lives for one answer, inside one read transaction."""
 
-    def __init__(self, connection: sqlite3.Connection, workspace: Workspace, catalog: Catalog | None) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, workspace: Workspace, catalogs: dict[str, Catalog]
+    ) -> None:
         self.connection = connection
         self.workspace = workspace
-        self.summary = read_summary(connection)
-        reusable = catalog is not None and catalog.generation == self.summary.generation
-        self.catalog = catalog if catalog and reusable else Catalog(connection, self.summary.generation)
+        self._catalogs = catalogs
         self._symbols: dict[int, list[Symbol]] = {}
         self._lines: dict[int, list[str]] = {}
+
+    @functools.cached_property
+    def summary(self) -> Summary:
+        return read_summary(self.connection)
+
+    @functools.cached_property
+    def catalog(self) -> Catalog:
+        generation = self.summary.generation
+        if (catalog := self._catalogs.get(generation)) is None:
+            self._catalogs.clear()
+            catalog = self._catalogs[generation] = Catalog(self.connection)
+        return catalog
 
     @functools.cached_property
     def rooms(self) -> FloorPlan:

@@ -3,7 +3,9 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import closing
 
+from palace.index.roles import role_of
 from palace.index.room_tree import SourceTree
 from palace.index.rooms import ROOT_ROOM
 from palace_scanners.imports import folders_above
@@ -27,6 +29,16 @@ def detect_rooms(connection: sqlite3.Connection) -> dict[str, str]:
     tree = SourceTree(connection)
     sides = _side_rooms(connection, tree)
     return _unique({folder: _name(tree, folder) for folder in sorted(_Cut(tree, sides).rooms)})
+
+
+def detect_rooms_by_name(paths: Iterable[str]) -> dict[str, str]:
+    """What a scan would detect, as far as the files' names tell."""
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.execute("CREATE TABLE files (path TEXT, role INT)")
+        connection.executemany(
+            "INSERT INTO files VALUES (?, ?)", ((path, int(role_of(path))) for path in paths)
+        )
+        return detect_rooms(connection)
 
 
 def _side_rooms(connection: sqlite3.Connection, tree: SourceTree) -> list[str]:

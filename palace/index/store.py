@@ -1,9 +1,10 @@
 """The way in to the index: every answer about code starts from a fresh one."""
 
 import sqlite3
+import threading
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
@@ -11,6 +12,7 @@ import msgspec
 from palace.index import database
 from palace.index.freshness import Drift, Survey, measure_drift
 from palace.index.reader import Catalog, ChangedWhileReadingError, Index
+from palace.index.rooms import FloorPlan
 from palace.index.summary import Summary, read_summary
 from palace.workspace.errors import PalaceError, StaleIndexError
 from palace.workspace.workspace import Workspace
@@ -29,10 +31,35 @@ class IndexStore:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._folder = workspace.index_dir
-        self._catalog: Catalog | None = None
+        self._catalogs: dict[str, Catalog] = {}
         self._pool: Pool | None = None
-        self.progress: Progress | None = None
+        self._scanning = threading.RLock()
+        self._thread = threading.local()
         self.after_scan: Callable[[Index, int], None] | None = None
+
+    @property
+    def progress(self) -> "Progress | None":
+        return getattr(self._thread, "progress", None)
+
+    @progress.setter
+    def progress(self, report: "Progress | None") -> None:
+        self._thread.progress = report
+
+    def floor_plan(self) -> FloorPlan:
+        """The rooms as of the last scan, or judged from the files' names if there was none. Never scans."""
+        if scanned := self.last_scan(lambda index: index.rooms):
+            return scanned
+        from palace.index.room_detection import detect_rooms_by_name
+
+        detected = detect_rooms_by_name(Survey.take(self._workspace).stamps)
+        return FloorPlan(detected, self._workspace.curated_rooms)
+
+    def last_scan(self, ask: Callable[[Index], T]) -> T | None:
+        """Ask the last scan, fresh or not, if there is a usable one."""
+        if database.exists(self._folder):
+            with suppress(_DamagedError), self._reading() as connection:
+                return ask(self._index(connection)) if database.is_current(connection) else None
+        return None
 
     def inspect(self, *, strict: bool = False) -> tuple[Summary | None, Drift]:
         """The last scan, if there is a usable one, and how the tree differs from it. Changes nothing."""
@@ -51,11 +78,12 @@ class IndexStore:
 
     def scan(self, *, full: bool = False, survey: Survey | None = None) -> int:
         """Returns how many files were added, read again or removed."""
-        try:
-            return self._scan(full, survey)
-        except _DamagedError:
-            database.discard(self._folder)
-            return self._scan(full, survey)
+        with self._scanning:
+            try:
+                return self._scan(full, survey)
+            except _DamagedError:
+                database.discard(self._folder)
+                return self._scan(full, survey)
 
     def _scan(self, full: bool, survey: Survey | None) -> int:
         # Imported here, because most commands find the index fresh.
@@ -86,7 +114,11 @@ class IndexStore:
         )
 
     def _heal(self, *, distrust: bool) -> None:
-        survey = Survey.take(self._workspace)
+        # The survey is taken under the lock, so that it is never older than another thread's scan.
+        with self._scanning:
+            self._heal_from(Survey.take(self._workspace), distrust=distrust)
+
+    def _heal_from(self, survey: Survey, *, distrust: bool) -> None:
         summary, drift = self._inspect(survey, strict=distrust)
         may_heal = self._workspace.config.auto_heal
         if (summary is None or drift.is_stale) and not may_heal:
@@ -100,9 +132,10 @@ class IndexStore:
     def read(self, ask: Callable[[Index], T]) -> T:
         """Ask the last scan, fresh or not. There must have been one."""
         with self._reading() as connection:
-            index = Index(connection, self._workspace, self._catalog)
-            self._catalog = index.catalog
-            return ask(index)
+            return ask(self._index(connection))
+
+    def _index(self, connection: sqlite3.Connection) -> Index:
+        return Index(connection, self._workspace, self._catalogs)
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:

@@ -1,7 +1,7 @@
 """One space of records. This is the seam: no SQL about memory is written anywhere else."""
 
-from collections.abc import Collection, Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Literal
 
 import msgspec
@@ -39,6 +39,16 @@ class Store:
     def transaction(self, *, write: bool = True) -> AbstractContextManager[None]:
         """Reads inside a write transaction are safe to act on: no other writer can come between."""
         return self.database.transaction(write=write)
+
+    @contextmanager
+    def impatient(self) -> Iterator[None]:
+        """For writes that can be skipped: they fail soon, instead of waiting for another writer."""
+        ((usual,),) = self._rows("PRAGMA busy_timeout")
+        self._rows("PRAGMA busy_timeout = 200")
+        try:
+            yield
+        finally:
+            self._rows(f"PRAGMA busy_timeout = {usual}")
 
     def get(self, record_id: str) -> Record | None:
         return next(iter(self.find(Selection(ids=[record_id]))), None)
@@ -154,8 +164,9 @@ class Store:
         symbol: str | None = None,
         relation: str | None = None,
         limit: int = -1,
+        brief: bool = False,
     ) -> list[Link]:
-        """The newest first."""
+        """The newest first. Brief ones lack their details and clues, which are most of their size."""
         conditions = {
             f"source {_AMONG}": None if sources is None else _json(list(sources)),
             "target = ?": target,
@@ -164,7 +175,9 @@ class Store:
             "space = ?": self.space,
         }
         given = {sql: value for sql, value in conditions.items() if value is not None}
-        return self._links(f"{' AND '.join(given)} ORDER BY seq DESC LIMIT ?", [*given.values(), limit])
+        return self._links(
+            f"{' AND '.join(given)} ORDER BY seq DESC LIMIT ?", [*given.values(), limit], brief
+        )
 
     def pending_links(self) -> list[Link]:
         """Links to files that didn't exist yet."""
@@ -193,8 +206,9 @@ class Store:
     def last_position(self) -> int:
         return int(self._rows("SELECT coalesce(max(seq), 0) FROM records")[0][0])
 
-    def _links(self, where: str, arguments: Sequence[object]) -> list[Link]:
-        sql = f"SELECT source, relation, target, symbol, hash, detail, clues FROM links WHERE {where}"
+    def _links(self, where: str, arguments: Sequence[object], brief: bool = False) -> list[Link]:
+        extras = "'{}', '[]'" if brief else "detail, clues"
+        sql = f"SELECT source, relation, target, symbol, hash, {extras} FROM links WHERE {where}"
         decode = msgspec.json.decode
         return [
             Link(source=s, relation=r, target=t, symbol=y, hash=h, detail=decode(detail), clues=decode(clues))

@@ -7,6 +7,7 @@ from palace.index.reader import FileEntry, Index
 from palace.index.roles import Role
 from palace.index.room_profiles import RoomProfiles
 from palace.operations.arguments import positive, query_of, room_filter, room_named
+from palace.operations.pack_notes import with_notes
 from palace.operations.project import Project
 from palace.operations.provenance import provenance
 from palace.operations.ranges import ChangeSet
@@ -86,9 +87,14 @@ def build_pack(
             return PackedRoom(name=name, summary=summary, entry_points=entry_points[:2])
 
         frame = _frame(index, query.text or f"Review the changes in {diff}", plan, max_tokens)
-        return Packer(evidence, frame, RENDERERS[format], describe_file, describe_room).pack(
-            plan.pieces, list(plan.why)
-        )
+        packer = Packer(evidence, RENDERERS[format], describe_file, describe_room)
+        draft = packer.pack(frame, plan.pieces, list(plan.why))
+        if (noted := with_notes(project, frame, draft, query.text)) is frame:
+            return draft
+        # Only the draft's files, so that no file is packed without its notes.
+        kept = [piece for piece in plan.pieces if piece.file.path in draft.files_referenced]
+        noted.budget.omitted += len(plan.pieces) - len(kept)
+        return packer.pack(noted, kept, list(plan.why))
 
     return project.index.answer(pack)
 

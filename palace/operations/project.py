@@ -5,25 +5,39 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from palace.index.reader import Index
 from palace.index.store import IndexStore
 from palace.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from palace.memory.memory import Memory
+
 
 class Project:
-    def __init__(
-        self, root: str | Path | None = None, *, progress: Callable[[int, int], None] | None = None
-    ) -> None:
+    """Safe to share between threads. The index and memory lock apart, so memory never waits for a scan."""
+
+    def __init__(self, root: str | Path | None = None) -> None:
         self.workspace = Workspace.open(root)
-        self._lock = threading.RLock()
         self.index = IndexStore(self.workspace)
-        self.index.progress = progress
         self.index.after_scan = self._after_scan
+        self._memory: Memory | None = None
+        self._opening = threading.Lock()
+
+    @property
+    def memory(self) -> "Memory":
+        from palace.memory.anchors import Tracker
+        from palace.memory.memory import Memory
+        from palace.operations.finder import Finder
+
+        with self._opening:
+            self._memory = self._memory or Memory(self.workspace, Tracker(self.workspace, Finder(self.index)))
+            return self._memory
 
     @property
     def progress(self) -> Callable[[int, int], None] | None:
+        """Told of a scan that this thread runs."""
         return self.index.progress
 
     @progress.setter
@@ -32,18 +46,26 @@ class Project:
 
     @contextmanager
     def operation(self) -> Iterator[Self]:
-        """For long-lived callers: one operation at a time, each with the curated files as they now are."""
-        with self._lock:
-            self.workspace.reload()
-            yield self
+        """For long-lived callers: each operation sees the files as they now are."""
+        self.workspace.reload()
+        if self._memory:
+            self._memory.tracker.forget()
+        yield self
 
     def _after_scan(self, index: Index, updated: int) -> None:
+        from palace.memory.locations import project_file
         from palace.operations.scan import save_report
 
         save_report(index, updated)
+        if updated and project_file(self.workspace).exists():
+            from palace.operations.knowledge import start_pending_anchors
+
+            start_pending_anchors(self)
 
     def close(self) -> None:
         self.index.close()
+        if self._memory:
+            self._memory.close()
 
     def __enter__(self) -> Self:
         return self

@@ -3,6 +3,8 @@
 import hashlib
 
 from palace.index.reader import Index
+from palace.operations.knowledge import memory_optional, notes_about, notes_in_doubt
+from palace.operations.pack_notes import packed_note
 from palace.operations.project import Project
 from palace.operations.provenance import provenance
 from palace.operations.ranges import ChangeSet
@@ -50,9 +52,24 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
         )
 
     signal = project.index.answer(ask)
+    with memory_optional(project):
+        _add_notes(project, signal)
     workspace.ensure_generated(workspace.outputs_dir)
     write_atomically(workspace.root / SIGNAL_PATH, to_json(signal).encode())
     return signal
+
+
+def _add_notes(project: Project, signal: ChangeSignal) -> None:
+    paths = dict.fromkeys(
+        path for change in signal.changes for path in (change.path, change.old_path) if path
+    )
+    signal.notes_in_doubt = [packed_note(note) for note in notes_in_doubt(project, paths)]
+    listed = {note.id for note in signal.notes_in_doubt}
+    sections = {"postmortem": signal.postmortems, "decision": signal.decisions, "learning": signal.learnings}
+    for note in (note for path in paths for note in notes_about(project, path)):
+        if note.kind in sections and note.id not in listed:
+            listed.add(note.id)
+            sections[note.kind].append(packed_note(note))
 
 
 def _changed_file(workspace: Workspace, changes: ChangeSet, change: FileChange) -> ChangedFile:

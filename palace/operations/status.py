@@ -1,6 +1,7 @@
 """The state of the index, and where things are kept."""
 
 from palace.index.reader import Index
+from palace.memory.locations import FILE_NAME, home, project_file
 from palace.operations.project import Project
 from palace.operations.saved_signal import outdated_signal
 from palace.version import __version__
@@ -25,7 +26,12 @@ def status(project: Project) -> Status:
         room_count=room_count,
         languages=languages,
         outdated_signal=outdated_signal(workspace),
-        locations={"index": str(workspace.index_dir), "outputs": str(workspace.outputs_dir)},
+        locations={
+            "index": str(workspace.index_dir),
+            "outputs": str(workspace.outputs_dir),
+            "memory": str(project_file(workspace)),
+            "personal memory": str(home() / FILE_NAME),
+        },
     )
 
 

@@ -2,6 +2,7 @@
 
 from palace.index.reader import FileEntry, Index
 from palace.operations.arguments import file_at, positive, room_filter, suggestion
+from palace.operations.knowledge import memory_optional, notes_about
 from palace.operations.project import Project
 from palace.retrieval.definitions import Definition, canonical, definitions_in, definitions_named
 from palace.retrieval.excerpts import excerpt_of
@@ -58,6 +59,9 @@ def describe_symbol(project: Project, name: str, file: str | None = None) -> Sym
         ]
         callers = Walk(Graph(index), [found], 1).up()
         omitted = {"others": len(others) - MAX_OTHERS, "callers": len(callers) - MAX_CALLERS}
+        notes = []
+        with memory_optional(project):
+            notes = notes_about(project, found.file.path, symbol.qualified)
         return SymbolDetails(
             definition=entry_of(found),
             room=index.rooms.room_of(found.file.path),
@@ -65,6 +69,7 @@ def describe_symbol(project: Project, name: str, file: str | None = None) -> Sym
             source=excerpt_of(index, found.file, symbol.qualified, symbol.first_line, symbol.end_line),
             members=[] if symbol.kind in CALLABLE_KINDS else [entry_of(member) for member in members],
             callers=[caller_link(step.edge) for step in callers[:MAX_CALLERS]],
+            notes=notes,
             others=[entry_of(other) for other in others[:MAX_OTHERS]],
             omitted={name: count for name, count in omitted.items() if count > 0},
         )

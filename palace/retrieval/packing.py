@@ -38,8 +38,6 @@ class Taken:
 @dataclass
 class Packer:
     evidence: Evidence
-    frame: ContextPack
-    """The pack with no files in it."""
     render: Callable[[Document], str]
     describe_file: Callable[[FileEntry], PackedFile]
     describe_room: Callable[[str], PackedRoom]
@@ -48,9 +46,13 @@ class Packer:
         self._files: dict[FileEntry, PackedFile] = {}
         self._rooms: dict[str, PackedRoom] = {}
         self._opened: set[FileEntry | str] = set()
-        self._is_json = self.render(self.frame).startswith("{")
 
-    def pack(self, pieces: Sequence[Piece], file_order: Sequence[FileEntry]) -> ContextPack:
+    def pack(
+        self, frame: ContextPack, pieces: Sequence[Piece], file_order: Sequence[FileEntry]
+    ) -> ContextPack:
+        """`frame` is the pack with no files in it."""
+        self.frame, self._opened = frame, set()
+        self._is_json = self.render(frame).startswith("{")
         pieces = list(
             {(piece.file.id, piece.chunk.start_line): piece for piece in reversed(pieces)}.values()
         )[::-1]

@@ -1,0 +1,171 @@
+"""Tools that store notes, find them, and settle or retire them."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from palace.mcp.arguments import Alias
+from palace.mcp.call import Call
+from palace.mcp.current_session import current_session
+from palace.mcp.registry import tool
+from palace.operations import context, notes
+from palace.operations import recall as recalling
+from palace.operations.notes import NoteKind
+from palace.operations.scopes import ScopeLevel
+from palace_outputs.document import Document
+
+NOT_BLANK = Meta(min_length=1)
+Query = Annotated[str | None, "Words, or a record's id. Without it, the newest."]
+Scope = Annotated[ScopeLevel | None, "What it applies to."]
+ScopePath = Annotated[str | None, "The file or room.", Alias("path"), Alias("file")]
+Limit = Annotated[int, "Most records.", Meta(ge=1)]
+Reason = Annotated[str | None, "Why."]
+NoteId = Annotated[str, "The note's id.", Alias("learningId"), Alias("recordId"), NOT_BLANK]
+FilePath = Annotated[str, "The file.", Alias("path"), Alias("file"), NOT_BLANK]
+
+
+@tool("store", listed=True, advice="keep what the next agent would otherwise have to find out again.")
+def store(
+    call: Call,
+    content: Annotated[str, "One fact, in a sentence or two. No secrets.", NOT_BLANK],
+    kind: Annotated[NoteKind | None, "Default: judged by its wording.", Alias("as")] = None,
+    scope: Scope = None,
+    scope_path: ScopePath = None,
+    symbol: Annotated[str | None, "The function or class it is about."] = None,
+    confidence: Annotated[float | None, "0 to 1."] = None,
+    rationale: Reason = None,
+    tags: Annotated[list[str] | None, "Labels."] = None,
+    supersedes: Annotated[str | None, "Id of a note that this replaces."] = None,
+    share: Annotated[bool, "Write it to .palace/notes/ for the team."] = False,
+) -> Document:
+    """Remember a learning, decision or idea. One tied to a file or symbol follows it and is flagged when it changes."""
+    return notes.store_note(
+        call.project,
+        content,
+        kind=kind,
+        scope=scope,
+        scope_path=scope_path,
+        symbol=symbol,
+        confidence=confidence,
+        rationale=rationale,
+        tags=tags or (),
+        supersedes=supersedes,
+        share=share,
+    )
+
+
+@tool("recall", listed=True, read_only=True)
+def recall(
+    call: Call,
+    query: Query = None,
+    kind: Annotated[Literal["learning", "decision", "idea", "postmortem"] | None, "Only this kind."] = None,
+    scope: Scope = None,
+    scope_path: ScopePath = None,
+    limit: Limit = 10,
+) -> Document:
+    """Search what has been learned, decided and proposed."""
+    return recalling.recall(call.project, query, kind=kind, scope=scope, scope_path=scope_path, limit=limit)
+
+
+@tool("recall", listed=True, advice="settle a note marked changed or gone once you have read its code.")
+def recall_review(
+    call: Call,
+    id_: NoteId,
+    verdict: Annotated[
+        Literal["confirm", "retire"], "It holds for the code as it is now, or it is obsolete."
+    ],
+    reason: Reason = None,
+) -> Document:
+    """Settle a note whose code has changed, or retire a wrong one."""
+    return notes.review(call.project, id_, verdict, reason)
+
+
+@tool("recall", read_only=True)
+def recall_decisions(
+    call: Call,
+    query: Query = None,
+    status: Annotated[Literal["active", "superseded", "reversed"] | None, "Default: active."] = None,
+    scope: Scope = None,
+    scope_path: ScopePath = None,
+    limit: Limit = 10,
+) -> Document:
+    """Search decisions."""
+    return recalling.recall(
+        call.project, query, kind="decision", scope=scope, scope_path=scope_path, status=status, limit=limit
+    )
+
+
+@tool("recall", read_only=True)
+def recall_ideas(
+    call: Call,
+    query: Query = None,
+    status: Annotated[
+        Literal["active", "exploring", "implemented", "dropped"] | None, "Default: all but dropped."
+    ] = None,
+    scope: Scope = None,
+    scope_path: ScopePath = None,
+    limit: Limit = 10,
+) -> Document:
+    """Search ideas."""
+    return recalling.recall(
+        call.project, query, kind="idea", scope=scope, scope_path=scope_path, status=status, limit=limit
+    )
+
+
+@tool("recall", read_only=True)
+def recall_learnings_by_status(
+    call: Call,
+    status: Annotated[Literal["active", "obsolete", "archived"], "Which ones."] = "active",
+    limit: Limit = 20,
+) -> Document:
+    """List learnings, including retired ones."""
+    return recalling.recall(call.project, kind="learning", status=status, limit=limit)
+
+
+@tool("recall")
+def recall_obsolete(call: Call, id_: NoteId, reason: Reason = None) -> Document:
+    """Retire a note that is no longer true."""
+    return notes.retire(call.project, id_, "obsolete", reason)
+
+
+@tool("recall")
+def recall_archive(call: Call, id_: NoteId, reason: Reason = None) -> Document:
+    """Retire a note that is true but no longer useful."""
+    return notes.retire(call.project, id_, "archived", reason)
+
+
+@tool("recall")
+def recall_learning_link(
+    call: Call,
+    learning_id: Annotated[str, "The learning's id.", Alias("id"), NOT_BLANK],
+    file: Annotated[str | None, "A file to anchor it to.", Alias("path")] = None,
+    line: Annotated[int | None, "A line of the symbol that it is about.", Meta(ge=1)] = None,
+    decision_id: Annotated[str | None, "A decision that it supports."] = None,
+) -> Document:
+    """Anchor a learning to code, or tie it to a decision."""
+    return notes.link_learning(call.project, learning_id, file, line, decision_id)
+
+
+@tool("context", listed=True, read_only=True, max_tokens=2000, advice="call it before you edit a file.")
+def context_auto_inject(
+    call: Call,
+    file_path: FilePath,
+    include_learnings: Annotated[bool, "Learnings."] = True,
+    include_decisions: Annotated[bool, "Decisions."] = True,
+    include_failures: Annotated[bool, "Postmortems."] = True,
+) -> Document:
+    """Get a file's guardrails, conflicts, postmortems and notes."""
+    return context.file_context(
+        call.project,
+        file_path,
+        current_session(call),
+        learnings=include_learnings,
+        decisions=include_decisions,
+        failures=include_failures,
+    )
+
+
+@tool("context", listed=True, read_only=True)
+def scope_explain(call: Call, file_path: FilePath) -> Document:
+    """Show a file's room and the notes it inherits from each level."""
+    return context.explain_scope(call.project, file_path)

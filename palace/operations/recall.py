@@ -1,0 +1,97 @@
+"""Finding what has been learned."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from palace.memory.markdown_notes import folder_rules
+from palace.memory.records import COPIES, RETIRED, Record, scope_key, timestamp
+from palace.memory.search import search
+from palace.memory.selection import Selection
+from palace.operations import knowledge
+from palace.operations.arguments import positive, query_of
+from palace.operations.knowledge import DOUBT, KNOWLEDGE, present
+from palace.operations.project import Project
+from palace.operations.scopes import checked_scope
+from palace.workspace.errors import PalaceError
+from palace_outputs.notes import Note, Notes, WholeNotes
+
+MAX_COUNTED = 10_000
+WEAK_MATCH = 0.25
+"""A record that scores less than this share of the best one shares only a common word with the query."""
+_ID = re.compile(r"[a-z]_[0-9a-f]{12}")
+
+
+def recall(
+    project: Project,
+    query: str | None = None,
+    *,
+    kind: str | None = None,
+    scope: str | None = None,
+    scope_path: str | None = None,
+    status: str | None = None,
+    limit: int = 10,
+) -> Notes:
+    """Ranked for a query; without one, the newest. A record's id as the query gives that record."""
+    positive("limit", limit)
+    text = query_of(query or "").text.strip()
+    if _ID.fullmatch(text):
+        return WholeNotes(records=present(project, [project.memory.get(text)]), remarks=[])
+    selection = replace(
+        KNOWLEDGE,
+        kinds=[kind] if kind else (),
+        statuses=[status] if status else (),
+        live=status not in RETIRED,
+    )
+    selection = _within(project, selection, scope, scope_path)
+    if text.strip("*"):
+        records, notes, more = _ranked(project, text, selection, limit, personal=not (scope or scope_path))
+        _mark_used(project, records)
+    else:
+        records = project.memory.find(selection, "newest", limit)
+        notes = sorted(present(project, records), key=lambda note: note.anchor in DOUBT)
+        more = project.memory.count(selection, MAX_COUNTED) - len(records) if len(records) == limit else 0
+    return Notes(
+        records=notes,
+        remarks=folder_rules(project.memory, records),
+        omitted={"records": more} if more else {},
+    )
+
+
+def review_queue(project: Project) -> Notes:
+    """Every note whose code has changed or gone."""
+    return Notes(records=knowledge.notes_in_doubt(project))
+
+
+def _within(project: Project, selection: Selection, scope: str | None, scope_path: str | None) -> Selection:
+    if not scope and not scope_path:
+        return selection
+    level, place = checked_scope(project, scope, scope_path)
+    if level == "file" and place:
+        # By anchor, not by the stored path, so that notes follow a file that moved.
+        return replace(selection, ids=knowledge.ids_about(project, place))
+    return replace(selection, scope=scope_key(level, place) if place or level == "palace" else f"{level}:")
+
+
+def _ranked(
+    project: Project, text: str, selection: Selection, limit: int, *, personal: bool
+) -> tuple[list[Record], list[Note], int]:
+    inherits = personal and project.workspace.config.scope.inherit_from_corridor
+    hits = search(project.memory.stores(personal=inherits), text, selection, limit)
+    hits = [hit for hit in hits if hit.score >= WEAK_MATCH * hits[0].score]
+    near = hits[: 2 * limit]
+    weighed = [
+        (hit.score * (0.8 + 0.2 * note.confidence) * DOUBT.get(note.anchor, 1) ** 0.5, hit.record, note)
+        for hit, note in zip(near, present(project, [hit.record for hit in near]), strict=True)
+    ]
+    best = sorted(weighed, key=lambda item: -item[0])[:limit]
+    return [record for _, record, _ in best], [note for _, _, note in best], len(hits) - len(best)
+
+
+def _mark_used(project: Project, records: list[Record]) -> None:
+    """Use holds off decay. Once a day is enough, and spares most reads a write."""
+    today = timestamp()[:10]
+    idle = [record for record in records if record.space != COPIES and record.used_at[:10] < today]
+    for store in {project.memory.store_of(record) for record in idle}:
+        with suppress(PalaceError):  # a read-only folder can still be recalled from
+            store.touch([record.id for record in idle], "used_at")

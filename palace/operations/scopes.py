@@ -1,0 +1,39 @@
+"""Scope arguments, checked without waiting for a scan."""
+
+from typing import Literal
+
+from palace.index.rooms import ROOT_ROOM
+from palace.operations.arguments import suggestion
+from palace.operations.project import Project
+from palace.workspace.errors import PalaceError
+
+ScopeLevel = Literal["file", "room", "palace"]
+
+
+def checked_scope(project: Project, scope: str | None, scope_path: str | None) -> tuple[str, str]:
+    """The level, and its file or room in the one spelling that is stored. A path alone decides the level."""
+    if not scope_path:
+        return scope or "palace", ""
+    if scope == "palace":
+        raise PalaceError(
+            f"The scope `palace` is the whole project, so it takes no path. For {scope_path}, use `file` or `room`."
+        )
+    if scope == "room" or (
+        not scope and (project.workspace.root / project.workspace.relative(scope_path)).is_dir()
+    ):
+        return "room", _room(project, scope_path)
+    return "file", project.workspace.relative(scope_path)
+
+
+def _room(project: Project, spelling: str) -> str:
+    plan, wanted = project.index.floor_plan(), spelling.strip("/").lower()
+    names = list(dict.fromkeys([*plan.curated, *plan.detected.values(), ROOT_ROOM]))
+    if found := [name for name in names if name.lower() == wanted]:
+        return found[0]
+    path = project.workspace.relative(spelling)
+    if (project.workspace.root / path).exists():
+        return plan.room_of(path if (project.workspace.root / path).is_file() else f"{path}/_".lstrip("/"))
+    if len(found := [name for name in names if name.lower().endswith(f"/{wanted}")]) == 1:
+        return found[0]
+    hint = suggestion(spelling, names) or f" The rooms are: {', '.join(names[:40])}."
+    raise PalaceError(f"There is no room or folder called {spelling!r}.{hint}")
