@@ -1,0 +1,78 @@
+"""Files as they are now, read once for each stamp and parsed once for each content."""
+
+import time
+from collections import OrderedDict
+from typing import TYPE_CHECKING, NamedTuple
+
+from palace.workspace.listing import SkipReason, Stamp, stamp_of
+from palace.workspace.reading import hash_file, read_source
+from palace.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from palace_scanners.fingerprints import Fingerprints
+
+MAX_KEPT_CHARACTERS = 32_000_000
+MAX_KEPT_TREES = 48
+# An edit within one tick of the file system's clock leaves the stamp as it was.
+_FINE_TICK_NS = 50_000_000
+_COARSE_TICK_NS = 2_000_000_000
+
+
+class File(NamedTuple):
+    path: str
+    hash: str
+    size: int
+    text: str | None
+    """None for a file that is binary, secret, huge or do-not-touch."""
+
+
+class Files:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._read: dict[str, tuple[Stamp, File]] = {}
+        self._kept_characters = 0
+        self._parsed: OrderedDict[tuple[str, str], Fingerprints] = OrderedDict()
+
+    def get(self, path: str) -> File | None:
+        # A teammate's note may name any path at all.
+        if "\0" in path or {"", ".", ".."} & set(path.split("/")):
+            return None
+        stamp = stamp_of(self._workspace.root, path)
+        if stamp is None:
+            return None
+        is_hidden = self._workspace.guardrails.hidden(path) or ".git" in path.split("/")
+        kept = self._read.get(path)
+        if kept and kept[0] == stamp and not is_hidden:
+            return kept[1]
+        is_settled = time.time_ns() - stamp[3] > (_FINE_TICK_NS if stamp[3] % 10**9 else _COARSE_TICK_NS)
+        file = self._load(path, stamp[0], is_hidden=is_hidden)
+        if file and is_settled and not is_hidden:
+            self._keep(stamp, file)
+        return file
+
+    def text_of(self, path: str) -> str:
+        file = self.get(path)
+        return (file and file.text) or ""
+
+    def parsed(self, file: File) -> "Fingerprints":
+        from palace_scanners.fingerprints import Fingerprints
+
+        key = (file.path, file.hash)
+        self._parsed[key] = self._parsed.pop(key, None) or Fingerprints(file.path, file.text or "")
+        if len(self._parsed) > MAX_KEPT_TREES:
+            self._parsed.popitem(last=False)
+        return self._parsed[key]
+
+    def _load(self, path: str, size: int, *, is_hidden: bool) -> File | None:
+        source = SkipReason.DO_NOT_TOUCH if is_hidden else read_source(self._workspace.root, path)
+        if not isinstance(source, SkipReason):
+            return File(path, source.hash, size, source.text)
+        raw_hash = hash_file(self._workspace.root, path)
+        return File(path, raw_hash, size, None) if raw_hash else None
+
+    def _keep(self, stamp: Stamp, file: File) -> None:
+        if self._kept_characters > MAX_KEPT_CHARACTERS:
+            self._read.clear()
+            self._kept_characters = 0
+        self._read[file.path] = (stamp, file)
+        self._kept_characters += len(file.text or "")

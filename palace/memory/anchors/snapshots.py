@@ -1,0 +1,88 @@
+"""The masked text that an anchor keeps, and what has changed since."""
+
+from __future__ import annotations
+
+import difflib
+import hashlib
+import re
+import textwrap
+from typing import TYPE_CHECKING
+
+from palace.memory.anchors.anchor import Anchor
+from palace.workspace.secrets import MASK, masked_lines
+from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS
+
+if TYPE_CHECKING:
+    from palace_scanners.fingerprints import Unit
+
+MAX_SNAPSHOT = 3000
+_MAX_QUOTE = 80
+_LAYOUT = re.compile(r"""[\s'",;]""")
+_COMMENT = re.compile(r"\s*(?:#|//|/\*|\* )")
+
+
+def masked_text(unit: Unit) -> str:
+    file = unit.file
+    # Many overloads would each mask the whole file, so the span is masked once.
+    start, end = min(first for first, _ in unit.ranges), max(last for _, last in unit.ranges)
+    lines = masked_lines(file.lines, start, end, file.path).split("\n")
+    return "\n".join(line for first, last in unit.ranges for line in lines[first - start : last - start + 1])
+
+
+def cut(text: str) -> str:
+    if len(text) <= MAX_SNAPSHOT:
+        return text
+    return text[:MAX_SNAPSHOT].rpartition("\n")[0] or text[:MAX_SNAPSHOT]
+
+
+def text_hash(unit: Unit) -> str:
+    return hashlib.sha256(unit.text.encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def signature_of(unit: Unit, masked: str) -> str:
+    """Left out near a secret: a signature is shortened, and half a secret can't be recognised."""
+    if unit.symbol is None or unit.symbol.kind not in CALLABLE_KINDS | TYPE_KINDS or MASK in masked:
+        return ""
+    return unit.symbol.signature
+
+
+def describe_change(anchor: Anchor, unit: Unit) -> str:
+    if not anchor.scheme:
+        return "its code changed" if anchor.symbol else "the file changed"
+    masked = masked_text(unit)
+    signature = signature_of(unit, masked)
+    renamed = anchor.signature.replace(anchor.name, unit.symbol.name, 1) if unit.symbol else ""
+    is_new = signature and renamed and _LAYOUT.sub("", signature) != _LAYOUT.sub("", renamed)
+    lines = _changed_lines(anchor, masked, unit.symbol.name if unit.symbol else anchor.name)
+    return f"signature is now {_short(signature)}; {lines}" if is_new else lines
+
+
+def _changed_lines(anchor: Anchor, masked: str, name: str) -> str:
+    before = anchor.snapshot.replace(anchor.name, name, 1)
+    old, new = (
+        [line for line in textwrap.dedent(text).split("\n") if line.strip()]
+        for text in (before, masked[: 4 * MAX_SNAPSHOT] if anchor.sample else masked)
+    )
+    matcher = difflib.SequenceMatcher(None, *([_LAYOUT.sub("", x) for x in side] for side in (old, new)))
+    edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
+    if anchor.sample and edits and edits[-1][2] == len(old):
+        # What follows the snapshot is not new, only unknown.
+        tag, start, end, new_start, _ = edits.pop()
+        if end > start:
+            edits.append((tag, start, end, new_start, new_start + end - start))
+    added = [line for *_, start, end in edits for line in new[start:end]]
+    removed = [line for _, start, end, *_ in edits for line in old[start:end]]
+    if added or removed:
+        quoted = min([*added, *removed], key=lambda line: bool(_COMMENT.match(line)))
+        counts = f"{'at least ' if anchor.sample else ''}+{len(added)} -{len(removed)} lines"
+        return f"{counts}: {'' if quoted in added else 'removed '}`{_short(quoted)}`"
+    if respaced := [now for then, now in zip(old, new, strict=False) if then != now]:
+        return f"indentation or punctuation changed: `{_short(respaced[0])}`"
+    if anchor.sample:
+        return f"changed after its first {len(before.splitlines())} lines"
+    return "a masked value changed" if MASK in masked else "its code changed"
+
+
+def _short(text: str) -> str:
+    line = " ".join(text.replace("`", "'").split())
+    return line if len(line) <= _MAX_QUOTE else f"{line[: _MAX_QUOTE - 1]}…"

@@ -1,0 +1,126 @@
+"""Anchoring to code, and finding it again. A state depends only on the anchor and the checkout."""
+
+from __future__ import annotations
+
+import os
+import threading
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from palace.memory.anchors import snapshots
+from palace.memory.anchors.anchor import Anchor, Location, Twin
+from palace.memory.anchors.clues import clues_in_file
+from palace.memory.anchors.files import File, Files
+from palace.memory.anchors.finding import Finder
+from palace.memory.anchors.following import MAX_TWINS, Search
+from palace.memory.anchors.likeness import Likeness, sample_of
+from palace.memory.anchors.naming import unit_meant, units_named
+from palace.workspace.errors import PalaceError
+from palace.workspace.listing import Listing, list_files
+from palace.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from palace_scanners.fingerprints import Unit
+
+
+class Tracker:
+    def __init__(self, workspace: Workspace, finder: Finder) -> None:
+        self._workspace = workspace
+        self._finder = finder
+        self._files = Files(workspace)
+        self._listing: Listing | None = None
+        self._lock = threading.RLock()
+
+    def forget(self) -> None:
+        """Call at the start of each operation."""
+        with self._lock:
+            self._listing = None
+            self._finder.forget()
+
+    def capture(self, path: str, symbol: str = "", line: int = 0) -> Anchor:
+        """`path` is relative to the root."""
+        with self._lock:
+            file = self._files.get(path)
+            if file is None:
+                if os.path.lexists(self._workspace.root / path):
+                    raise PalaceError(
+                        f"{path or 'The root'} is a folder, a symlink or unreadable. Name a regular file."
+                    )
+                return Anchor(path=path, symbol=symbol)
+            if file.text is None:
+                anchor = Anchor(path=path, symbol=symbol, hash=file.hash, file_hash=file.hash, size=file.size)
+                twins = [Twin(copy, "", file.hash) for copy in self._copies(anchor)]
+            else:
+                anchor = _anchor_of(file, unit_meant(self._files.parsed(file), symbol, line))
+                twins = Search(anchor, self._files, self._finder).twins()
+            return replace(anchor, twins=tuple(twins[:MAX_TWINS]), crowded=len(twins) > MAX_TWINS)
+
+    def locate(self, anchor: Anchor) -> Location:
+        if not anchor.hash:
+            return Location("none", anchor.path, anchor.symbol)
+        with self._lock:
+            file = self._files.get(anchor.path)
+            if file and file.hash in (anchor.file_hash, anchor.hash):
+                return Location("current", anchor.path, anchor.symbol, anchor.line)
+            if file and (file.text is None or anchor.is_raw):
+                return Location("changed", anchor.path, anchor.symbol, change="the file changed")
+            if file and (unit := self._in_place(anchor, file)):
+                return _location(anchor, unit, is_same=Likeness(anchor).is_same(unit))
+            if anchor.is_raw:
+                copies = set(self._copies(anchor)) - {twin.path for twin in anchor.twins}
+                if copies and not anchor.crowded:
+                    return Location("current", min(copies), anchor.symbol)
+            elif found := Search(anchor, self._files, self._finder).successor():
+                return _location(anchor, found.unit, is_same=found.is_same)
+            change = f"{anchor.symbol} was removed" if file else "the file was removed"
+            return Location("gone", anchor.path, anchor.symbol, change=change)
+
+    def clues_in(self, path: str) -> set[int]:
+        """Shares a key with the link of any anchor whose code has moved to this file."""
+        with self._lock:
+            file = self._files.get(path)
+        return clues_in_file(path, file.text or "", file.hash) if file else set()
+
+    def _in_place(self, anchor: Anchor, file: File) -> Unit | None:
+        parsed = self._files.parsed(file)
+        if not anchor.symbol:
+            return parsed.whole
+        if anchor.symbol in parsed.symbols or anchor.scheme:
+            return parsed.symbols.get(anchor.symbol)
+        named = units_named(parsed, anchor.symbol)  # a person may have written a bare name
+        return named[0] if len(named) == 1 else None
+
+    def _copies(self, anchor: Anchor) -> list[str]:
+        """Other files with the very bytes of one that isn't read."""
+        self._listing = self._listing or list_files(self._workspace)
+        sized = (path for path, stamp in self._listing.stamps.items() if stamp[0] == anchor.size)
+        files = (self._files.get(path) for path in sorted(sized) if path != anchor.path)
+        return [file.path for file in files if file and file.hash == anchor.hash]
+
+
+def _anchor_of(file: File, unit: Unit) -> Anchor:
+    masked = snapshots.masked_text(unit)
+    snapshot = snapshots.cut(masked)
+    return Anchor(
+        path=file.path,
+        symbol=unit.qualified,
+        hash=unit.hash,
+        file_hash=file.hash,
+        line=unit.line,
+        kind=unit.symbol.kind if unit.symbol else "",
+        signature=snapshots.signature_of(unit, masked),
+        scheme=unit.file.scheme,
+        nameless_hash=unit.nameless_hash,
+        text_hash=snapshots.text_hash(unit),
+        snapshot=snapshot,
+        sample=sample_of(masked, unit.qualified) if snapshot != masked else (),
+    )
+
+
+def _location(anchor: Anchor, unit: Unit, *, is_same: bool) -> Location:
+    if is_same:
+        return Location("current", unit.file.path, unit.qualified, unit.line)
+    return Location(
+        "changed", unit.file.path, unit.qualified, unit.line, snapshots.describe_change(anchor, unit)
+    )
