@@ -6,6 +6,7 @@ import msgspec
 
 from palace.mcp.arguments import bind
 from palace.mcp.call import Call, Format, ServerState
+from palace.mcp.current_session import heartbeat
 from palace.mcp.registry import ANSWER_TOKENS, find_tool
 from palace.workspace.errors import PalaceError
 from palace_outputs.budget import BudgetTooSmallError, fit
@@ -14,6 +15,7 @@ from palace_outputs.markdown import to_markdown
 
 
 def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> str:
+    heartbeat(server)
     tool = find_tool(name, server.listed)
     values = bind(tool.accepted, given)
     if tool.foreign:
@@ -22,7 +24,17 @@ def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> st
     call = Call(server, values.pop("format"), values.pop("max_tokens"))
     document = tool.function(call, **values)
     assert isinstance(document, Document), f"{name} must return a document"
-    return render(document, call.format, call.max_tokens)
+    try:
+        return render(document, call.format, call.max_tokens)
+    except PalaceError as error:
+        if tool.read_only:
+            raise
+        # A caller that was only told to raise its budget would write twice, and never learn the first id.
+        made = getattr(document, "id", None) or getattr(document, "session_id", None)
+        raise PalaceError(
+            f"{name} was carried out{f' ({made})' if made else ''}, so don't repeat it. "
+            f"Only its answer didn't fit in {call.max_tokens} tokens."
+        ) from error
 
 
 def render(document: Document, answer_format: Format, max_tokens: int) -> str:

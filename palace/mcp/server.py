@@ -14,6 +14,7 @@ from palace.mcp.call import ServerState
 from palace.mcp.dispatch import call_tool
 from palace.mcp.instructions import instructions
 from palace.mcp.progress import ProgressReporter
+from palace.mcp.prompts import PROMPTS, prompt_text
 from palace.mcp.registry import Tool
 from palace.mcp.resources import RESOURCES, read_resource
 from palace.operations.project import Project
@@ -33,6 +34,8 @@ def create_server(project: Project, listed: Sequence[Tool]) -> Server[Any]:
         instructions=instructions(listed),
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
+        on_list_prompts=handlers.list_prompts,
+        on_get_prompt=handlers.get_prompt,
         on_list_resources=handlers.list_resources,
         on_list_resource_templates=handlers.list_resource_templates,
         on_read_resource=handlers.read_resource,
@@ -73,6 +76,26 @@ class _Handlers:
             _log.exception("%s failed", params.name)
             text = f"{params.name} met a bug in Palace: {error!r}. The server's log has the details."
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
+
+    async def list_prompts(self, _context: Context, _params: object) -> types.ListPromptsResult:
+        prompts = [
+            types.Prompt(
+                name=name,
+                description=description,
+                arguments=[types.PromptArgument(name=argument, description=about, required=False)],
+            )
+            for name, description, argument, about, _text in PROMPTS
+        ]
+        return types.ListPromptsResult(prompts=prompts)
+
+    async def get_prompt(
+        self, _context: Context, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        try:
+            content = types.TextContent(type="text", text=prompt_text(params.name, params.arguments or {}))
+        except PalaceError as error:
+            raise MCPError(types.INVALID_PARAMS, str(error)) from error
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
 
     async def list_resources(self, _context: Context, _params: object) -> types.ListResourcesResult:
         # Clients ask for this as they connect, and naming files or rooms would take a scan.

@@ -1,0 +1,210 @@
+"""Documents about who is working on what."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from palace_outputs.blocks import Block, Fields, Heading, Item, Text, bad, dim, name
+from palace_outputs.document import Document, Listing, Part
+from palace_outputs.phrases import aside, names
+
+_FILES_NAMED = 8
+
+
+class Entry(Protocol):
+    def item(self) -> Item: ...
+
+
+def section(title: str, entries: Sequence[Entry]) -> Iterator[Block]:
+    if entries:
+        yield Heading(title, level=2)
+        yield from (entry.item() for entry in entries)
+
+
+def minute(time: str) -> str:
+    return f"{time[:16]}Z"
+
+
+class Conflict(Part, kw_only=True):
+    """Another live session's last edit of a file."""
+
+    path: str
+    session_id: str
+    agent_type: str
+    goal: str
+    worktree: str
+    edited_at: str
+
+    def item(self) -> Item:
+        return Item(
+            bad(f"{self.agent_type} edited "),
+            name(self.path),
+            f" at {minute(self.edited_at)}",
+            self.goal and f", for: {self.goal}",
+            aside(f"session {self.session_id}", self.worktree and f"worktree {self.worktree}"),
+        )
+
+
+class Conflicts(Listing, kw_only=True):
+    path: str
+    exists: bool
+    """Whether this worktree has the file."""
+    conflicts: list[Conflict]
+
+    def view(self) -> Iterator[Block]:
+        yield from (conflict.item() for conflict in self.conflicts)
+        if not self.conflicts and not self.omitted.get("conflicts"):
+            yield Text("No other live session has edited ", name(self.path), ".")
+        if not self.exists:
+            yield Text(dim("This worktree has no such file. Unless it is new, check the path."))
+
+
+class Session(Part, kw_only=True):
+    session_id: str
+    agent_type: str
+    agent_id: str
+    goal: str
+    status: str
+    """`active`, `expired` or `ended`."""
+    worktree: str
+    """The name of its checkout's folder."""
+    started_at: str
+    last_active_at: str
+    outcome: str
+    summary: str
+    files: list[str]
+    """Those that it edited, the most edited first."""
+
+    def item(self) -> Item:
+        return Item(
+            self.agent_type,
+            self.goal and f": {self.goal}",
+            self.summary and f" — {self.summary}",
+            " — edited " * bool(self.files),
+            *names(self.files, _FILES_NAMED),
+            aside(
+                self.session_id, self.agent_id, f"{self.status} {minute(self.last_active_at)}", self.outcome
+            ),
+        )
+
+
+class Sessions(Listing, kw_only=True):
+    sessions: list[Session]
+
+    def view(self) -> Iterator[Block]:
+        yield from (session.item() for session in self.sessions)
+        if not self.sessions and not self.omitted:
+            yield Text("No sessions.")
+
+
+class Activity(Part, kw_only=True):
+    session_id: str
+    agent_type: str
+    kind: str
+    target: str
+    outcome: str
+    details: str
+    created_at: str
+
+    def item(self) -> Item:
+        return Item(
+            f"{minute(self.created_at)} {self.agent_type} {self.kind} ",
+            name(self.target),
+            self.details and f": {self.details}",
+            aside(self.outcome),
+        )
+
+
+class SessionHistory(Listing, kw_only=True):
+    session: Session
+    activities: list[Activity]
+    """The newest first."""
+
+    def view(self) -> Iterator[Block]:
+        yield self.session.item()
+        yield from section("Activity", self.activities)
+
+
+class Logged(Listing, kw_only=True):
+    id: str
+    session_id: str
+    kind: str
+    target: str
+    conflicts: list[Conflict]
+    """For an edit, the other live sessions that edited the file."""
+
+    def view(self) -> Iterator[Block]:
+        yield Text(f"Logged {self.kind} ", name(self.target), ".")
+        yield from section("Conflicts", self.conflicts)
+
+
+class Handoff(Document, kw_only=True):
+    id: str
+    task: str
+    status: str
+    """`open`, `accepted` or `completed`. It is open again once the session that accepted it is not live."""
+    from_agent: str
+    to: str
+    """Whom it is meant for. Any agent may accept it."""
+    context: str
+    pending: list[str]
+    checkpoint: str
+    """What the last session that worked on it left to do."""
+    summary: str
+    files: list[str]
+    accepted_by: str
+    """A session's id."""
+    created_at: str
+    updated_at: str
+
+    def view(self) -> Iterator[Block]:
+        yield Text("Handoff ", name(self.id), f" is {self.status}: {self.task}")
+        people = {"From": self.from_agent, "For": self.to, "Session": name(self.accepted_by)}
+        yield Fields({**people, **self._details(), "Files": ", ".join(self.files)})
+
+    def item(self) -> Item:
+        return Item(
+            name(self.id),
+            f": {self.task}",
+            *(f" — {label}: {text}" for label, text in self._details().items() if text),
+            " — Files: " * bool(self.files),
+            *names(self.files, _FILES_NAMED),
+            aside(
+                self.status + (self.accepted_by and f" by {self.accepted_by}"),
+                self.from_agent and f"from {self.from_agent}",
+                self.to and f"for {self.to}",
+                minute(self.updated_at),
+            ),
+        )
+
+    def _details(self) -> dict[str, str]:
+        return {
+            "Checkpoint": self.checkpoint,
+            "Pending": "; ".join(self.pending),
+            "Context": self.context,
+            "Summary": self.summary,
+        }
+
+
+class Handoffs(Listing, kw_only=True):
+    handoffs: list[Handoff]
+
+    def view(self) -> Iterator[Block]:
+        yield from (handoff.item() for handoff in self.handoffs)
+        if not self.handoffs and not self.omitted:
+            yield Text("No handoffs.")
+
+
+class SessionEnded(Listing, kw_only=True):
+    session_id: str
+    outcome: str
+    handoffs: list[Handoff]
+    """Those that it left, checkpointed, completed or reopened."""
+    taken_over: list[str]
+    """Handoffs that another session accepted while this one was expired. They were not changed."""
+
+    def view(self) -> Iterator[Block]:
+        yield Text("Ended session ", name(self.session_id), ".")
+        for handoff in self.handoffs:
+            yield Item("Handoff ", name(handoff.id), f" is {handoff.status}.")
+        for taken in self.taken_over:
+            yield Item("Handoff ", name(taken), " went to another session while this one was expired.")

@@ -1,0 +1,47 @@
+"""Tools for transcripts, which ordinary recall leaves out."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from palace.mcp.arguments import Alias
+from palace.mcp.call import Call
+from palace.mcp.current_session import current_session
+from palace.mcp.registry import tool
+from palace.operations import conversations
+from palace_outputs.document import Document
+
+
+class Message(Struct):
+    role: str
+    content: str
+
+
+@tool("conversation")
+def conversation_store(
+    call: Call,
+    messages: Annotated[list[Message], "The transcript, in order."],
+    summary: Annotated[str, "What it was about."] = "",
+    session_id: Annotated[str | None, "Default: yours."] = None,
+) -> Document:
+    """Keep a transcript. It stays out of recall, packs and briefs."""
+    turns = [(message.role, message.content) for message in messages]
+    return conversations.store_conversation(call.project, turns, summary, session_id or current_session(call))
+
+
+@tool("conversation", read_only=True)
+def conversation_search(
+    call: Call,
+    query: Annotated[str, "Words to find. Without it, the newest."] = "",
+    limit: Annotated[int, "Most results.", Meta(ge=1)] = 10,
+) -> Document:
+    """Search transcripts. Returns the passages that matched."""
+    return conversations.search_conversations(call.project, query, limit)
+
+
+@tool("conversation", read_only=True)
+def conversation_extract(
+    call: Call, conversation_id: Annotated[str, "The transcript's id.", Alias("id")]
+) -> Document:
+    """Propose decisions, learnings and ideas from a transcript's wording. Stores nothing."""
+    return conversations.extract_from_conversation(call.project, conversation_id)

@@ -1,0 +1,80 @@
+"""Tools for an agent's spell of work."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from palace.mcp.arguments import Alias
+from palace.mcp.call import Call
+from palace.mcp.current_session import current_session, make_current, required_session
+from palace.mcp.registry import tool
+from palace.memory.activities import ActivityKind
+from palace.operations import briefs, sessions
+from palace_outputs.document import Document
+
+SessionId = Annotated[str | None, "Default: yours."]
+
+
+@tool("session", listed=True, aliases=["start_session"])
+def session_start(
+    call: Call,
+    agent_type: Annotated[str, "Such as claude-code."],
+    goal: Annotated[str, "Your task."] = "",
+    agent_id: Annotated[str, "Your own name."] = "",
+    resume: Annotated[str | None, "Id of a handoff to accept."] = None,
+) -> Document:
+    """Call first. Returns sessionId, open handoffs, other agents and notes for the goal."""
+    wake_up = briefs.start_session(call.project, agent_type, goal, agent_id, resume, current_session(call))
+    make_current(call, wake_up.session_id)
+    return wake_up
+
+
+@tool("session", listed=True)
+def session_log(
+    call: Call,
+    kind: Annotated[ActivityKind, "What you did."],
+    target: Annotated[str, "The file, query or command."],
+    outcome: Annotated[str, "success or failure."] = "",
+    details: Annotated[str, "What happened."] = "",
+    session_id: SessionId = None,
+) -> Document:
+    """Log an action. Other agents are warned of your edits."""
+    logged = sessions.log_activity(
+        call.project, required_session(call, session_id), kind, target, outcome, details
+    )
+    # A server that was restarted learns here whose it is, and stops reporting that agent's edits to it.
+    if not current_session(call):
+        make_current(call, logged.session_id)
+    return logged
+
+
+@tool("session", listed=True, read_only=True)
+def session_conflict(
+    call: Call,
+    path: Annotated[str, "The file.", Alias("file"), Alias("filePath")],
+    session_id: SessionId = None,
+) -> Document:
+    """List other live agents that edited a file, in any worktree."""
+    return sessions.check_conflicts(call.project, path, session_id or current_session(call))
+
+
+@tool("session", listed=True, aliases=["end_session"])
+def session_end(
+    call: Call,
+    outcome: Annotated[str, "success completes an accepted handoff; else it reopens."] = "",
+    summary: Annotated[str, "What was done."] = "",
+    handoff: Annotated[str, "What is left, for the next agent."] = "",
+    session_id: SessionId = None,
+) -> Document:
+    """End your session, handing off any unfinished work."""
+    return sessions.end_session(call.project, required_session(call, session_id), outcome, summary, handoff)
+
+
+@tool("session", read_only=True)
+def session_list(
+    call: Call,
+    active: Annotated[bool, "Only live sessions."] = False,
+    limit: Annotated[int, "Most results.", Meta(ge=1)] = 20,
+) -> Document:
+    """List sessions with their goals and edited files, the most recently active first."""
+    return sessions.list_sessions(call.project, active, limit)

@@ -1,0 +1,87 @@
+"""What sessions did. An activity lies under its session's path and in its file's scope: both are indexed."""
+
+from datetime import timedelta
+from typing import Literal
+
+from palace.memory import sessions
+from palace.memory.records import Record, scope_key, timestamp
+from palace.memory.selection import Selection
+from palace.memory.store import Store
+
+ActivityKind = Literal["file_read", "file_edit", "search", "command"]
+ACTIVITY = "activity"
+FILE_KINDS = ("file_read", "file_edit")
+EDIT = {"kind": "file_edit"}
+FAILURE = {"outcome": "failure"}
+
+# Hot spots are about the present, and must cost the same however long the history is.
+_HOT_PERIOD = timedelta(days=30)
+_HOT_ACTIVITIES = 1000
+_OUTCOMES = {
+    **dict.fromkeys(("success", "succeeded", "successful", "ok", "done", "completed"), "success"),
+    **dict.fromkeys(("failure", "failed", "fail", "error"), "failure"),
+}
+
+
+def outcome_of(word: str) -> str:
+    """The usual words for success and failure become those two. Any other is kept."""
+    return _OUTCOMES.get(word.strip().lower(), word.strip())
+
+
+def log(store: Store, session_id: str, kind: ActivityKind, target: str, outcome: str, details: str) -> Record:
+    scope = scope_key("file", target) if kind in FILE_KINDS else scope_key("session", session_id)
+    with store.transaction():
+        session = sessions.unended(store, session_id)
+        meta = {
+            "sessionId": session.id,
+            "agentType": sessions.agent_of(session),
+            "kind": kind,
+            "outcome": outcome_of(outcome),
+            "details": details,
+        }
+        store.touch([session.id], "updated_at")
+        return store.add(
+            Record.new(
+                ACTIVITY,
+                _path(session),
+                target,
+                scope=scope,
+                meta=meta,
+                author=session.author,
+                confidence=0.0,
+            )
+        )
+
+
+def of_session(session: Record) -> Selection:
+    return Selection(path=_path(session))
+
+
+def of_file(path: str, meta: dict[str, str] | None = None) -> Selection:
+    return Selection(kinds=[ACTIVITY], scope=scope_key("file", path), meta=meta or {})
+
+
+def edited_files(store: Store, session: Record) -> list[str]:
+    """The most edited first."""
+    scopes = store.tally("scope", Selection(path=_path(session), meta=EDIT))
+    return [scope.removeprefix("file:") for scope in scopes]
+
+
+def live_edits(store: Store, path: str, but: str | None) -> list[tuple[Record, Record]]:
+    """Each live session that edited the file, with its last edit. The latest first."""
+    scope = scope_key("file", path)
+    found = [
+        (session, edit)
+        for session in sessions.live(store, but)
+        for edit in store.find(Selection(path=_path(session), scope=scope, meta=EDIT), limit=1)
+    ]
+    return sorted(found, key=lambda pair: pair[1].created_at, reverse=True)
+
+
+def recent_on_files(store: Store) -> list[Record]:
+    recent = Selection(kinds=[ACTIVITY], updated_since=timestamp(_HOT_PERIOD))
+    return [each for each in store.find(recent, "updated", _HOT_ACTIVITIES) if each.scope.startswith("file:")]
+
+
+def _path(session: Record) -> str:
+    return f"{sessions.SESSIONS_PATH}/{session.id}"

@@ -1,0 +1,59 @@
+"""Transcripts. The body is readable text, and meta says where in it each message lies."""
+
+from collections.abc import Sequence
+
+from palace.memory.records import Record
+from palace.memory.store import Store
+from palace.workspace.errors import PalaceError
+from palace_scanners.terms import terms_of
+
+CONVERSATION = "conversation"
+CONVERSATIONS_PATH = "/project/conversations"
+_PASSAGE_CHARACTERS = 300
+
+Message = tuple[str, str]
+"""A role and what it said."""
+
+
+def add(store: Store, messages: Sequence[Message], summary: str, session: Record | None) -> Record:
+    if not any(content.strip() for _, content in messages):
+        raise PalaceError("The conversation is empty. Give at least one message with a role and content.")
+    pieces, spans, end = [summary], [], len(summary)
+    for role, content in messages:
+        label = ("\n\n" if end else "") + f"{role}: "
+        start, end = end + len(label), end + len(label) + len(content)
+        pieces += [label, content]
+        spans.append({"role": role, "start": start, "end": end})
+    meta = {"summary": summary, "sessionId": session.id if session else "", "messages": spans}
+    author = session.author if session else ""
+    return store.add(
+        Record.new(
+            CONVERSATION, CONVERSATIONS_PATH, "".join(pieces), meta=meta, author=author, confidence=0.0
+        )
+    )
+
+
+def messages_of(conversation: Record) -> list[Message]:
+    spans = conversation.meta.get("messages") or [{"role": "user", "start": 0, "end": None}]
+    return [(span["role"], conversation.body[span["start"] : span["end"]]) for span in spans]
+
+
+def best_passages(conversation: Record, query: str, limit: int) -> list[Message]:
+    """The passage of each message that holds most of the query; with no query, the opening ones."""
+    wanted = set(terms_of(query))
+    scored = []
+    for role, content in messages_of(conversation):
+        held = ((len(wanted.intersection(terms_of(text))), text) for text in _passages(content))
+        score, passage = max(held, key=lambda pair: pair[0]) if wanted else (1, _passages(content)[0])
+        if score:
+            scored.append((score, (role, passage)))
+    return [message for _, message in sorted(scored, key=lambda pair: -pair[0])[:limit]]
+
+
+def _passages(text: str) -> list[str]:
+    """They overlap by half, so that no word is only ever seen cut in two."""
+    size, step = _PASSAGE_CHARACTERS, _PASSAGE_CHARACTERS // 2
+    return [
+        "…" * (start > 0) + text[start : start + size] + "…" * (start + size < len(text))
+        for start in range(0, max(1, len(text) - step), step)
+    ]

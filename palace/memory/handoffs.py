@@ -1,0 +1,116 @@
+"""Tasks that pass between sessions. Accepting one holds it only for as long as the session lives."""
+
+from collections.abc import Sequence
+
+from palace.memory import activities, sessions
+from palace.memory.records import Record
+from palace.memory.selection import Selection
+from palace.memory.store import Store
+from palace.workspace.errors import PalaceError
+
+HANDOFF = "handoff"
+HANDOFFS_PATH = "/project/task-handoff"
+OPEN, ACCEPTED, COMPLETED = "open", "accepted", "completed"
+# Enough to say where the work is. The session keeps them all.
+_MAX_FILES = 50
+
+
+def create(
+    store: Store,
+    task: str,
+    session: Record | None,
+    to: str = "",
+    context: str = "",
+    pending: Sequence[str] = (),
+) -> Record:
+    if not task.strip():
+        raise PalaceError("The task is empty. Say what is left to do.")
+    meta = {
+        "to": to.strip(),
+        "context": context,
+        "pending": list(pending),
+        "fromAgent": sessions.agent_of(session) if session else "",
+        "sessionId": session.id if session else "",
+        "files": activities.edited_files(store, session)[:_MAX_FILES] if session else [],
+    }
+    author = session.author if session else ""
+    return store.add(Record.new(HANDOFF, HANDOFFS_PATH, task, status=OPEN, meta=meta, author=author))
+
+
+def get(store: Store, handoff_id: str) -> Record:
+    handoff = store.get(handoff_id.strip())
+    if handoff is None or handoff.kind != HANDOFF:
+        raise PalaceError(f"There is no handoff {handoff_id[:80]!r}. `brief` shows the open ones.")
+    return handoff
+
+
+def holder_of(store: Store, handoff: Record) -> Record | None:
+    """The live session that accepted it. Without one, an unfinished handoff is open, whatever was stored."""
+    session = store.get(handoff.meta.get("acceptedBy", "")) if handoff.status == ACCEPTED else None
+    return session if session and sessions.state_of(session) == sessions.ACTIVE else None
+
+
+def unfinished(store: Store) -> list[Record]:
+    return store.find(Selection(kinds=[HANDOFF], statuses=[OPEN, ACCEPTED]), "updated")
+
+
+def held_by(store: Store, session: Record) -> list[Record]:
+    return store.find(Selection(kinds=[HANDOFF], statuses=[ACCEPTED], meta={"acceptedBy": session.id}))
+
+
+def accept(store: Store, handoff_id: str, session: Record) -> Record:
+    with store.transaction():
+        handoff = _available(store, handoff_id, session.id)
+        store.touch([session.id], "updated_at")
+        previous = handoff.meta.get("acceptedBy", "")
+        if previous == session.id:
+            return handoff
+        meta = handoff.meta | {"acceptedBy": session.id, "takenFrom": previous}
+        return store.update(handoff, status=ACCEPTED, meta=meta)
+
+
+def complete(store: Store, handoff_id: str, session_id: str | None, summary: str) -> Record:
+    """A caller with no session is a person, who may close any task."""
+    with store.transaction():
+        handoff = _available(store, handoff_id, session_id)
+        return store.update(handoff, status=COMPLETED, meta=handoff.meta | {"summary": summary})
+
+
+def settle(store: Store, session: Record, outcome: str, summary: str, remaining: str) -> list[Record]:
+    """What the end of a session does to its handoffs. Returns those that it changed or made."""
+    held = held_by(store, session)
+    if not held:
+        context = "\n".join(filter(None, (session.body and f"Goal: {session.body}", summary)))
+        return [create(store, remaining, session, context=context)] if remaining.strip() else []
+    edited = activities.edited_files(store, session)
+    settled = []
+    for handoff in held:
+        files = list(dict.fromkeys([*edited, *handoff.meta.get("files", [])]))[:_MAX_FILES]
+        meta = handoff.meta | {"files": files, "summary": summary or handoff.meta.get("summary", "")}
+        if remaining.strip():
+            meta["checkpoint"] = remaining
+        elif outcome == "success":
+            settled.append(store.update(handoff, status=COMPLETED, meta=meta | {"summary": summary}))
+            continue
+        settled.append(store.update(handoff, status=OPEN, meta=meta | {"acceptedBy": ""}))
+    return settled
+
+
+def taken_from(store: Store, session: Record) -> list[Record]:
+    """Those that another session accepted while this one was expired."""
+    return store.find(
+        Selection(kinds=[HANDOFF], updated_since=session.created_at, meta={"takenFrom": session.id})
+    )
+
+
+def _available(store: Store, handoff_id: str, session_id: str | None) -> Record:
+    handoff = get(store, handoff_id)
+    if handoff.status == COMPLETED:
+        raise PalaceError(f"Handoff {handoff.id} is completed already. `brief` shows the open ones.")
+    holder = holder_of(store, handoff)
+    if holder and session_id and holder.id != session_id:
+        raise PalaceError(
+            f"Handoff {handoff.id} was accepted by {sessions.agent_of(holder)} (session {holder.id}). "
+            "Choose other work: it opens again if that session expires or leaves it unfinished."
+        )
+    return handoff

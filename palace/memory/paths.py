@@ -1,0 +1,32 @@
+"""One name for a file across all the worktrees that share a memory."""
+
+import os
+from pathlib import Path
+
+from palace.workspace.discovery import checkout_at
+from palace.workspace.errors import PalaceError
+from palace.workspace.spellings import root_relative
+from palace.workspace.workspace import Workspace
+
+
+def shared_path(workspace: Workspace, spelling: str) -> str:
+    """As `Workspace.relative`, but a path in another worktree names the same file in this one."""
+    try:
+        spelling.encode()
+    except UnicodeEncodeError as error:
+        raise PalaceError(f"The path {spelling!r} is not valid Unicode. Send it as UTF-8.") from error
+    if own := workspace.checkout:
+        absolute = Path(os.path.normpath(workspace.root / spelling.replace("\\", "/")))
+        checkouts = filter(None, map(checkout_at, (absolute, *absolute.parents)))
+        nearest = next((found for found in checkouts if found.common_dir == own.common_dir), own)
+        if nearest.git_dir != own.git_dir:
+            return root_relative(nearest.top.resolve() / workspace.root.relative_to(own.top), str(absolute))
+    return workspace.relative(spelling)
+
+
+def shared_file(workspace: Workspace, spelling: str) -> str:
+    """A file, which need not exist yet."""
+    path = shared_path(workspace, spelling)
+    if not path.strip() or os.path.isdir(workspace.root / path):
+        raise PalaceError(f"{spelling!r} is a folder, not a file. Give the path of one file.")
+    return path

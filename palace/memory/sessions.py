@@ -1,0 +1,68 @@
+"""Who is at work. A session's `updated_at` is its last sign of life, so expiry is read, never written."""
+
+from datetime import timedelta
+
+from palace.memory.records import Record, timestamp
+from palace.memory.selection import Selection
+from palace.memory.store import Store
+from palace.workspace.errors import PalaceError
+
+SESSION = "session"
+SESSIONS_PATH = "/project/sessions"
+ACTIVE, EXPIRED, ENDED = "active", "expired", "ended"
+LIFETIME = timedelta(minutes=30)
+HEARTBEAT = timedelta(minutes=1)
+
+
+def start(store: Store, agent_type: str, goal: str, agent_id: str, worktree: str) -> Record:
+    if not (agent_type := agent_type.strip()):
+        raise PalaceError("The agent's type is empty. Give a name such as claude-code.")
+    meta = {"agentType": agent_type, "agentId": agent_id, "worktree": worktree}
+    author = agent_id or agent_type
+    return store.add(Record.new(SESSION, SESSIONS_PATH, goal, meta=meta, author=author, confidence=0.0))
+
+
+def end(store: Store, session: Record, outcome: str, summary: str) -> Record:
+    meta = session.meta | {"outcome": outcome, "summary": summary}
+    return store.update(session, status=ENDED, valid_to=timestamp(), meta=meta)
+
+
+def get(store: Store, session_id: str) -> Record:
+    session = store.get(session_id.strip())
+    if session is None or session.kind != SESSION:
+        raise PalaceError(f"There is no session {session_id[:80]!r}. Check the id, or start a session.")
+    return session
+
+
+def unended(store: Store, session_id: str) -> Record:
+    session = get(store, session_id)
+    if session.status != ACTIVE:
+        raise PalaceError(f"Session {session.id} has ended. Start another.")
+    return session
+
+
+def state_of(session: Record) -> str:
+    return (
+        EXPIRED if session.status == ACTIVE and session.updated_at < timestamp(LIFETIME) else session.status
+    )
+
+
+def agent_of(session: Record) -> str:
+    return str(session.meta.get("agentType", session.author))
+
+
+def live_selection() -> Selection:
+    return Selection(kinds=[SESSION], statuses=[ACTIVE], updated_since=timestamp(LIFETIME))
+
+
+def live(store: Store, but: str | None = None) -> list[Record]:
+    """The most recently active first."""
+    return [session for session in store.find(live_selection(), "updated") if session.id != but]
+
+
+def keep_alive(store: Store, session_id: str) -> None:
+    """Revives an expired session too. It writes at most once a minute, and doesn't queue behind a writer."""
+    session = store.get(session_id)
+    if session and session.status == ACTIVE and session.updated_at < timestamp(HEARTBEAT):
+        with store.impatient():
+            store.touch([session.id], "updated_at")
