@@ -26,13 +26,35 @@ COMMANDS = {
     "store": "remember:store",
     "recall": "remember:recall",
     "scope": "remember:scope",
+    "notes list": "upkeep:list_notes",
+    "notes link": "upkeep:link",
+    "notes unlink": "upkeep:unlink",
     "notes review": "remember:review",
+    "brief": "sessions:brief",
+    "session list": "sessions:list_all",
+    "session show": "sessions:show",
+    "session start": "sessions:start",
+    "session log": "sessions:log",
+    "session end": "sessions:end",
+    "handoff list": "handoffs:list_all",
+    "handoff show": "handoffs:show",
+    "handoff create": "handoffs:create",
+    "handoff accept": "handoffs:accept",
+    "handoff complete": "handoffs:complete",
+    "export": "upkeep:export",
+    "import": "upkeep:import_memory",
+    "clean": "upkeep:clean",
     "ci signal": "ci:signal",
     "ci verify": "ci:verify",
     "ci collect": "ci:collect",
     "serve": "serve:serve",
 }
-GROUPS = {"ci": "Steps for continuous integration, each about a range of commits."}
+GROUPS = {
+    "notes": "Team notes, linked folders, and notes in doubt.",
+    "session": "Spells of work by agents and people. Alone, it lists them.",
+    "handoff": "Tasks left for the next agent. Alone, it lists them.",
+    "ci": "Steps for continuous integration, each about a range of commits.",
+}
 
 Root = Annotated[
     str | None,

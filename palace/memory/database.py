@@ -11,7 +11,6 @@ from typing import Any
 from palace.memory import schema
 from palace.workspace.errors import PalaceError
 
-
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 

@@ -85,7 +85,8 @@ def rules_of(folder: Path) -> str:
 
 
 def _refresh(memory: Memory, thorough: bool) -> list[str]:
-    ledger, problems = Ledger(memory.copies), []
+    ledger = Ledger(memory.copies)
+    problems: list[str] = []
     summaries = ledger.summaries()
     folders = {NOTES_PATH: memory.workspace.root / NOTES_FOLDER}
     folders |= {place_of(folder): folder for folder in linked_folders(memory.workspace)}

@@ -65,7 +65,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
     @classmethod
     def new(cls, kind: str, path: str, body: str, **fields: Any) -> "Record":
         now = timestamp()
-        defaults = {"id": new_id(kind), "created_at": now, "updated_at": now, "used_at": now}
+        defaults: dict[str, Any] = {"id": new_id(kind), "created_at": now, "updated_at": now, "used_at": now}
         return cls(kind=kind, path=path, body=body, **defaults | fields)
 
     @property

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -35,10 +36,12 @@ def copy_notes(memory: Memory, stamps: dict[str, str]) -> Summary:
             entries[name] = _read(memory, name, stamps[name], notes)
     outdated = [i for name, entry in before.items() if entries.get(name) is not entry for i in entry.ids]
     outdated += [ids[name] for name in notes]
-    known = {(link.source, link.target, link.symbol): link for link in memory.copies.links(sources=outdated)}
+    known = defaultdict(list)
+    for link in memory.copies.links(sources=outdated):
+        known[link.source].append(link)
     memory.copies.delete(outdated)
     for name, (note, modified) in sorted(notes.items()):
-        links = [_link(memory, ids[name], place, known.get((ids[name], *place[:2]))) for place in note.anchor]
+        links = [_link(memory, ids[name], place, known[ids[name]]) for place in note.anchor]
         memory.copies.restore(_record(replace(note, id=ids[name]), name, modified), links)
         entries[name].ids = [ids[name]]
     return ledger.save(NOTES_PATH, entries, _problems(entries, ids))
@@ -132,10 +135,12 @@ def _masked(value: Any) -> Any:
     return mask_secrets(value) if isinstance(value, str) else value
 
 
-def _link(memory: Memory, note_id: str, place: Place, known: Link | None) -> Link:
-    """A file holds only a hash. While the code matches it, the rest of an anchor can be taken from the code."""
-    if known and known.clues and place.hash in ("", known.hash):
-        return known
+def _link(memory: Memory, note_id: str, place: Place, known: list[Link]) -> Link:
+    """A file holds only a hash. While the code matches it, the rest of the anchor comes from the code."""
+    for link in known:
+        is_same_place = link.target == place.path and f".{link.symbol}".endswith(f".{place.symbol}")
+        if is_same_place and link.detail and place.hash in ("", link.hash):
+            return link
     with suppress(PalaceError):
         anchor = memory.tracker.capture(place.path, place.symbol)
         if place.hash in ("", anchor.hash):

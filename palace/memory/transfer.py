@@ -48,7 +48,7 @@ def merge(contents: Contents, store: Store, outcome: Outcome) -> None:
             if existing and _substance(existing) == _substance(record):
                 outcome.unchanged += 1
                 continue
-            if existing and existing.updated_at >= record.updated_at:
+            if existing and (existing.updated_at, existing.version) >= (record.updated_at, record.version):
                 outcome.kept.append(record.id)
                 continue
             if existing:

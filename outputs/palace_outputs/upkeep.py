@@ -1,0 +1,99 @@
+"""Documents about moving and tidying memory, and about the files that hold it."""
+
+from collections.abc import Iterator
+
+from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
+from palace_outputs.document import Document, Listing, Part
+from palace_outputs.notes import Note, notes_section
+from palace_outputs.phrases import aside, counted, labelled_names
+
+_NAMED = 10
+
+
+class Exported(Document, kw_only=True):
+    file: str
+    record_count: int
+    revision_count: int
+    link_count: int
+
+    def view(self) -> Iterator[Block]:
+        yield Text(
+            f"Exported {counted(self.record_count, 'record')}, {counted(self.revision_count, 'revision')} "
+            f"and {counted(self.link_count, 'link')} to ",
+            name(self.file),
+            ".",
+        )
+
+
+class Imported(Document, kw_only=True):
+    added_count: int
+    updated_count: int
+    """Records that were newer in the file. What they replaced is kept as a revision."""
+    unchanged_count: int
+    kept: list[str]
+    """Ids of records that differ from the file's and were left, because the file's is not newer."""
+    renamed: list[str]
+    """Ids of records whose name was taken, and now ends in their id."""
+
+    def view(self) -> Iterator[Block]:
+        yield Text(
+            f"Added {counted(self.added_count, 'record')}, updated {self.updated_count:,}; "
+            f"{self.unchanged_count:,} already here."
+        )
+        yield from labelled_names("Kept ours, as the file's is not newer", self.kept, _NAMED)
+        yield from labelled_names("Renamed, as the name was taken", self.renamed, _NAMED)
+
+
+class Cleaned(Document, kw_only=True):
+    dry_run: bool
+    session_count: int
+    activity_count: int
+    files: list[str]
+
+    def view(self) -> Iterator[Block]:
+        activities = f"{self.activity_count:,} {'activity' if self.activity_count == 1 else 'activities'}"
+        yield Text(
+            f"{'Would remove' if self.dry_run else 'Removed'} {counted(self.session_count, 'session')}, "
+            f"{activities} and {counted(len(self.files), 'saved file')}."
+        )
+        yield from (Item(name(file)) for file in self.files)
+
+
+class LinkedFolder(Part, kw_only=True):
+    path: str
+    """Absolute."""
+    file_count: int
+    has_rules: bool
+    """Whether it has an AGENTS.md."""
+
+    def item(self) -> Item:
+        return Item(
+            name(self.path), aside(counted(self.file_count, "file"), "rules in AGENTS.md" * self.has_rules)
+        )
+
+
+class LinkedFolders(Document, kw_only=True):
+    folders: list[LinkedFolder]
+
+    def view(self) -> Iterator[Block]:
+        if not self.folders:
+            yield Text("No folder is linked.")
+        yield from _folders_section(self.folders)
+
+
+class TeamNotes(Listing, kw_only=True):
+    notes: list[Note]
+    folders: list[LinkedFolder]
+
+    def view(self) -> Iterator[Block]:
+        if not self.notes and not self.omitted:
+            yield Text("There are no team notes. ", dim("Write one with: palace store TEXT --share"))
+        for note in self.notes:
+            yield from notes_section(note.source, [note])
+        yield from _folders_section(self.folders)
+
+
+def _folders_section(folders: list[LinkedFolder]) -> Iterator[Block]:
+    if folders:
+        yield Heading("Linked folders", level=2)
+        yield from (folder.item() for folder in folders)

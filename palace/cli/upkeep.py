@@ -1,0 +1,89 @@
+"""Commands that share, move and tidy memory."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from palace.cli import streams
+from palace.cli.flags import MaxTokens, refuse
+from palace.cli.run import Run
+from palace_outputs.document import Document
+
+Personal = Annotated[
+    bool, typer.Option("--personal", help="Include personal memory, which all your projects share.")
+]
+Folder = Annotated[
+    str, typer.Argument(metavar="FOLDER", help="An Obsidian vault, or any folder of Markdown.")
+]
+
+
+def export(
+    run: Run,
+    file: Annotated[str, typer.Argument(metavar="[FILE]", help="Where to write. Default: stdout.")] = "-",
+    personal: Personal = False,
+) -> Document | None:
+    """Write the project's memory, whole, as JSON Lines."""
+    from palace.operations.transfer import export_text, export_to
+
+    if file != "-":
+        return export_to(run.project, file, personal=personal)
+    refuse("without a FILE, as the export itself takes stdout", {"--json": run.as_json})
+    streams.emit(export_text(run.project, personal=personal))
+    return None
+
+
+def import_memory(
+    run: Run,
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="An export (- for stdin), or a Go Mind Palace memory.db.")
+    ],
+    personal: Personal = False,
+) -> Document:
+    """Add the records of an export to memory.
+
+    All or nothing. A record that is newer here is kept.
+    """
+    from palace.operations.transfer import import_data, import_file
+
+    if file == "-":
+        return import_data(run.project, sys.stdin.buffer.read(), "stdin", personal=personal)
+    return import_file(run.project, file, personal=personal)
+
+
+def clean(
+    run: Run,
+    days: Annotated[
+        int, typer.Option(min=0, max=100_000, metavar="N", help="Keep what is newer than this.")
+    ] = 30,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be removed.")] = False,
+) -> Document:
+    """Remove old sessions and saved outputs, never knowledge."""
+    from palace.operations.clean import clean
+
+    return clean(run.project, days=days, dry_run=dry_run)
+
+
+def list_notes(run: Run, max_tokens: MaxTokens = None) -> Document:
+    """List team notes and linked folders."""
+    from palace.operations.note_files import list_notes
+
+    run.max_tokens = max_tokens
+    return list_notes(run.project)
+
+
+def link(run: Run, folder: Folder) -> Document:
+    """Make a folder of Markdown searchable by recall.
+
+    Palace never writes there.
+    """
+    from palace.operations.note_files import link_folder
+
+    return link_folder(run.project, folder)
+
+
+def unlink(run: Run, folder: Folder) -> Document:
+    """Stop searching a linked folder."""
+    from palace.operations.note_files import unlink_folder
+
+    return unlink_folder(run.project, folder)
