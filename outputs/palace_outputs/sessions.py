@@ -158,8 +158,8 @@ class Handoff(Document, kw_only=True):
 
     def view(self) -> Iterator[Block]:
         yield Text("Handoff ", name(self.id), f" is {self.status}: {self.task}")
-        people = {"From": self.from_agent, "For": self.to, "Session": name(self.accepted_by)}
-        yield Fields({**people, **self._details(), "Files": ", ".join(self.files)})
+        facts = {"From": self.from_agent, "For": self.to, "Session": self.accepted_by, **self._details()}
+        yield Fields({**facts, "Files": ", ".join(self.files)})
 
     def item(self) -> Item:
         return Item(

@@ -78,6 +78,12 @@ def select(arguments: list[str]) -> tuple[str, Command, list[str]]:
             shared.append(rest.pop(0))
         else:
             words.append(rest.pop(0))
+    # A group that can list does so when no subcommand follows it.
+    bare = len(words) == 1 or (
+        len(words) > 1 and words[1].startswith("-") and words[1] not in ("-h", "--help")
+    )
+    if bare and f"{words[0]} list" in COMMANDS:
+        return select([*shared, words[0], "list", *words[1:]])
     if (name := " ".join(words)) in COMMANDS:
         return f"palace {name}", build(name), shared + rest
     # Left are help, the version and mistakes, which need to know every command.

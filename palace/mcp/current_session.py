@@ -30,9 +30,9 @@ def make_current(call: Call, session_id: str) -> None:
     call.server.kept(_Current).session_id = session_id
 
 
-def heartbeat(server: ServerState) -> None:
+def heartbeat(server: ServerState, named: str | None) -> None:
     """Any call is a sign of life. Trouble with memory must not cost the caller an answer about code."""
-    if session_id := server.kept(_Current).session_id:
+    for session_id in filter(None, {server.kept(_Current).session_id, named}):
         try:
             sessions.keep_alive(server.project.memory.project, session_id)
         except (PalaceError, OSError) as error:

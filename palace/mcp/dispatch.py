@@ -15,9 +15,9 @@ from palace_outputs.markdown import to_markdown
 
 
 def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> str:
-    heartbeat(server)
     tool = find_tool(name, server.listed)
     values = bind(tool.accepted, given)
+    heartbeat(server, None if tool.foreign else values.get("session_id"))
     if tool.foreign:
         answer = tool.function(Call(server, "json", ANSWER_TOKENS), **values)
         return answer if isinstance(answer, str) else msgspec.json.encode(answer).decode()

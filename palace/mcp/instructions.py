@@ -6,7 +6,7 @@ from palace.mcp.registry import Tool
 
 # It names only default tools, which are always listed.
 _LOOP = """\
-Palace is this repository's code index and the memory that its agents share. Answers about code are always current.
+Palace is this repository's code index and the memory that its agents share. Its answers are current.
 For each task:
 1. session_start with your goal, and read its brief. To take a handoff, give its id as resume.
 2. explore_context to get the code.

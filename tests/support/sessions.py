@@ -1,0 +1,14 @@
+"""Starting sessions, and letting time pass for them."""
+
+from datetime import timedelta
+
+from palace.memory.records import timestamp
+
+
+def start(tools, agent="claude-code", **arguments):
+    return tools.json("session_start", agentType=agent, **arguments)["sessionId"]
+
+
+def idle(project, session_id, minutes=31):
+    store = project.memory.project
+    store.update(store.get(session_id), updated_at=timestamp(timedelta(minutes=minutes)))
