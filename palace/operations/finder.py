@@ -3,13 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
-from os.path import commonprefix, splitext
+from os.path import splitext
 from typing import NamedTuple
 
 from palace.index.postings import Field
 from palace.index.reader import Index
 from palace.index.store import IndexStore
-from palace.memory.anchors import Wanted
+from palace.memory.anchors.finding import Wanted, shared_parts
 from palace.workspace.errors import PalaceError
 from palace_scanners.languages import language_of
 from palace_scanners.terms import terms_of
@@ -66,8 +66,7 @@ def _file_name(path: str) -> str:
 
 
 def _distance(wanted: Wanted, path: str) -> tuple[bool, int, str]:
-    shared_folders = len(commonprefix([wanted.path.split("/"), path.split("/")]))
-    return _file_name(path) != _file_name(wanted.path), -shared_folders, path
+    return _file_name(path) != _file_name(wanted.path), -shared_parts(wanted.path, path), path
 
 
 def _read_lead(wanted: Wanted, path: str, text: str) -> _Lead:

@@ -176,7 +176,7 @@ def _decorators_of(node: Node) -> list[Node]:
 
 
 def _text_tokens(text: str, *, is_prose: bool) -> Iterator[bytes]:
-    """Prose may be wrapped anew. In other text, such as YAML, nesting counts but the indent's width doesn't."""
+    """Prose may be wrapped anew. Elsewhere, as in YAML, nesting counts but the indent's width doesn't."""
     indents: list[int] = []
     for line in text.encode("utf-8", "replace").split(b"\n"):
         if not is_prose and line.strip():
@@ -243,7 +243,9 @@ class _Tokens:
             if gap := gap if is_text else gap.strip(b" \t\r\n\f\\;"):
                 kept.append(gap)
             position = child.end_byte
-            if child.is_named or kind == "ERROR" or not _is_layout(child, kind, children):
+            if child.type == "empty_statement" and kind.startswith("for_"):
+                kept.append(b";")
+            elif child.is_named or kind == "ERROR" or not _is_layout(child, kind, children):
                 kept.append(child)
         if rest := self._source[position : node.end_byte].strip(b"" if is_text else b" \t\r\n\f\\;"):
             kept.append(rest)

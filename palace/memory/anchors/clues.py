@@ -9,6 +9,7 @@ import zlib
 from palace.workspace.secrets import MASK
 
 WORD = re.compile(r"\w+")
+_LINE_COMMENT = re.compile(r"(?<!\S)(?:# |//).*")
 _PER_KIND = 3
 _SHORTEST_LINE = 12
 _ONE_PHRASE_IN = 4
@@ -16,6 +17,10 @@ _ONE_PHRASE_IN = 4
 
 def key_of(text: str) -> int:
     return zlib.crc32(text.encode("utf-8", "replace"))
+
+
+def code_words(text: str) -> list[str]:
+    return WORD.findall(_LINE_COMMENT.sub("", text))
 
 
 def clues_of(name: str, snapshot: str, raw_hash: str) -> list[int]:

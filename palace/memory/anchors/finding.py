@@ -4,6 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 
+def shared_parts(path: str, other: str, *, from_end: bool = False) -> int:
+    """How many names two paths have in common before they differ."""
+    step = -1 if from_end else 1
+    pairs = list(zip(path.split("/")[::step], other.split("/")[::step], strict=False))
+    return next((count for count, (one, two) in enumerate(pairs) if one != two), len(pairs))
+
+
 class Wanted(NamedTuple):
     path: str
     """Where the code was."""

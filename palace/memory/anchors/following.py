@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from os.path import commonprefix
 from typing import TYPE_CHECKING, NamedTuple
 
 from palace.memory.anchors.anchor import Anchor, Twin, name_of
 from palace.memory.anchors.files import Files
-from palace.memory.anchors.finding import Finder, Wanted
+from palace.memory.anchors.finding import Finder, Wanted, shared_parts
 from palace.memory.anchors.likeness import Likeness
 
 if TYPE_CHECKING:
@@ -138,6 +137,6 @@ def _closeness(old: Anchor | Twin, unit: Unit) -> tuple[int, ...]:
         name_of(old.path, old.symbol) == name_of(path, unit.qualified),
         old.symbol == unit.qualified,
         old.path == path,
-        len(commonprefix([old.path.split("/")[::-1], path.split("/")[::-1]])),
-        len(commonprefix([old.path.split("/"), path.split("/")])),
+        shared_parts(old.path, path, from_end=True),
+        shared_parts(old.path, path),
     )

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from palace.memory.anchors.anchor import Anchor
-from palace.memory.anchors.clues import WORD, key_of
+from palace.memory.anchors.clues import code_words, key_of
 from palace.memory.anchors.snapshots import text_hash
 from palace.workspace.secrets import MASK
 from palace_scanners.facts import CALLABLE_KINDS
@@ -22,9 +22,9 @@ DISTINCTIVE_SHINGLES = 12
 
 
 def shingles(text: str, symbol: str) -> set[int]:
-    """Its words and pairs of words, less its own name."""
+    """Its words and pairs of words, less its own name and its line comments."""
     own = symbol.split(".")
-    words = [word for word in WORD.findall(text) if word not in own]
+    words = [word for word in code_words(text) if word not in own]
     return set(map(key_of, {*words, *map(" ".join, pairwise(words))}))
 
 
@@ -47,7 +47,7 @@ class Likeness:
     @cached_property
     def words(self) -> tuple[str, ...]:
         """Long words tend to be rare ones."""
-        words = set(WORD.findall(self._anchor.snapshot.replace(MASK, ""))) - {self._anchor.name}
+        words = set(code_words(self._anchor.snapshot.replace(MASK, ""))) - {self._anchor.name}
         return tuple(sorted(words, key=lambda word: (-len(word), word))[:SEARCH_WORDS])
 
     def is_same_kind(self, unit: Unit) -> bool:

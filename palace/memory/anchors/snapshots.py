@@ -9,6 +9,7 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from palace.memory.anchors.anchor import Anchor
+from palace.memory.anchors.clues import WORD, code_words
 from palace.workspace.secrets import MASK, masked_lines
 from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 MAX_SNAPSHOT = 3000
 _MAX_QUOTE = 80
 _LAYOUT = re.compile(r"""[\s'",;]""")
-_COMMENT = re.compile(r"\s*(?:#|//|/\*|\* )")
 
 
 def masked_text(unit: Unit) -> str:
@@ -51,19 +51,25 @@ def describe_change(anchor: Anchor, unit: Unit) -> str:
         return "its code changed" if anchor.symbol else "the file changed"
     masked = masked_text(unit)
     signature = signature_of(unit, masked)
-    renamed = anchor.signature.replace(anchor.name, unit.symbol.name, 1) if unit.symbol else ""
+    renamed = _renamed(anchor.signature, anchor.symbol, unit.qualified)
     is_new = signature and renamed and _LAYOUT.sub("", signature) != _LAYOUT.sub("", renamed)
-    lines = _changed_lines(anchor, masked, unit.symbol.name if unit.symbol else anchor.name)
+    lines = _changed_lines(anchor, _renamed(anchor.snapshot, anchor.symbol, unit.qualified), masked)
     return f"signature is now {_short(signature)}; {lines}" if is_new else lines
 
 
-def _changed_lines(anchor: Anchor, masked: str, name: str) -> str:
-    before = anchor.snapshot.replace(anchor.name, name, 1)
+def _renamed(text: str, old: str, new: str) -> str:
+    """A new name is shown as the note's place, so it is no part of the change."""
+    names = dict(zip(old.split(".")[::-1], new.split(".")[::-1], strict=False))
+    return WORD.sub(lambda word: names.get(word[0], word[0]), text)
+
+
+def _changed_lines(anchor: Anchor, before: str, masked: str) -> str:
     old, new = (
         [line for line in textwrap.dedent(text).split("\n") if line.strip()]
         for text in (before, masked[: 4 * MAX_SNAPSHOT] if anchor.sample else masked)
     )
-    matcher = difflib.SequenceMatcher(None, *([_LAYOUT.sub("", x) for x in side] for side in (old, new)))
+    bare_old, bare_new = ([_LAYOUT.sub("", line) for line in side] for side in (old, new))
+    matcher = difflib.SequenceMatcher(None, bare_old, bare_new)
     edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
     if anchor.sample and edits and edits[-1][2] == len(old):
         # What follows the snapshot is not new, only unknown.
@@ -73,7 +79,11 @@ def _changed_lines(anchor: Anchor, masked: str, name: str) -> str:
     added = [line for *_, start, end in edits for line in new[start:end]]
     removed = [line for _, start, end, *_ in edits for line in old[start:end]]
     if added or removed:
-        quoted = min([*added, *removed], key=lambda line: bool(_COMMENT.match(line)))
+        # A line with a word that came or went says more than one that was only wrapped anew.
+        shared = set(code_words(before)) & set(code_words(masked))
+        quoted = min(
+            [*added, *removed], key=lambda line: (_is_comment(line), set(code_words(line)) <= shared)
+        )
         counts = f"{'at least ' if anchor.sample else ''}+{len(added)} -{len(removed)} lines"
         return f"{counts}: {'' if quoted in added else 'removed '}`{_short(quoted)}`"
     if respaced := [now for then, now in zip(old, new, strict=False) if then != now]:
@@ -81,6 +91,10 @@ def _changed_lines(anchor: Anchor, masked: str, name: str) -> str:
     if anchor.sample:
         return f"changed after its first {len(before.splitlines())} lines"
     return "a masked value changed" if MASK in masked else "its code changed"
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith(("#", "//", "/*", "* "))
 
 
 def _short(text: str) -> str:
