@@ -114,7 +114,8 @@ def export_and_import(root: Path, elsewhere: Path, sizes: Sizes) -> None:
     _require(contents == _contents(root), "the import differs from what was exported")
     print(
         f"Export ({exported - started:.1f} s) then import ({imported - exported:.1f} s) gave back "
-        f"{len(contents.records):,} records, {len(contents.revisions):,} revisions and {len(contents.links):,} links"
+        f"{len(contents.records):,} records, {len(contents.revisions):,} revisions "
+        f"and {len(contents.links):,} links"
     )
 
 
