@@ -10,8 +10,8 @@ from palace_scanners.terms import terms_of
 
 OPPOSITE, OTHER_VALUE = "opposite advice", "another value"
 SENTENCES_COMPARED = 6
-SAME_SUBJECT, SAME_NOTE = 0.6, 0.75
-"""The share of their terms that two texts must have in common."""
+SAME_SUBJECT, SAME_NOTE = 0.3, 0.7
+"""The share of their terms that two texts must have in common, where one holds all of the other's."""
 
 _NEGATION = re.compile(r"not|no|never|cannot|dont|avoid|stop|\w+n't")
 _FILLER = frozenset(
@@ -24,21 +24,23 @@ _OPPOSITES = """enable/disable allow/forbid allow/deny allow/reject accept/rejec
     mandatory/optional safe/unsafe true/false include/exclude synchronous/asynchronous sync/async before/after
     mutable/immutable sensitive/insensitive keep/remove add/remove public/private increase/decrease
     supported/unsupported fast/slow pass/fail on/off with/without valid/invalid stable/flaky"""
-_CHOOSING = frozenset(
-    {"use", "uses", "using", "prefer", "chose", "in", "with", "on", "as", "via", "is", "are"}
-)
+_CHOOSING = frozenset({"use", "uses", "using", "prefer", "chose", "in", "with", "on", "as", "via"})
 _ARTICLES = frozenset({"a", "an", "the"})
 _WORD = re.compile(r"\d+(?:[.:]\d+)+|[\w']+")
 _NUMBER = re.compile(r"v?(\d[\d.:]*)([a-z]{0,3})")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
-_SMALL_NUMBERS = {
-    word: str(value) for value, word in enumerate("two three four five six seven eight nine ten".split(), 2)
-}
+_SPELLED = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SMALL_NUMBERS = {word: str(value) for value, word in enumerate(_SPELLED, 2)}
+_UNIT = re.compile(
+    r"(?P<ms>ms|milliseconds?)|(?P<s>s|secs?|seconds?)|(?P<m>m|mins?|minutes?)|(?P<h>h|hrs?|hours?)"
+    r"|(?P<d>d|days?)|(?P<w>weeks?)|(?P<mo>months?)|(?P<kb>ki?b)|(?P<mb>mi?b)|(?P<gb>gi?b)"
+)
 _ALTERNATIVE = re.compile(r"(?:instead of|rather than|, not|\bover) (?:a |an |the )?([\w.-]+)", re.IGNORECASE)
 # ERR_75700, E1234, PAY-17, #412, "error 502", a commit: these name a subject, where 8080 is a value.
 _CODE = re.compile(
     r"\b(?!(?:sha|md|utf|v|tls|python|base|int|float|ipv)-?\d)(?:[a-z_]+\d\w*|(?-i:[A-Z]+)-\d+)|#\d+"
-    r"|\b(?:error|code|issue|ticket|bug|case|step|note|number|migration|rule) \d+|\b(?=\d+[a-f])[\da-f]{7,40}\b",
+    r"|\b(?:error|code|issue|ticket|bug|case|step|note|number|migration|rule) \d+"
+    r"|\b(?=\d+[a-f])[\da-f]{7,40}\b",
     re.IGNORECASE,
 )
 
@@ -50,7 +52,8 @@ class Claim(NamedTuple):
     denied: bool
     poles: frozenset[str]
     """Words that have an opposite."""
-    numbers: tuple[str, ...]
+    numbers: frozenset[str]
+    units: frozenset[str]
     chosen: dict[str, frozenset[str]]
     """The terms after each word like "use"."""
     rejected: frozenset[str]
@@ -80,37 +83,44 @@ def say_the_same(first: str, second: str) -> bool:
     return (
         one.codes == other.codes
         and numbers[0] == numbers[1]
+        and (terms[0] <= terms[1] or terms[1] <= terms[0])
         and _overlap(*terms) >= SAME_NOTE
         and not disagreement(first, second)
     )
 
 
 def _clash(a: Claim, b: Claim) -> str | None:
-    if a.rejected & b.terms and not b.denied and _overlap(a.terms | a.rejected, b.terms | b.rejected) >= 0.5:
+    if _turns_down(a, b) or _turns_down(b, a):
         return OPPOSITE
-    if b.rejected & a.terms and not a.denied and _overlap(a.terms | a.rejected, b.terms | b.rejected) >= 0.5:
-        return OPPOSITE
-    only_a, only_b = a.poles - b.poles, b.poles - a.poles
-    flips = [pair for pair in _PAIRS if pair & only_a and pair & only_b]
+    flips = [pair for pair in _PAIRS if pair & (a.poles - b.poles) and pair & (b.poles - a.poles)]
     ours, theirs = (claim.terms.difference(*flips) for claim in (a, b))
     # A word of its own on each side makes two subjects: "the API port" and "the metrics port".
     nested = ours <= theirs or theirs <= ours
-    shared = len(ours & theirs)
-    alike = _overlap(ours, theirs) >= (SAME_SUBJECT if shared < 3 or not nested else 0.3)
-    numbers_differ = bool(set(a.numbers) - set(b.numbers) and set(b.numbers) - set(a.numbers))
+    alike = nested and _overlap(ours, theirs) >= (SAME_SUBJECT if len(ours & theirs) > 1 else 1)
+    numbers_differ = bool(a.numbers - b.numbers and b.numbers - a.numbers)
     if (a.denied != b.denied) != bool(flips):
-        return OPPOSITE if (alike or (nested and shared > 1)) and not numbers_differ else None
+        return OPPOSITE if alike and not numbers_differ else None
     if a.denied or b.denied:
         return None
-    if numbers_differ:
+    if numbers_differ or (a.units - b.units and b.units - a.units):
         # "Worker 1 has port 81" and "Worker 2 has port 82" are rows of a table.
-        one_change = len(set(a.numbers) ^ set(b.numbers)) == 2
-        return OTHER_VALUE if nested and alike and one_change else None
+        return OTHER_VALUE if alike and len(a.numbers ^ b.numbers) <= 2 else None
     swapped = any(
-        ours - theirs == a.chosen[cue] and theirs - ours == b.chosen[cue]
+        _is_choice(ours - theirs, a.chosen[cue]) and _is_choice(theirs - ours, b.chosen[cue])
         for cue in a.chosen.keys() & b.chosen
     )
-    return OTHER_VALUE if swapped and shared else None
+    return OTHER_VALUE if swapped and ours & theirs else None
+
+
+def _turns_down(a: Claim, b: Claim) -> bool:
+    """Whether one says "instead of X" where the other advises X."""
+    same_subject = _overlap(a.terms | a.rejected, b.terms | b.rejected) >= 0.5
+    return bool(a.rejected & b.terms) and not b.denied and same_subject
+
+
+def _is_choice(own: frozenset[str], chosen: frozenset[str]) -> bool:
+    """Whether all that sets a claim apart is the name of what it chose, which may be two words."""
+    return chosen <= own and len(own - chosen) <= 1 and len(own) <= max(2, len(chosen))
 
 
 def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
@@ -129,7 +139,8 @@ def _claim(sentence: str) -> Claim:
     rejected = frozenset(terms_of(" ".join(_ALTERNATIVE.findall(sentence))))
     terms: set[str] = set()
     poles: set[str] = set()
-    numbers: list[str] = []
+    numbers: set[str] = set()
+    units: set[str] = set()
     chosen: dict[str, frozenset[str]] = {}
     denied, previous = False, ""
     for word in _WORD.findall(_ALTERNATIVE.sub("", sentence)):
@@ -139,7 +150,10 @@ def _claim(sentence: str) -> Claim:
         if _NEGATION.fullmatch(lower):
             denied = True
         elif number := _NUMBER.fullmatch(_SMALL_NUMBERS.get(lower, lower)):
-            numbers.append(number[1])
+            numbers.add(number[1])
+            units |= _units(number[2])
+        elif numbers and (unit := _units(lower)):
+            units |= unit
         else:
             own = frozenset(terms_of(word)) - _FILLER
             terms |= own
@@ -147,7 +161,20 @@ def _claim(sentence: str) -> Claim:
             if own and previous in _CHOOSING:
                 chosen.setdefault(previous.removesuffix("s"), own)
         previous = lower
-    return Claim(frozenset(terms), denied, frozenset(poles), tuple(numbers), chosen, rejected - terms)
+    return Claim(
+        frozenset(terms),
+        denied,
+        frozenset(poles),
+        frozenset(numbers),
+        frozenset(units),
+        chosen,
+        rejected - terms,
+    )
+
+
+def _units(word: str) -> set[str]:
+    unit = _UNIT.fullmatch(word)
+    return {unit.lastgroup} if unit and unit.lastgroup else set()
 
 
 def _pole(word: str) -> str:

@@ -1,4 +1,4 @@
-"""What kind of note a text is, and which sentences of a conversation are worth keeping, from English wording."""
+"""From English wording: what kind of note a text is, and which sentences of a talk are worth keeping."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,30 +24,37 @@ _LABELS: dict[str, Kind] = {
 _SETTLED = _any_of(
     "decided|agreed|chose|opted|settled on|standardi[sz]ed? on|went with|going with|go with",
     "(?:we|i|team) (?:have |has )?(?:picked|selected|adopted|rejected|ruled out|dropped|switched|moved)",
-    "(?:was|were|been|is) (?:chosen|picked|selected|adopted|approved)|the (?:decision|plan) is",
-    "from now on|going forward|henceforth",
+    "(?:was|were|been|is) (?:chosen|picked|selected|adopted|approved)|^(?:switched|migrated) to",
+    "(?:the|our) (?:decision|plan|policy|convention) is|from now on|going forward|henceforth|by design",
 )
 _PROPOSED = _any_of(
     "what if|how about|what about|why not|why don't we|maybe|perhaps|some ?day|one day|i wonder",
-    "(?:we|you|one) (?:could|might)|^(?:could|should|might) we|^could|^consider|^explore|^investigate|^try",
-    "(?:would|could|might|may|it'd) be (?:\\w+ )?(?:nice|good|great|cool|useful|handy|better|worth|interesting|helpful)",
+    "we (?:could|might)(?! not)|^(?:can|could|should|might) we|^could(?! not)",
+    "^consider|^explore|^investigate",
+    r"(?:would|could|might|may|it'd) be (?:\w+ )?(?:nice|good|great|cool|useful|handy|better|worth|helpful)",
     r"worth (?:\w+ing|a (?:try|look))|nice to have|i (?:suggest|propose)|(?:an|one|another) (?:idea|option)",
-    "(?:would|could|might) (?:help|simplify|speed|save|reduce|cut|improve|let|make)|should (?:probably|consider)",
+    "(?:would|could|might) (?:help|simplify|speed|save|reduce|cut|improve|let|make)",
+    "should (?:probably|consider)|^eventually|i'd (?:love|like)",
 )
 _INTENDED = _any_of(
-    "we(?:'ll| will| won't| shall)|we(?:'re| are) (?:not )?(?:going to|switching|moving|dropping|keeping|adopting|staying|sticking)",
-    "let's (?:use|keep|stick|switch|adopt|drop|move|stay)|we (?:use|keep|prefer|store|don't support|no longer)",
-    "^(?:adopt|switch to|stick (?:with|to))|^use .{1,80} (?:instead of|rather than|over)|will (?:be used|stay|remain|use)",
+    "we(?:'ll| will| won't| shall| should)(?! (?:probably|consider|see|take a look|check))",
+    "we(?:'re| are) (?:not )?(?:going to|switching|moving|dropping|keeping|adopting|staying|sticking)",
+    "let's (?:use|keep|stick|switch|adopt|drop|move|stay)",
+    "we (?:use|keep|prefer|store|don't support|no longer)|will (?:be (?:used|kept|stored)|stay|remain)",
+    "^(?:adopt|switch to|stick (?:with|to))|^use .{1,80} (?:instead of|rather than|over|because)",
 )
 _DISCOVERED = _any_of(
-    "turn(?:s|ed) out|learn(?:ed|t)|(?:found|discovered|noticed|reali[sz]ed) (?:out|that)|root cause|caused by",
-    "the (?:fix|cause|problem|bug|issue|trick|catch|culprit|reason|workaround) (?:is|was)|gotcha|beware|watch out",
-    "note that|keep in mind|be careful|remember (?:to|that)|make sure|^always|^never|must|ha(?:s|ve) to be",
-    "silently|only works|(?:fails?|breaks?|crash(?:es)?|hangs?) (?:when|if|unless|because|on|with|without)|otherwise",
+    "turn(?:s|ed) out|learn(?:ed|t)|(?:found|discovered|noticed|reali[sz]ed) (?:out|that)",
+    "the (?:fix|cause|problem|bug|issue|trick|catch|culprit|reason|workaround) (?:is|was)",
+    "root cause|caused by|due to|happens (?:because|when|if)|gotcha|beware|watch out|unless|otherwise",
+    "note that|keep in mind|be careful|remember (?:to|that)|make sure|^always|^never",
+    "must(?! have)|ha(?:s|ve) to be|you (?:need|have) to|silently|only works",
+    "(?:fails?|breaks?|crash(?:es)?|hangs?) (?:when|if|because|on|with|without)",
 )
-# What a speaker is doing right now is true for a minute.
+# Talk about the conversation, or about what a speaker is doing, is true for a minute.
 _PASSING = _any_of(
-    "^(?:(?:ok(?:ay)?|now|first|next|then|sure),? )*(?:let me|i'll|i will|i'm going to|thanks|thank you|sorry)"
+    "^(?:(?:ok(?:ay)?|now|first|next|then|sure),? )*(?:let me|i'll|i will|i'm going to|thanks|thank you)",
+    "^sorry|^(?:can|could|would|maybe|perhaps) you",
 )
 _FENCED = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.DOTALL | re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+|\n(?! *[a-z])")

@@ -1,0 +1,36 @@
+"""Tools that find notes which may not both hold."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from palace.mcp.arguments import Alias
+from palace.mcp.call import Call
+from palace.mcp.registry import tool
+from palace.operations import contradictions
+from palace_outputs.document import Document
+
+Scope = Annotated[contradictions.Level | None, "Only pairs with a note at this level."]
+
+
+@tool("contradiction", read_only=True)
+def recall_contradictions(
+    call: Call,
+    scope: Scope = None,
+    resolved: Annotated[bool, "List those with a retired side instead."] = False,
+    limit: Annotated[int, "Most pairs.", Meta(ge=1, le=1000)] = 20,
+) -> Document:
+    """List pairs of notes on one subject with opposite advice or another value. They are yours to judge."""
+    return contradictions.list_contradictions(call.project, scope, resolved=resolved, limit=limit)
+
+
+@tool("contradiction", read_only=True)
+def recall_contradiction_check(call: Call, id_: Annotated[str, "The note.", Alias("recordId")]) -> Document:
+    """Find the notes that may contradict one note."""
+    return contradictions.check_contradictions(call.project, id_)
+
+
+@tool("contradiction", read_only=True)
+def recall_contradiction_summary(call: Call, scope: Scope = None) -> Document:
+    """Count open and resolved contradiction candidates."""
+    return contradictions.summarise_contradictions(call.project, scope)

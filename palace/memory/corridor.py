@@ -1,0 +1,80 @@
+"""What crosses projects: a person's own learnings, and the workspaces that they linked."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from palace.memory import locations
+from palace.memory.database import Database
+from palace.memory.records import Record, timestamp
+from palace.memory.selection import Selection
+from palace.memory.store import Store
+from palace.workspace.errors import PalaceError
+from palace.workspace.workspace import Workspace
+
+LEARNINGS_PATH = "/corridor/learnings"
+WORKSPACES_PATH = "/corridor/workspaces"
+_NAME = re.compile(r"\w[\w.-]{0,63}")
+
+
+def promote(personal: Store, learning: Record, content: str) -> tuple[Record, bool]:
+    """The personal learning, and whether it is new. One promoted before takes the new wording."""
+    with personal.transaction():
+        known = personal.find(Selection(under="/corridor", kinds=["learning"]))
+        words = content.casefold().split()
+        earlier = next((each for each in known if each.body.casefold().split() == words), None) or next(
+            (each for each in known if each.meta.get("promotedFrom") == learning.id), None
+        )
+        if earlier is None:
+            # Tags, rationale and anchors stay behind: they speak of the project.
+            fields = {"confidence": learning.confidence, "meta": {"promotedFrom": learning.id}}
+            return personal.add(Record.new("learning", LEARNINGS_PATH, content, **fields)), True
+        if earlier.body != content or not earlier.is_live:
+            earlier = personal.update(earlier, body=content, status="active", used_at=timestamp())
+        return earlier, False
+
+
+def workspaces(personal: Store) -> list[Record]:
+    """Each has its name, and its folder as the body."""
+    return personal.find(Selection(path=WORKSPACES_PATH), "oldest")
+
+
+def link(personal: Store, name: str, folder: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise PalaceError(
+            f"{name[:80]!r} can't name a workspace. Use up to 64 letters, digits, - _ and dots."
+        )
+    root = Path(folder).expanduser().resolve()
+    if not root.is_dir():
+        raise PalaceError(f"{folder} is not a folder. Give the root of the other project.")
+    with personal.transaction():
+        for other in workspaces(personal):
+            if (other.name, other.body) == (name, str(root)):
+                return
+            if other.name == name or other.body == str(root):
+                raise PalaceError(
+                    f"{other.body} is linked as {other.name}. First run: palace corridor unlink {other.name}"
+                )
+        personal.add(Record.new("workspace", WORKSPACES_PATH, str(root), name=name))
+
+
+def unlink(personal: Store, name: str) -> None:
+    found = [each.id for each in workspaces(personal) if each.name == name]
+    if not found:
+        raise PalaceError(f"No workspace is linked as {name[:80]!r}. See `palace corridor links`.")
+    personal.delete(found)
+
+
+@contextmanager
+def reading(workspace: Record) -> Iterator[Store]:
+    """A linked workspace's project memory, which refuses to be written."""
+    if not Path(workspace.body).is_dir():
+        raise PalaceError(f"{workspace.body} is missing. Restore it, or unlink it.")
+    other = Workspace.open(workspace.body)
+    with closing(Database(locations.project_file(other), _refuse_writing)) as database:
+        yield Store(database, locations.project_space(other))
+
+
+def _refuse_writing(folder: Path) -> None:
+    raise PalaceError(f"{folder} belongs to a linked workspace, which is read-only. Run Palace there.")

@@ -1,0 +1,66 @@
+"""Confidence in a learning fades while nobody uses it."""
+
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from palace.memory.records import Record, timestamp
+from palace.memory.selection import Selection
+from palace.memory.store import Store
+from palace.workspace.config import ConfidenceDecay
+
+LEARNINGS = Selection(kinds=["learning"], live=True)
+REINFORCEMENT = 0.1
+LONGEST_DAYS = 100_000
+"""Dates can't go back much further."""
+_BATCH = 200
+"""Other writers get their turn between batches."""
+
+
+class Fade(NamedTuple):
+    record: Record
+    idle_days: int
+    steps: int
+    """Whole intervals since the days of grace ended, charged already or not."""
+    confidence: float
+
+
+def moved(confidence: float, amount: float) -> float:
+    return round(min(1.0, max(0.0, confidence + amount)), 4)
+
+
+def idle(settings: ConfidenceDecay) -> Selection:
+    since = timestamp(timedelta(days=min(settings.decay_days, LONGEST_DAYS)))
+    return Selection(kinds=["learning"], live=True, unused_since=since)
+
+
+def due(store: Store, settings: ConfidenceDecay) -> list[Fade]:
+    """The longest unused first."""
+    fades = (_fade(record, settings) for record in store.find(idle(settings), "oldest"))
+    return sorted(filter(None, fades), key=lambda fade: -fade.idle_days)
+
+
+def apply(store: Store, settings: ConfidenceDecay) -> list[Fade]:
+    ids = [fade.record.id for fade in due(store, settings)]
+    applied = []
+    for start in range(0, len(ids), _BATCH):
+        with store.transaction():
+            # Read again under the lock: another process may have used or decayed them since.
+            for record in store.find(Selection(ids=ids[start : start + _BATCH], live=True)):
+                if fade := _fade(record, settings):
+                    meta = record.meta | {"decay": {"since": record.used_at, "steps": fade.steps}}
+                    # Fading is no news, so it leaves the time of the last edit alone.
+                    store.update(record, confidence=fade.confidence, meta=meta, updated_at=record.updated_at)
+                    applied.append(fade)
+    return sorted(applied, key=lambda fade: -fade.idle_days)
+
+
+def _fade(record: Record, settings: ConfidenceDecay) -> Fade | None:
+    idle_days = (datetime.now(UTC) - datetime.fromisoformat(record.used_at).astimezone(UTC)).days
+    steps = (idle_days - settings.decay_days) // settings.decay_interval
+    match record.meta.get("decay"):
+        case {"since": record.used_at, "steps": int(charged)}:
+            owed = steps - charged
+        case _:
+            owed = steps
+    confidence = max(settings.min_confidence, moved(record.confidence, -owed * settings.decay_rate))
+    return Fade(record, idle_days, steps, confidence) if owed > 0 and confidence < record.confidence else None
