@@ -16,6 +16,8 @@ class Twin(msgspec.Struct, frozen=True, array_like=True):
     path: str
     symbol: str
     hash: str
+    score: float = 1.0
+    """How alike the two were."""
 
 
 class Anchor(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename="camel"):

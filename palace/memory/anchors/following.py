@@ -42,7 +42,10 @@ class Search:
     def twins(self) -> list[Twin]:
         """Whatever could be mistaken for the code if it were deleted now, the most alike first."""
         found = self._candidates([self._anchor.path, *self._other_paths()], TWIN_MARGIN)
-        return [Twin(c.unit.file.path, c.unit.qualified, c.unit.hash) for c in self._best_first(list(found))]
+        return [
+            Twin(c.unit.file.path, c.unit.qualified, c.unit.hash, round(c.score, 2))
+            for c in self._best_first(list(found))
+        ]
 
     def successor(self) -> Candidate | None:
         near = self._unclaimed(list(self._candidates([self._anchor.path])))
@@ -128,6 +131,8 @@ class Search:
         unit = candidate.unit
         if twin.hash != self._anchor.hash and (unit.hash == twin.hash or candidate.is_same):
             return unit.hash == twin.hash
+        if twin.hash != self._anchor.hash and candidate.score > (1 + twin.score) / 2:
+            return False  # nearer to the anchored text than to the twin's
         return _closeness(twin, unit) >= _closeness(self._anchor, unit)
 
 
