@@ -21,6 +21,8 @@ _LINES_PER_INNER_ITEM = 20
 # These keep one enormous line or docstring from costing everything after it its place.
 _CHARACTERS_PER_LINE = 160
 _CHARACTERS_ALWAYS_KEPT = 500
+_TOKENS_PER_LINE = 12
+_FULL_ENOUGH = 0.94
 
 
 class BudgetTooSmallError(ValueError):
@@ -42,12 +44,21 @@ def fit(document: AnyListing, render: Callable[[Document], str], max_tokens: int
 
     if (frame := cost(0)) > max_tokens:
         raise BudgetTooSmallError(max_tokens, min(frame, whole))
-    fits, too_much = 0, 16
-    while cost(too_much) <= max_tokens:
-        fits, too_much = too_much, too_much * 2
-    while too_much - fits > 1:
-        middle = (fits + too_much) // 2
-        fits, too_much = (middle, too_much) if cost(middle) <= max_tokens else (fits, middle)
+    # Cost grows about evenly with the allowance, so aiming along that line beats bisecting.
+    fits, spent, allowance = 0, frame, max(1, max_tokens // _TOKENS_PER_LINE)
+    too_much: int | None = None
+    overspent = whole
+    while spent < _FULL_ENOUGH * max_tokens and (too_much is None or too_much - fits > 1):
+        if (tokens := cost(allowance)) <= max_tokens:
+            fits, spent = allowance, tokens
+        else:
+            too_much, overspent = allowance, tokens
+        aim = (1 + _FULL_ENOUGH) / 2 * max_tokens
+        if too_much is None:
+            allowance = fits + max(1, int(fits * min(3, (aim - spent) / max(1, spent - frame))))
+        else:
+            share = (aim - spent) / (overspent - spent)
+            allowance = fits + max(1, int((too_much - fits) * min(0.9, max(0.1, share))))
     return _cut(document, fits)
 
 
@@ -64,7 +75,13 @@ class _Cutter:
 
     def part(self, part: AnyPart, inner: bool) -> AnyPart:
         names = zip(part.__struct_fields__, part.__struct_encode_fields__, strict=True)
-        return replace(part, **{field: self._value(getattr(part, field), key, inner) for field, key in names})
+        values = ((field, key, getattr(part, field)) for field, key in names)
+        cuts = {
+            field: self._value(value, key, inner)
+            for field, key, value in values
+            if value and (len(value) > _CHARACTERS_ALWAYS_KEPT if type(value) is str else True)
+        }
+        return replace(part, **cuts)
 
     def _value(self, value: Any, key: str, inner: bool) -> Any:
         match value:

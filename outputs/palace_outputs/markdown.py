@@ -1,5 +1,6 @@
 """Documents as compact Markdown. Agents read it, so it escapes only what a parser would take for markup."""
 
+import functools
 import re
 from collections.abc import Iterable
 
@@ -95,6 +96,7 @@ def _inline(spans: Iterable[Span]) -> str:
     return (finished + _escape(prose)).strip()
 
 
+@functools.lru_cache(maxsize=512)  # fitting a budget renders the same text several times
 def _escape(text: str) -> str:
     return _INLINE_MARKUP.sub(lambda found: found["harmless"] or f"\\{found[0]}", text)
 

@@ -20,7 +20,8 @@ def admit_text(text: str, limit: int = MAX_CHARACTERS) -> None:
 
     if len(text) > limit:
         raise PalaceError(
-            f"The text has {len(text):,} characters, and the limit is {limit:,}. Nothing was stored: split it."
+            f"The text has {len(text):,} characters, and the limit is {limit:,}. "
+            "Nothing was stored: split it."
         )
     try:
         text.encode()
@@ -28,7 +29,8 @@ def admit_text(text: str, limit: int = MAX_CHARACTERS) -> None:
         raise PalaceError("The text is not valid Unicode. Nothing was stored: send it as UTF-8.") from error
     if credential := find_credential(text):
         raise PalaceError(
-            f"The text holds a credential ({credential}). Nothing was stored: say where the secret is kept instead."
+            f"The text holds a credential ({credential}). "
+            "Nothing was stored: say where the secret is kept instead."
         )
 
 

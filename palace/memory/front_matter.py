@@ -12,6 +12,8 @@ MAX_DEPTH = 12
 
 _BLOCK = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 _UNCLOSED = re.compile(r"\A\s*---[ \t]*\n\w+:")
+# Text pasted from a page has no-break spaces where YAML needs plain ones: in the indent, and after a key.
+_LINE_START = re.compile(r"^[ \xa0]*(?:-[ \xa0]+)?(?:\w+:[ \xa0]+)?", re.MULTILINE)
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULL = "tag:yaml.org,2002:null"
 
@@ -23,7 +25,7 @@ class FrontMatter:
         block = _BLOCK.match(text)
         if not block and _UNCLOSED.match(text):
             raise PalaceError("its front matter never ends. Close it with a line of ---")
-        self._source = block[1] if block else ""
+        self._source = _LINE_START.sub(lambda start: start[0].replace("\xa0", " "), block[1]) if block else ""
         self.body = (text[block.end() :] if block else text).strip("\n").rstrip()
         self._root = _compose(self._source, text.count("\n", 0, block.start(1)) if block else 0)
         self._nodes: dict[str, yaml.Node] = {}

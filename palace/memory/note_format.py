@@ -17,6 +17,7 @@ STATUSES = sorted({"active", "exploring", "implemented", *RETIRED})
 _META_WITH_OWN_KEY = ("tags", "rationale", "symbol", "source")
 _FENCED = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+_CURLY_QUOTED = re.compile("\\A[\u201c\u201e\u2018]([^\u201c\u201d\u2018]*)[\u201d\u201c\u2019]\\Z")
 _ID = re.compile(r"[\w.:-]{1,80}")
 
 
@@ -108,7 +109,12 @@ def render(note: NoteFile, old_text: str = "", shown: NoteFile | None = None) ->
 def _text(front: FrontMatter, key: str) -> str:
     if not isinstance(value := front.get(key), str):
         raise PalaceError(f"its {key} must be one piece of text. Put it in quotes")
-    return value.strip()
+    return value.strip() if key == "rationale" else _unquoted(value)
+
+
+def _unquoted(name: str) -> str:
+    """An editor may curl the quotes around a value, and YAML then takes them as part of it."""
+    return _CURLY_QUOTED.sub(r"\1", name.strip())
 
 
 def _choice(front: FrontMatter, key: str, choices: list[str], default: str) -> str:
@@ -125,10 +131,10 @@ def _confidence(text: str) -> float:
 
 
 def _tags(value: object) -> list[str]:
-    tags = value.split(",") if isinstance(value, str) else value
+    tags = _unquoted(value).split(",") if isinstance(value, str) else value
     if not isinstance(tags, list) or not all(isinstance(tag, str) for tag in tags):
         raise PalaceError("its tags must be a list of words, such as [billing, tax]")
-    return list(dict.fromkeys(tag.strip() for tag in tags if tag.strip()))
+    return list(dict.fromkeys(filter(None, map(_unquoted, tags))))
 
 
 def _meta(value: object) -> dict[str, Any]:
@@ -154,8 +160,8 @@ def _place(value: object) -> Place:
     parts = {"path": value} if isinstance(value, str) else value
     if not isinstance(parts, dict) or not all(isinstance(parts.get(key, ""), str) for key in Place._fields):
         raise PalaceError("its anchor must be `path`, `path::symbol`, or the keys path, symbol and hash")
-    spelling, _, symbol = parts.get("path", "").partition("::")
+    spelling, _, symbol = _unquoted(parts.get("path", "")).partition("::")
     path = posixpath.normpath(spelling.strip().replace("\\", "/"))
     if path.split("/")[0] in ("", ".", "..") or re.search(r"^\w:/|\0", path):
         raise PalaceError(f"its anchor is {spelling[:80]!r}. Give a file's path from the project's root")
-    return Place(path, (parts.get("symbol") or symbol).strip(), parts.get("hash", "").strip())
+    return Place(path, _unquoted(parts.get("symbol") or symbol), _unquoted(parts.get("hash", "")))

@@ -14,7 +14,7 @@ COPIES = "copies"
 NOTES_PATH = "/project/notes"
 NOTES_FOLDER = ".palace/notes"
 NOTE_KINDS = ("learning", "decision", "idea")
-UNSEARCHED_KINDS = ("session", "activity")
+UNSEARCHED_KINDS = ("session", "activity", "workspace")
 UNRECALLED_KINDS = (*UNSEARCHED_KINDS, "conversation")
 RETIRED = frozenset({"obsolete", "archived", "superseded", "reversed", "dropped"})
 """Statuses that keep a record out of recall, packs and briefs."""

@@ -21,6 +21,7 @@ MIGRATIONS = [
         "CREATE INDEX records_by_path ON records (path)",
         "CREATE INDEX records_by_kind ON records (kind, updated_at)",
         "CREATE INDEX records_by_scope ON records (scope, live, confidence)",
+        "CREATE INDEX records_counted_by_scope ON records (scope, live, kind, space)",
         """CREATE TABLE links (seq INTEGER PRIMARY KEY, space TEXT NOT NULL, source TEXT NOT NULL,
         relation TEXT NOT NULL, target TEXT NOT NULL, symbol TEXT NOT NULL, hash TEXT NOT NULL,
         detail TEXT NOT NULL, clues TEXT NOT NULL, UNIQUE (source, relation, target, symbol, space))""",

@@ -44,11 +44,11 @@ def search(stores: Sequence[Store], text: str, selection: Selection, limit: int)
         for store in sizes
         for pair in store.with_terms(_candidates(store, probes[store], weights, selection, limit))
     ]
-    mean_length = sum(len(held) for _, held in found) / max(1, len(found))
+    mean_length = sum(len(record.body) for record, _ in found) / max(1, len(found)) or 1.0
     whole = sum(weights.values()) or 1.0
     scored = []
     for record, held in found:
-        counts, norm = Counter(held), K1 * (1 - B + B * len(held) / mean_length)
+        counts, norm = Counter(held), K1 * (1 - B + B * len(record.body) / mean_length)
         shared = [term for term in terms if term in counts]
         score = sum(weights[term] * counts[term] * (K1 + 1) / (counts[term] + norm) for term in shared)
         scored.append(Scored(record, score, sum(weights[term] for term in shared) / whole))
@@ -69,7 +69,9 @@ def _candidates(
             held[position].add(term)
     present = sorted((term for term in probes if probes[term]), key=lambda term: -weights[term])
     common = [term for term in present if len(probes[term]) >= max(PROBE, limit)]
-    groups = {(rare, term) for rare in present[:1] for term in common[:COMBINED_TERMS] if term != rare}
+    groups: set[tuple[str, ...]] = {
+        (rare, term) for rare in present[:1] for term in common[:COMBINED_TERMS] if term != rare
+    }
     groups.update(combinations(common[:COMBINED_TERMS], 2))
     if common:
         groups.update(tuple(present[:count]) for count in (3, 4, 6, len(present)) if len(present) > 2)

@@ -152,7 +152,8 @@ class Store:
                 self._rows("INSERT OR IGNORE INTO clues VALUES (?, ?, ?)", [clue, link.target, link.symbol])
 
     def unlink(self, link: Link) -> bool:
-        sql = "DELETE FROM links WHERE source = ? AND relation = ? AND target = ? AND symbol = ? AND space = ? RETURNING 1"
+        sql = """DELETE FROM links WHERE source = ? AND relation = ? AND target = ? AND symbol = ?
+            AND space = ? RETURNING 1"""
         with self.transaction():
             return bool(self._rows(sql, [link.source, link.relation, link.target, link.symbol, self.space]))
 
@@ -200,7 +201,8 @@ class Store:
         return [seq for (seq,) in self._rows(sql, [_quoted(terms), *arguments, limit])]
 
     def with_terms(self, positions: Collection[int]) -> list[tuple[Record, list[str]]]:
-        sql = f"SELECT {_COLUMNS}, terms FROM records r CROSS JOIN search ON search.rowid = r.seq WHERE r.seq {_AMONG}"
+        sql = f"""SELECT {_COLUMNS}, terms FROM records r CROSS JOIN search ON search.rowid = r.seq
+            WHERE r.seq {_AMONG}"""
         return [(_record(row[:-1]), row[-1].split()) for row in self._rows(sql, [_json(list(positions))])]
 
     def last_position(self) -> int:

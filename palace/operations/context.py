@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from palace.memory.paths import shared_path
 from palace.memory.records import scope_key
 from palace.memory.store import Store
 from palace.operations.knowledge import KNOWLEDGE, by_importance, counted_notes_about, present, room_of
@@ -70,7 +71,7 @@ def explain_scope(project: Project, path: str) -> ScopeChain:
 
 
 def scope_notes(project: Project, stores: list[Store], scope: str | None) -> tuple[list[Note], int]:
-    """The most trusted notes of a scope, and how many more there are. Those tied to code belong to it instead."""
+    """A scope's most trusted notes that are not tied to code, and how many more there are."""
     selection = replace(KNOWLEDGE, scope=scope, kinds=INHERITED_KINDS)
     records = [record for store in stores for record in store.find(selection, "confidence", MAX_PER_SCOPE)]
     total = (
@@ -103,7 +104,7 @@ def _levels(project: Project, path: str) -> list[Level]:
 
 
 def _file(project: Project, spelling: str) -> str:
-    path = project.workspace.relative(spelling)
+    path = shared_path(project.workspace, spelling)
     if not path or (project.workspace.root / path).is_dir():
         raise PalaceError(f"{spelling} is a folder. Give a file; it need not exist yet.")
     return path

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from palace.memory.anchors import Anchor, Location
+from palace.memory.paths import shared_path
 from palace.memory.records import ABOUT, PERSONAL, UNRECALLED_KINDS, Link, Record
 from palace.memory.selection import Selection
 from palace.memory.store import Store
@@ -27,7 +28,7 @@ _KIND_ORDER = {"postmortem": 0, "decision": 1, "learning": 1}
 
 def about(project: Project, record_id: str, path: str, symbol: str = "", line: int = 0) -> Link:
     """A link to the code as it is now."""
-    relative = project.workspace.relative(path)
+    relative = shared_path(project.workspace, path)
     if not relative or (project.workspace.root / relative).is_dir():
         raise PalaceError(f"{path} is a folder. Name a file, or use the scope `room`.")
     return project.memory.tracker.capture(relative, symbol, line).to_link(record_id)

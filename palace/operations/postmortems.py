@@ -8,6 +8,7 @@ from typing import get_args
 from msgspec.structs import replace
 
 from palace.memory.claims import say_the_same
+from palace.memory.paths import shared_path
 from palace.memory.postmortems import KIND, Account, Severity, Status
 from palace.memory.records import ABOUT, NOTES_PATH, Link, Record, scope_key
 from palace.memory.selection import Selection
@@ -50,11 +51,11 @@ def store_postmortem(
     )
     earlier = next((r for r in memory.project.find(_ALL, limit=_COMPARED) if _repeats(account, r)), None)
     record = account.record("recurring" if earlier else "open")
-    paths = dict.fromkeys(map(project.workspace.relative, _distinct(files)))
+    paths = dict.fromkeys(shared_path(project.workspace, file) for file in _distinct(files))
     if folders := [path or "." for path in paths if (project.workspace.root / path).is_dir()]:
         raise PalaceError(f"{folders[0]} is a folder. Name the files that were affected.")
     links = [about(project, record.id, path) for path in paths]
-    related = filter(None, (account.related_decision, earlier and earlier.id))
+    related = filter(None, (account.related_decision, earlier.id if earlier else None))
     memory.project.add(
         record, [*links, *(Link(source=record.id, relation="related", target=t) for t in related)]
     )

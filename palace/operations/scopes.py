@@ -3,6 +3,7 @@
 from typing import Literal
 
 from palace.index.rooms import ROOT_ROOM
+from palace.memory.paths import shared_path
 from palace.operations.arguments import suggestion
 from palace.operations.project import Project
 from palace.workspace.errors import PalaceError
@@ -15,14 +16,12 @@ def checked_scope(project: Project, scope: str | None, scope_path: str | None) -
     if not scope_path:
         return scope or "palace", ""
     if scope == "palace":
-        raise PalaceError(
-            f"The scope `palace` is the whole project, so it takes no path. For {scope_path}, use `file` or `room`."
-        )
+        raise PalaceError(f"The scope `palace` takes no path. For {scope_path}, use `file` or `room`.")
     if scope == "room" or (
-        not scope and (project.workspace.root / project.workspace.relative(scope_path)).is_dir()
+        not scope and (project.workspace.root / shared_path(project.workspace, scope_path)).is_dir()
     ):
         return "room", _room(project, scope_path)
-    return "file", project.workspace.relative(scope_path)
+    return "file", shared_path(project.workspace, scope_path)
 
 
 def _room(project: Project, spelling: str) -> str:
@@ -30,7 +29,7 @@ def _room(project: Project, spelling: str) -> str:
     names = list(dict.fromkeys([*plan.curated, *plan.detected.values(), ROOT_ROOM]))
     if found := [name for name in names if name.lower() == wanted]:
         return found[0]
-    path = project.workspace.relative(spelling)
+    path = shared_path(project.workspace, spelling)
     if (project.workspace.root / path).exists():
         return plan.room_of(path if (project.workspace.root / path).is_file() else f"{path}/_".lstrip("/"))
     if len(found := [name for name in names if name.lower().endswith(f"/{wanted}")]) == 1:

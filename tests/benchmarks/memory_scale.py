@@ -82,9 +82,7 @@ def main(small=1000, large=100_000):
         os.environ["PALACE_HOME"] = home
         before, after = timings(small), timings(large)
     for tool in before:
-        print(
-            f"{tool}: {before[tool]:.1f} ms at {small:,}, {after[tool]:.1f} ms at {large:,} ({after[tool] / before[tool]:.1f}x)"
-        )
+        print(f"{tool}: {before[tool]:.1f} ms at {small:,}, {after[tool]:.1f} ms at {large:,}")
     return any(after[tool] > max(FAST_ENOUGH_MS, MAX_RATIO * before[tool]) for tool in before)
 
 

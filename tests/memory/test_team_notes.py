@@ -84,6 +84,11 @@ def test_a_shared_note_reaches_a_clone_and_notices_change(shop, tmp_path):
         NOTE.replace("shop/cart/", ".\\shop\\cart\\").replace("Cart.total", "total"),
         NOTE.replace("0.8", "80%").replace("[money, no]", "money, no"),
         NOTE.replace("0.8", "0,8"),
+        NOTE.replace(": ", ":\xa0"),
+        NOTE.replace(" [money, no]", "\n\xa0\xa0-\xa0money\n\xa0\xa0-\xa0no"),
+        NOTE.replace("shop/", "\u201cshop/").replace("Cart.total", "Cart.total\u201d"),
+        NOTE.replace("money", "\u2018money\u2019").replace("decision", "\u201cdecision\u201d"),
+        NOTE.replace("[money, no]", "\u2018money\u2019, \u2018no\u2019"),
     ],
 )
 def test_every_spelling_is_the_same_note(shop, content):

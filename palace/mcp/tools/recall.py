@@ -38,7 +38,7 @@ def store(
     supersedes: Annotated[str | None, "Id of a note that this replaces."] = None,
     share: Annotated[bool, "Write it to .palace/notes/ for the team."] = False,
 ) -> Document:
-    """Remember a learning, decision or idea. One tied to a file or symbol follows it and is flagged when it changes."""
+    """Remember a learning, decision or idea. One tied to code is flagged when that code changes."""
     return notes.store_note(
         call.project,
         content,
