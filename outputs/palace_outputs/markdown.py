@@ -11,6 +11,7 @@ from palace_outputs.phrases import line_range, one_line
 _INLINE_MARKUP = re.compile(
     r"""
       (?P<harmless> (?<=[^\W_]) _+ (?=[^\W_])   # snake_case
+                  | (?<!\w) _+ (?=[^\W_]) (?!\w*_\b)   # _private, which nothing unescaped can close
                   | (?<=[ ]) \*+ (?=[ ]) )      # a * b
     | [`*_~]
     | <(?![ ])                                  # HTML and autolinks
@@ -23,6 +24,7 @@ _INLINE_MARKUP = re.compile(
 _BLOCK_MARKER = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[#>=|\[]|[-+](?: |$)|-[- ]*$))")
 _CLOSING_HASHES = re.compile(r"(?<= )(?=#+$)")
 _BACKTICKS = re.compile("`+")
+_QUOTED_CODE = re.compile("(?<!`)(`[^`]+`)(?!`)")
 _LANGUAGE = re.compile(r"[A-Za-z0-9+#-]{1,12}")
 
 
@@ -84,16 +86,19 @@ def _paragraph(spans: Iterable[Span]) -> str:
 
 def _inline(spans: Iterable[Span]) -> str:
     """Neighbouring prose is escaped as one, since markup could start in one span and end in the next."""
-    finished, prose = "", ""
+    pieces: list[str] = []  # prose and code spans in turn
+    prose = ""
     for span in spans:
         text = one_line(span.text)
         # An agent would copy the backslashes of `\_\_init\_\_.py`, so such a name becomes a code span.
         if span.style == "name" and _escape(text) != text:
-            finished += (_escape(prose) or " ") + _code_span(text)
+            pieces += [*_QUOTED_CODE.split(prose), _code_span(text)]
             prose = ""
         else:
             prose += text
-    return (finished + _escape(prose)).strip()
+    pieces += _QUOTED_CODE.split(prose)
+    # The space keeps two code spans apart.
+    return "".join(piece if n % 2 else _escape(piece) or " " for n, piece in enumerate(pieces)).strip()
 
 
 @functools.lru_cache(maxsize=512)  # fitting a budget renders the same text several times

@@ -7,7 +7,7 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, bad, dim, name
 from palace_outputs.document import Document, Listing, Part
-from palace_outputs.phrases import aside
+from palace_outputs.phrases import aside_on
 
 AnchorState = Literal["current", "changed", "gone", "none"]
 
@@ -26,26 +26,39 @@ class Note(Part, kw_only=True, omit_defaults=True):
     """`file`, `room`, `palace`, or `corridor` for personal memory."""
     scope_path: str = ""
     """Its room, or its file as it is now called."""
+    files: list[str] = field(default_factory=list)
+    """All its files, if it is about more than one."""
     symbol: str = ""
     line: int = 0
     change: str = ""
     """What has changed in that code."""
     rationale: str = ""
+    outcome: str = ""
+    """How a decision turned out: `success`, `failed` or `mixed`."""
+    outcome_notes: str = ""
     tags: list[str] = field(default_factory=list)
     source: str = ""
     """The Markdown file that holds it."""
     created_at: str = ""
 
+    def outcome_text(self) -> str:
+        return f"[outcome {self.outcome}{': ' * bool(self.outcome_notes)}{self.outcome_notes}]"
+
     def item(self) -> Item:
-        place = "::".join(filter(None, (self.scope_path, self.symbol))) or self.scope * (
-            self.scope != "palace"
+        place = "::".join(filter(None, (self.scope_path, self.symbol)))
+        return Item(
+            self.content,
+            self.rationale and f" Because: {self.rationale}",
+            self.outcome and Span(f" {self.outcome_text()}", "bad" if self.outcome == "failed" else "plain"),
+            doubt(self.anchor, self.change),
+            *aside_on(
+                self.files or ([place] if place else []),
+                f"{self.kind} {self.id}",
+                self.status * (self.status != "active"),
+                f"{self.confidence:.0%}" * (self.kind == "learning"),
+                self.scope * (not place and self.scope != "palace"),
+            ),
         )
-        warning = doubt(self.anchor, self.change) if self.kind != "postmortem" else ""
-        status = self.status * (self.status != "active")
-        remarks = aside(
-            f"{self.kind} {self.id}", status, f"{self.confidence:.0%}" * (self.kind == "learning"), place
-        )
-        return Item(self.content, self.rationale and f" Because: {self.rationale}", warning, remarks)
 
 
 class Notes(Listing, kw_only=True):
@@ -54,7 +67,7 @@ class Notes(Listing, kw_only=True):
 
     def view(self) -> Iterator[Block]:
         yield from (record.item() for record in self.records)
-        if not self.records and not self.omitted:
+        if not (self.records or self.omitted or self.remarks):
             yield Text("Nothing is remembered about that.")
         yield from (Text(dim(remark)) for remark in self.remarks)
 
@@ -70,6 +83,8 @@ class Stored(Listing, kw_only=True):
     id: str
     kind: str
     anchor: AnchorState
+    existed: bool = False
+    """The same note was there already, and `id` is its id."""
     source: str = ""
     """The Markdown file that was written, for a team note."""
     duplicates: list[Note]
@@ -77,7 +92,14 @@ class Stored(Listing, kw_only=True):
     """Candidates, for the caller to judge."""
 
     def view(self) -> Iterator[Block]:
-        yield Text(f"Stored {self.kind} ", name(self.id), " in " * bool(self.source), name(self.source), ".")
+        yield Text(
+            f"{'Already stored as' if self.existed else 'Stored'} {self.kind} ",
+            name(self.id),
+            " in " * bool(self.source),
+            name(self.source),
+            doubt(self.anchor, ""),
+            ". No copy was made." if self.existed else ".",
+        )
         yield from notes_section("Likely duplicates", self.duplicates)
         yield from notes_section("May contradict (retire whichever is wrong)", self.contradictions)
 

@@ -8,7 +8,7 @@ from msgspec import field
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance
 from palace_outputs.notes import AnchorState, doubt
-from palace_outputs.phrases import aside, counted, labelled_names, names, short_id
+from palace_outputs.phrases import aside, aside_on, counted, labelled_names, names, short_id
 
 
 class Scope(Part, kw_only=True):
@@ -72,7 +72,9 @@ class PackedNote(Part, kw_only=True, omit_defaults=True):
 
     def item(self) -> Item:
         place = "::".join(filter(None, (self.path, self.symbol)))
-        return Item(self.content, doubt(self.anchor, self.change), aside(self.id, place))
+        return Item(
+            self.content, doubt(self.anchor, self.change), *aside_on([place] if place else [], self.id)
+        )
 
 
 class ContextPack(Document, kw_only=True):

@@ -7,6 +7,7 @@ from palace_outputs.blocks import Block, Span, Text, dim, name
 
 # C0 and C1 controls drive terminals, bidirectional overrides reorder text, and surrogates aren't UTF-8.
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_PLACES_SHOWN = 8
 _LINE_BREAK = re.compile(r"[\t\r\n][ \t\r\n]*")
 
 
@@ -35,6 +36,12 @@ def aside(*remarks: str) -> Span:
     """The remarks that aren't empty, in brackets."""
     said = "; ".join(remark for remark in remarks if remark)
     return dim(f" ({said})" if said else "")
+
+
+def aside_on(places: Sequence[str], *remarks: str) -> list[str | Span]:
+    """An aside that ends with places, which stay fit to be copied."""
+    said = "; ".join(remark for remark in remarks if remark)
+    return [dim(f" ({said}; "), *names(places, _PLACES_SHOWN), dim(")")] if places else [aside(said)]
 
 
 def names(items: Sequence[str], most: int | None = None) -> list[str | Span]:

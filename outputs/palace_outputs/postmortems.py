@@ -36,7 +36,7 @@ class Postmortem(Document, kw_only=True):
     lessons_learned: list[str]
     prevention_steps: list[str]
     affected_files: list[str]
-    """As they were called when it was written."""
+    """As they were now called."""
     related_decision: str
     resolution: str
     created_at: str

@@ -1,11 +1,12 @@
 """`palace session` and `palace brief`: who is working on what."""
 
-from typing import Annotated, Literal
+from typing import Annotated, cast, get_args
 
 import typer
 
 from palace.cli.flags import MaxTokens
 from palace.cli.run import Run
+from palace.workspace.errors import PalaceError
 from palace_outputs.document import Document
 
 PERSON = "human"
@@ -59,29 +60,42 @@ def start(
 
 def log(
     run: Run,
-    session_id: SessionId,
-    kind: Annotated[
-        Literal["file_read", "file_edit", "search", "command"],
-        typer.Argument(metavar="KIND", help="file_read, file_edit, search or command."),
+    words: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[ID] KIND TARGET",
+            help="The session (default: the only live one); file_read, file_edit, search or command; "
+            "and the file, query or command.",
+        ),
     ],
-    target: Annotated[str, typer.Argument(metavar="TARGET", help="The file, query or command.")],
     outcome: Outcome = "",
     details: Annotated[str, typer.Option(metavar="TEXT", help="What happened.")] = "",
 ) -> Document:
     """Log an action. Other sessions are warned of edits."""
-    from palace.operations.sessions import log_activity
+    from palace.memory.activities import ActivityKind
+    from palace.operations.sessions import log_activity, only_live_session
 
-    return log_activity(run.project, session_id, kind, target, outcome, details)
+    kinds = get_args(ActivityKind)
+    if len(words) not in (2, 3) or words[-2] not in kinds:
+        raise PalaceError(
+            f"Give [ID] KIND TARGET, where KIND is one of {', '.join(kinds)}. Quote a target that has spaces."
+        )
+    session_id = words[0] if len(words) == 3 else only_live_session(run.project)
+    return log_activity(run.project, session_id, cast(ActivityKind, words[-2]), words[-1], outcome, details)
 
 
 def end(
     run: Run,
-    session_id: SessionId,
+    session_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="The session. Default: the only live one.")
+    ] = None,
     outcome: Outcome = "",
     summary: Summary = "",
     handoff: Annotated[str, typer.Option(metavar="TEXT", help="What is left, for the next agent.")] = "",
 ) -> Document:
     """End a session, handing off any unfinished work."""
-    from palace.operations.sessions import end_session
+    from palace.operations.sessions import end_session, only_live_session
 
+    if session_id is None:
+        session_id = only_live_session(run.project)
     return end_session(run.project, session_id, outcome, summary, handoff)

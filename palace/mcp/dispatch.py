@@ -1,6 +1,8 @@
 """From a tool's name and raw arguments to the text of its answer. Knows nothing of the transport."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 import msgspec
 
@@ -8,10 +10,14 @@ from palace.mcp.arguments import bind
 from palace.mcp.call import Call, Format, ServerState
 from palace.mcp.current_session import heartbeat
 from palace.mcp.registry import ANSWER_TOKENS, find_tool
+from palace.mcp.warnings import affordable, with_warnings
 from palace.workspace.errors import PalaceError
 from palace_outputs.budget import BudgetTooSmallError, fit
 from palace_outputs.document import Document, Listing, to_json
 from palace_outputs.markdown import to_markdown
+from palace_outputs.tokens import estimate_tokens
+
+_ROUNDING = 2
 
 
 def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> str:
@@ -24,6 +30,11 @@ def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> st
     call = Call(server, values.pop("format"), values.pop("max_tokens"))
     document = tool.function(call, **values)
     assert isinstance(document, Document), f"{name} must return a document"
+    if warnings := affordable(server.project.workspace.warnings, call.max_tokens):
+        # Where there is no room for both, the answer matters more.
+        with suppress(PalaceError):
+            again = (lambda smaller: tool.function(smaller, **values)) if tool.read_only else None
+            return _warned(document, call, warnings, again)
     try:
         return render(document, call.format, call.max_tokens)
     except PalaceError as error:
@@ -37,10 +48,28 @@ def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> st
         ) from error
 
 
-def render(document: Document, answer_format: Format, max_tokens: int) -> str:
+def render(document: Document, answer_format: Format, max_tokens: int, warnings: Sequence[str] = ()) -> str:
     """A listing is cut to the budget. Other documents are single records, or were built to fit."""
-    write = to_json if answer_format == "json" else to_markdown
+
+    def write(part: Document) -> str:
+        text = to_json(part) if answer_format == "json" else to_markdown(part)
+        return with_warnings(text, warnings, answer_format)
+
     try:
         return write(fit(document, write, max_tokens) if isinstance(document, Listing) else document)
     except BudgetTooSmallError as error:
         raise PalaceError(f"{error} Raise `maxTokens`.") from error
+
+
+def _warned(
+    document: Document, call: Call, warnings: Sequence[str], again: Callable[[Call], object] | None
+) -> str:
+    """A document that was built to fill the budget is built again, leaving room for the warnings."""
+    text = render(document, call.format, call.max_tokens, warnings)
+    if again and (tokens := estimate_tokens(text)) > call.max_tokens:
+        alone = estimate_tokens(render(document, call.format, call.max_tokens))
+        if alone <= call.max_tokens:
+            smaller = again(replace(call, max_tokens=call.max_tokens - (tokens - alone) - _ROUNDING))
+            assert isinstance(smaller, Document)
+            return render(smaller, call.format, call.max_tokens, warnings)
+    return text

@@ -21,6 +21,7 @@ class Selection:
     under: str | None = None
     """A path and its subtree."""
     name: str | None = None
+    body: str | None = None
     author: str | None = None
     updated_since: str | None = None
     unused_since: str | None = None

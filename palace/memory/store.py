@@ -1,5 +1,6 @@
 """One space of records. This is the seam: no SQL about memory is written anywhere else."""
 
+import dataclasses
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Literal
@@ -24,6 +25,7 @@ _ORDERS = {
 }
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _ALL = Selection()
+_TERMS_OF_A_BODY = 32
 
 
 class ChangedMeanwhileError(PalaceError):
@@ -200,6 +202,13 @@ class Store:
             WHERE search MATCH ? AND {where} ORDER BY search.rowid DESC LIMIT ?"""
         return [seq for (seq,) in self._rows(sql, [_quoted(terms), *arguments, limit])]
 
+    def with_body(self, body: str, selection: Selection, limit: int) -> list[Record]:
+        """Found by its words, since bodies have no index of their own."""
+        selection = dataclasses.replace(selection, body=body)
+        if terms := list(dict.fromkeys(terms_of(body)))[:_TERMS_OF_A_BODY]:
+            return [record for record, _ in self.with_terms(self.matching(terms, selection, limit))]
+        return self.find(selection, limit=limit)
+
     def with_terms(self, positions: Collection[int]) -> list[tuple[Record, list[str]]]:
         sql = f"""SELECT {_COLUMNS}, terms FROM records r CROSS JOIN search ON search.rowid = r.seq
             WHERE r.seq {_AMONG}"""
@@ -250,6 +259,7 @@ class Store:
                 [f"{(s.under or '').rstrip('/')}{end}" for end in ("", "/", "0")],
             ),
             (s.name is not None, "r.name = ?", [s.name]),
+            (s.body is not None, "r.body = ?", [s.body]),
             (s.author is not None, "r.author = ?", [s.author]),
             (s.updated_since, "r.updated_at >= ?", [s.updated_since]),
             (s.unused_since, "r.used_at < ?", [s.unused_since]),

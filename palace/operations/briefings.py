@@ -58,7 +58,8 @@ def _focus(
 
         own = recall(project, scope="room", scope_path=room, limit=_NEWEST_NOTES).records
         on_files = recall(project, scope="file", limit=_NEWEST_NOTES).records
-        return room, by_importance([*own, *(note for note in on_files if in_room(note.scope_path))]), in_room
+        here = (note for note in on_files if any(map(in_room, note.files or [note.scope_path])))
+        return room, by_importance([*own, *here]), in_room
     subject = subject if context == "task" else ""
     return subject, relevant_notes(project, subject, most), None
 
@@ -74,6 +75,8 @@ def _actions(briefing: Briefing) -> Iterator[str]:
     for note in (*briefing.notes, *briefing.notes_in_doubt):
         if note.anchor in DOUBT and note.kind != "postmortem":
             yield f"Confirm or retire {note.id}, whose code is {note.anchor}: {note.content}"
+        elif note.outcome == "failed":
+            yield f"Reconsider {note.id}: {note.content} {note.outcome_text()}"
         elif note.kind != "idea":
             yield f"{'Avoid repeating' if note.kind == 'postmortem' else 'Follow'} {note.id}: {note.content}"
     for spot in briefing.hot_spots:

@@ -8,6 +8,7 @@ from palace.memory.records import scope_key
 from palace.memory.store import Store
 from palace.operations.knowledge import KNOWLEDGE, by_importance, counted_notes_about, present, room_of
 from palace.operations.project import Project
+from palace.operations.scopes import warn_if_missing
 from palace.operations.sessions import conflicts
 from palace.workspace.errors import PalaceError
 from palace_outputs.context import FileContext, ScopeChain, ScopeLevel
@@ -98,7 +99,10 @@ def _levels(project: Project, path: str) -> list[Level]:
             *scope_notes(project, stores, "palace"),
         ),
         Level(
-            "corridor", "", settings.inherit_from_corridor, *scope_notes(project, [memory.personal], "palace")
+            "corridor",
+            "personal",
+            settings.inherit_from_corridor,
+            *scope_notes(project, [memory.personal], "palace"),
         ),
     ]
 
@@ -107,4 +111,5 @@ def _file(project: Project, spelling: str) -> str:
     path = shared_path(project.workspace, spelling)
     if not path or (project.workspace.root / path).is_dir():
         raise PalaceError(f"{spelling} is a folder. Give a file; it need not exist yet.")
+    warn_if_missing(project, path)
     return path

@@ -34,13 +34,26 @@ def about(project: Project, record_id: str, path: str, symbol: str = "", line: i
     return project.memory.tracker.capture(relative, symbol, line).to_link(record_id)
 
 
+def located(project: Project, record: Record) -> list[tuple[Link, Location]]:
+    """The record's anchors, each with where its code is now."""
+    links = project.memory.store_of(record).links(sources=[record.id], relation=ABOUT)
+    return [(link, _locate(project, link)) for link in links]
+
+
 def reanchored(project: Project, record: Record) -> list[Link]:
-    """The record's links, accepting the code as it now is. A deleted symbol leaves its file."""
-    links = []
-    for link in project.memory.store_of(record).links(sources=[record.id], relation=ABOUT):
-        place = _locate(project, link)
-        links.append(about(project, record.id, place.path, "" if place.state == "gone" else place.symbol))
-    return links
+    """The record's links, accepting the code as it now is. Only history can hold for code that is gone."""
+    places = located(project, record)
+    gone = next((place for _, place in places if place.state == "gone"), None)
+    if gone and record.kind != "postmortem":
+        raise PalaceError(
+            f"{record.id} is about {'::'.join(filter(None, (gone.path, gone.symbol)))}, which is gone, "
+            "so it was left as it is. To re-anchor it, store it with another symbol or file, "
+            f"and with supersedes {record.id}. Otherwise retire it."
+        )
+    return [
+        link if place.state == "gone" else about(project, record.id, place.path, place.symbol)
+        for link, place in places
+    ]
 
 
 def room_of(project: Project, path: str) -> str:
@@ -187,7 +200,10 @@ def _locate(project: Project, link: Link, store: Store | None = None) -> Locatio
 def _note(record: Record, places: list[Location]) -> Note:
     place = max(places, key=lambda place: _SEVERITY.index(place.state), default=None)
     scope, _, scope_path = record.scope.partition(":")
-    is_history = record.kind == "postmortem"
+    files = sorted({each.path for each in places})
+    change = place.change if place else ""
+    if record.kind == "postmortem":  # history: it matters which files have moved on, not how
+        change = ", ".join(sorted(each.path for each in places if each.state in DOUBT)) * (len(files) > 1)
     return Note(
         id=record.id,
         kind=record.kind,
@@ -199,7 +215,10 @@ def _note(record: Record, places: list[Location]) -> Note:
         scope_path=place.path if place else scope_path,
         symbol=place.symbol if place else "",
         line=place.line if place and place.symbol else 0,
-        change=place.change if place and not is_history else "",
+        files=files if len(files) > 1 else [],
+        change=change,
+        outcome=str(record.meta.get("outcome") or ""),
+        outcome_notes=str(record.meta.get("outcomeNotes") or ""),
         rationale=str(record.meta.get("rationale") or ""),
         tags=[str(tag) for tag in tags] if isinstance(tags := record.meta.get("tags"), list) else [],
         source=str(record.meta.get("source") or ""),

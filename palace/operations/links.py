@@ -5,7 +5,7 @@ from typing import Literal
 from palace.memory.admission import admit_text
 from palace.memory.records import ABOUT, NOTE_KINDS, PERSONAL, Link, Record
 from palace.memory.selection import Selection
-from palace.operations.knowledge import present
+from palace.operations.knowledge import located, present
 from palace.operations.notes import changed
 from palace.operations.project import Project
 from palace.workspace.errors import PalaceError
@@ -77,7 +77,6 @@ def links_of(project: Project, record_id: str) -> RecordLinks:
     wanted = Selection(ids={_other_end(link, record) for link in links[:_LISTED]})
     others = {other.id: other for store in memory.stores(personal=True) for other in store.find(wanted)}
     notes = {note.id: note for note in present(project, list(others.values()))}
-    anchors = memory.store_of(record).links(sources=[record.id], relation=ABOUT)
     return RecordLinks(
         id=record.id,
         links=[
@@ -90,7 +89,7 @@ def links_of(project: Project, record_id: str) -> RecordLinks:
             for link in links[:_LISTED]
             if (other := _other_end(link, record)) in notes
         ],
-        code=sorted("::".join(filter(None, (anchor.target, anchor.symbol))) for anchor in anchors),
+        code=sorted("::".join(filter(None, (at.path, at.symbol))) for _, at in located(project, record)),
         omitted={"links": len(links) - _LISTED} if len(links) > _LISTED else {},
     )
 

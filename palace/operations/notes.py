@@ -6,17 +6,21 @@ from typing import Literal
 from palace.memory.admission import admit
 from palace.memory.contradictions import neighbours
 from palace.memory.markdown_notes import write_team_note
-from palace.memory.records import ABOUT, NOTE_KINDS, NOTES_PATH, Link, Record, scope_key, timestamp
+from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, scope_key, timestamp
+from palace.memory.selection import Selection
 from palace.memory.wording import classify
-from palace.operations.knowledge import about, present, reanchored
+from palace.operations.knowledge import about, located, present, reanchored
 from palace.operations.project import Project
-from palace.operations.scopes import checked_scope
+from palace.operations.scopes import checked_scope, warn_if_missing
 from palace.workspace.errors import PalaceError
 from palace_outputs.notes import Changed, Stored
 
 NoteKind = Literal["learning", "decision", "idea"]
 DEFAULT_CONFIDENCE = 0.5
 MAX_NEIGHBOURS = 3
+MAX_SAME_TEXT = 200
+_NO_LONGER_TRUE = {"decision": "reversed", "idea": "dropped"}
+"""What `obsolete` is called among the statuses of these kinds."""
 
 
 def store_note(
@@ -60,18 +64,39 @@ def store_note(
     admit(record)
     anchors = [about(project, record.id, place, symbol or "")] if level == "file" else []
     old = memory.get(supersedes) if supersedes else None
-    duplicates, contradictions = (
-        [r for r in found if r.id != supersedes][:MAX_NEIGHBOURS] for found in neighbours(memory, record)
+    if level == "file":
+        warn_if_missing(project, place)
+    near = neighbours(memory, record)
+    same = Selection(
+        kinds=[kind] if kind else NOTE_KINDS, live=True, scope="file:" if anchors else record.scope
     )
+    stores = [store for store in memory.stores() if store is memory.copies or not share]
     with memory.project.transaction():
-        record = write_team_note(memory, record, anchors) if share else memory.project.add(record, anchors)
+        twins = (
+            other
+            for store in stores
+            for other in store.with_body(record.body, same, MAX_SAME_TEXT)
+            if not (old and other.id == old.id)
+            and confidence in (None, other.confidence)
+            and _adds_nothing(project, record, anchors, other)
+        )
+        if twin := next(twins, None):
+            record = twin
+        else:
+            record = (
+                write_team_note(memory, record, anchors) if share else memory.project.add(record, anchors)
+            )
         if old:
             memory.project.link(Link(source=record.id, relation="supersedes", target=old.id))
             memory.update(memory.get(old.id), status="superseded")
+    duplicates, contradictions = (
+        [r for r in found if r.id not in (supersedes, record.id)][:MAX_NEIGHBOURS] for found in near
+    )
     return Stored(
         id=record.id,
         kind=record.kind,
-        anchor="current" if any(anchor.hash for anchor in anchors) else "none",
+        anchor=present(project, [record])[0].anchor,
+        existed=twin is not None,
         source=str(record.meta.get("source", "")),
         duplicates=present(project, duplicates),
         contradictions=present(project, contradictions),
@@ -84,7 +109,8 @@ def review(
     if verdict == "retire":
         return retire(project, record_id, "obsolete", reason)
     record = _knowledge(project, record_id)
-    revived = {"status": "active"} if record.status in ("obsolete", "archived") else {}
+    was_retired = record.status in ("obsolete", "archived", *_NO_LONGER_TRUE.values())
+    revived = {"status": "open" if record.kind == "postmortem" else "active"} if was_retired else {}
     meta = record.meta | ({"reason": reason} if reason else {})
     anchors = reanchored(project, record)
     moved = (
@@ -102,10 +128,16 @@ def retire(
     project: Project, record_id: str, status: Literal["obsolete", "archived"], reason: str | None = None
 ) -> Changed:
     record = _knowledge(project, record_id)
+    if record.kind == "postmortem":
+        raise PalaceError(
+            f"{record.id} is a postmortem, which is resolved, not retired. Use `resolve_postmortem` or "
+            "`palace postmortem resolve`. If it is wrong, store a note that supersedes it."
+        )
+    own_status = _NO_LONGER_TRUE.get(record.kind, status) if status == "obsolete" else status
     record = project.memory.update(
-        record, status=status, meta=record.meta | ({"reason": reason} if reason else {})
+        record, status=own_status, meta=record.meta | ({"reason": reason} if reason else {})
     )
-    return changed(record, f"{status}. It stays out of recall, packs and briefs.")
+    return changed(record, f"{own_status}. It stays out of recall, packs and briefs.")
 
 
 def link_learning(
@@ -122,8 +154,12 @@ def link_learning(
     decision = memory.get(decision_id, "decision") if decision_id else None
     if file:
         anchor = about(project, record.id, file, line=line or 0)
-        kept = memory.store_of(record).links(sources=[record.id], relation=ABOUT)
-        others = [link for link in kept if (link.target, link.symbol) != (anchor.target, anchor.symbol)]
+        warn_if_missing(project, anchor.target)
+        others = [
+            link
+            for link, place in located(project, record)
+            if place.state != "gone" and (place.path, place.symbol) != (anchor.target, anchor.symbol)
+        ]
         record = memory.update(record, anchors=[*others, anchor])
         done.append(f"anchored to {'::'.join(filter(None, (anchor.target, anchor.symbol)))}")
     if decision:
@@ -136,6 +172,14 @@ def changed(record: Record, message: str) -> Changed:
     confidence = round(record.confidence, 3)
     return Changed(
         id=record.id, kind=record.kind, status=record.status, confidence=confidence, message=message
+    )
+
+
+def _adds_nothing(project: Project, record: Record, anchors: list[Link], other: Record) -> bool:
+    """Of two with the same text: the other is about the same code, and has every detail given."""
+    places = {(place.path, place.symbol) for _, place in located(project, other)} if anchors else set()
+    return all((anchor.target, anchor.symbol) in places for anchor in anchors) and all(
+        other.meta.get(key) == value for key, value in record.meta.items() if key != "symbol"
     )
 
 
@@ -161,11 +205,20 @@ def _file_defining(project: Project, symbol: str) -> str:
     from palace.index.roles import Role
     from palace.retrieval.definitions import definitions_named
 
-    found = project.index.last_scan(lambda index: definitions_named(index, symbol)) or []
+    found = project.index.last_scan(lambda index: definitions_named(index, symbol))
+    if found is None:
+        raise PalaceError(
+            f"There is no index yet to look {symbol} up in. Give its file as the path, or run `palace scan`."
+        )
+    found = [d for d in found if (project.workspace.root / d.file.path).is_file()]
     paths = list(
         dict.fromkeys(d.file.path for d in [d for d in found if d.file.role == Role.SOURCE] or found)
     )
-    if len(paths) == 1:
-        return paths[0]
-    cause = f"is defined in {', '.join(paths[:5])}" if paths else "is not in the index"
-    raise PalaceError(f"{symbol} {cause}. Give its file as the path.")
+    if not paths:
+        raise PalaceError(
+            f"No symbol called {symbol} is known from the last scan. Check the name with `explore`; "
+            "if it is new or has moved, give its file as the path."
+        )
+    if len(paths) > 1:
+        raise PalaceError(f"{symbol} is defined in {', '.join(paths[:5])}. Give its file as the path.")
+    return paths[0]

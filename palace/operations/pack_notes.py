@@ -61,9 +61,11 @@ def with_notes(project: Project, frame: ContextPack, draft: ContextPack, goal: s
 
 def packed_note(note: Note) -> PackedNote:
     content = f"{note.content} Because: {note.rationale}" if note.rationale else note.content
+    # Shortened apart, so that a long decision can't lose the news that it failed.
+    outcome = f" {shorten(note.outcome_text(), MAX_NOTE_CHARACTERS // 2)}" if note.outcome else ""
     return PackedNote(
         id=note.id,
-        content=shorten(content, MAX_NOTE_CHARACTERS),
+        content=shorten(content, MAX_NOTE_CHARACTERS) + outcome,
         anchor=note.anchor,
         path=note.scope_path if note.scope == "file" else "",
         symbol=note.symbol,

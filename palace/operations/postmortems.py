@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from palace.memory.claims import say_the_same
 from palace.memory.paths import shared_path
 from palace.memory.postmortems import KIND, Account, Severity, Status
-from palace.memory.records import ABOUT, NOTES_PATH, Link, Record, scope_key
+from palace.memory.records import NOTES_PATH, Link, Record, scope_key
 from palace.memory.selection import Selection
-from palace.operations.knowledge import about, present, reanchored
+from palace.operations.knowledge import about, located, present, reanchored
 from palace.operations.notes import changed
 from palace.operations.project import Project
+from palace.operations.scopes import warn_if_missing
 from palace.workspace.errors import PalaceError
 from palace_outputs.notes import Changed, Notes
 from palace_outputs.postmortems import Postmortem, PostmortemEntry, Postmortems, PostmortemStats
@@ -59,6 +60,8 @@ def store_postmortem(
     memory.project.add(
         record, [*links, *(Link(source=record.id, relation="related", target=t) for t in related)]
     )
+    for path in paths:
+        warn_if_missing(project, path)
     repeat = f", as a recurrence of {earlier.id}" if earlier else ""
     advice = "" if paths else " It names no file, so it won't come back with one."
     return changed(record, f"postmortem stored{repeat}.{advice}")
@@ -86,12 +89,11 @@ def list_postmortems(
 def get_postmortem(project: Project, postmortem_id: str) -> Postmortem:
     record = project.memory.get(postmortem_id, KIND)
     account = Account.of(record)
-    links = project.memory.store_of(record).links(sources=[record.id], relation=ABOUT)
     return Postmortem(
         id=record.id,
         status=record.status,
         created_at=record.created_at,
-        affected_files=sorted(link.target for link in links),
+        affected_files=sorted({place.path for _, place in located(project, record)}),
         **{field: getattr(account, field) for field in Account.__struct_fields__},
     )
 
@@ -110,7 +112,7 @@ def postmortem_stats(project: Project) -> PostmortemStats:
     store = project.memory.project
     records = store.find(_ALL)
     severities = Counter(Account.of(record).severity for record in records)
-    files = Counter(link.target for link in store.links(sources=[r.id for r in records], relation=ABOUT))
+    files = Counter(place.path for record in records for _, place in located(project, record))
     return PostmortemStats(
         total=len(records),
         by_status=dict.fromkeys(get_args(Status), 0) | Counter(record.status for record in records),

@@ -12,7 +12,7 @@ from palace.operations import knowledge
 from palace.operations.arguments import positive, query_of
 from palace.operations.knowledge import DOUBT, KNOWLEDGE, present
 from palace.operations.project import Project
-from palace.operations.scopes import checked_scope
+from palace.operations.scopes import checked_scope, warn_if_missing
 from palace.workspace.errors import PalaceError
 from palace_outputs.notes import Note, Notes, WholeNotes
 
@@ -51,16 +51,21 @@ def recall(
         records = project.memory.find(selection, "newest", limit)
         notes = sorted(present(project, records), key=lambda note: note.anchor in DOUBT)
         more = project.memory.count(selection, MAX_COUNTED) - len(records) if len(records) == limit else 0
+    remarks = folder_rules(project.memory, records)
+    if not records and not text.strip("*"):
+        which = " ".join(filter(None, (status, kind or "note")))
+        remarks = [f"There are no {which}s{' in that scope' if scope or scope_path else ''}."]
     return Notes(
         records=notes,
-        remarks=folder_rules(project.memory, records),
+        remarks=remarks,
         omitted={"records": more} if more else {},
     )
 
 
 def review_queue(project: Project) -> Notes:
     """Every note whose code has changed or gone."""
-    return Notes(records=knowledge.notes_in_doubt(project))
+    notes = knowledge.notes_in_doubt(project)
+    return Notes(records=notes, remarks=[] if notes else ["No note is in doubt."])
 
 
 def _within(project: Project, selection: Selection, scope: str | None, scope_path: str | None) -> Selection:
@@ -68,6 +73,7 @@ def _within(project: Project, selection: Selection, scope: str | None, scope_pat
         return selection
     level, place = checked_scope(project, scope, scope_path)
     if level == "file" and place:
+        warn_if_missing(project, place)
         # By anchor, not by the stored path, so that notes follow a file that moved.
         return replace(selection, ids=knowledge.ids_about(project, place))
     return replace(selection, scope=scope_key(level, place) if place or level == "palace" else f"{level}:")

@@ -1,5 +1,7 @@
 """Scope arguments, checked without waiting for a scan."""
 
+import difflib
+import os
 from typing import Literal
 
 from palace.index.rooms import ROOT_ROOM
@@ -7,6 +9,7 @@ from palace.memory.paths import shared_path
 from palace.operations.arguments import suggestion
 from palace.operations.project import Project
 from palace.workspace.errors import PalaceError
+from palace.workspace.listing import list_files
 
 ScopeLevel = Literal["file", "room", "palace"]
 
@@ -22,6 +25,22 @@ def checked_scope(project: Project, scope: str | None, scope_path: str | None) -
     ):
         return "room", _room(project, scope_path)
     return "file", shared_path(project.workspace, scope_path)
+
+
+def warn_if_missing(project: Project, path: str) -> None:
+    """Only a warning, since the file may be about to be created."""
+    workspace = project.workspace
+    if os.path.lexists(workspace.root / path):
+        return
+    files = list_files(workspace).stamps
+    by_name: dict[str, list[str]] = {}
+    for known in sorted({*files, *filter(None, (file.rpartition("/")[0] for file in files))}):
+        by_name.setdefault(known.rpartition("/")[2], []).append(known)
+    # Names first: whole paths in one folder all look alike.
+    names = difflib.get_close_matches(path.rpartition("/")[2][:200], by_name, cutoff=0.75)
+    near = difflib.get_close_matches(path[:200], [each for name in names for each in by_name[name]], cutoff=0)
+    hint = f"Did you mean {' or '.join(near)}?" if near else "Check the path, unless it is yet to be created."
+    workspace.warn(f"There is no file {path}. {hint}")
 
 
 def _room(project: Project, spelling: str) -> str:

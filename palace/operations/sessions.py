@@ -31,6 +31,16 @@ def new_session(project: Project, agent_type: str, goal: str = "", agent_id: str
     return sessions.start(project.memory.project, agent_type, goal, agent_id, worktree)
 
 
+def only_live_session(project: Project) -> str:
+    live = sessions.live(project.memory.project)
+    if not live:
+        raise PalaceError("No session is live. Run `palace session start`, or give an expired one's id.")
+    if len(live) > 1:
+        choices = ", ".join(f"{each.id} ({sessions.agent_of(each)})" for each in live[:10])
+        raise PalaceError(f"{len(live)} sessions are live. Give the id of one: {choices}.")
+    return live[0].id
+
+
 def log_activity(
     project: Project, session_id: str, kind: ActivityKind, target: str, outcome: str = "", details: str = ""
 ) -> Logged:

@@ -193,7 +193,7 @@ def test_switching_branches_back_restores_the_state(code):
     code.repo.commit()
     assert code.locate(anchor).change == (
         "signature is now def total(self, items, rate, tax); "
-        "+1 -1 lines: `def total(self, items, rate, tax):`"
+        "+1 -1 lines: `def total(self, items, rate):` → `def total(self, items, rate, tax):`"
     )
     code.repo.git("switch", "-q", "-")
     assert code.locate(anchor) == Location("current", "cart.py", "Cart.total", 2)
@@ -224,7 +224,9 @@ def test_a_long_file_is_followed_and_described(code):
     code.set({"lib/stages.py": text.replace("apply_199", "finish")})
     assert code.locate(anchor).change.startswith("changed after its first")
     code.set({"lib/stages.py": text.replace("apply_1(", "begin(")})
-    assert code.locate(anchor).change == "at least +1 -1 lines: `return begin(value)`"
+    assert (
+        code.locate(anchor).change == "at least +1 -1 lines: `return apply_1(value)` → `return begin(value)`"
+    )
 
 
 def test_an_anchor_from_a_teammate_has_only_a_hash(code):

@@ -23,14 +23,15 @@ spans = st.lists(st.builds(Span, markup, st.sampled_from(["plain", "name", "dim"
 WRAPPERS = {Text: ["paragraph"], Heading: ["heading"], Item: ["bullet_list", "list_item", "paragraph"]}
 
 
-def without_spaces(text: str) -> str:
-    return text.replace(" ", "")
+def bare(text: str) -> str:
+    """Backticks may become a code span, whose text is literal too."""
+    return text.replace(" ", "").replace("`", "")
 
 
 @settings(max_examples=600)
 @given(st.sampled_from(list(WRAPPERS)), spans)
 def test_text_never_becomes_markup(kind, parts):
-    expected = without_spaces("".join(one_line(part.text) for part in parts))
+    expected = bare("".join(one_line(part.text) for part in parts))
     tokens = PARSER.parse(blocks_to_markdown([kind(*parts)]))
     if expected:
         assert [t.type for t in tokens if t.nesting >= 0] == [
@@ -39,7 +40,7 @@ def test_text_never_becomes_markup(kind, parts):
         ]
     children = [child for token in tokens for child in token.children or []]
     assert {child.type for child in children} <= {"text", "code_inline"}
-    assert without_spaces("".join(child.content for child in children)) == expected
+    assert bare("".join(child.content for child in children)) == expected
 
 
 @given(st.lists(markup, min_size=1, max_size=5), markup, markup)
@@ -50,7 +51,13 @@ def test_a_parser_returns_code_unchanged(lines, language, symbol):
     assert (tokens[-2].content, tokens[-2].level) == ("after", 1)
 
 
-@pytest.mark.parametrize("text", ["snake_case", "a/b_c.py", "a * b < c", "rows[0] & more", "--force", "3.11"])
+def test_quoted_code_is_left_as_it_was_written():
+    assert blocks_to_markdown([Text("Call `__init__(*a)`, not `b")]) == "Call `__init__(*a)`, not \\`b"
+
+
+@pytest.mark.parametrize(
+    "text", ["bp.py::_x", "snake_case", "a/b_c.py", "a * b < c", "rows[0] & more", "--force", "3.11"]
+)
 def test_ordinary_text_is_not_escaped(text):
     assert blocks_to_markdown([Text(text)]) == blocks_to_markdown([Text(name(text))]) == text
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import hashlib
+import os
 import re
 import textwrap
 from typing import TYPE_CHECKING
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 MAX_SNAPSHOT = 3000
 _MAX_QUOTE = 80
+_LEAD = 20
+_MAX_COMPARED = 50
 _LAYOUT = re.compile(r"""[\s'",;]""")
 
 
@@ -85,12 +88,31 @@ def _changed_lines(anchor: Anchor, before: str, masked: str) -> str:
             [*added, *removed], key=lambda line: (_is_comment(line), set(code_words(line)) <= shared)
         )
         counts = f"{'at least ' if anchor.sample else ''}+{len(added)} -{len(removed)} lines"
-        return f"{counts}: {'' if quoted in added else 'removed '}`{_short(quoted)}`"
-    if respaced := [now for then, now in zip(old, new, strict=False) if then != now]:
-        return f"indentation or punctuation changed: `{_short(respaced[0])}`"
+        is_new = quoted in added
+        for _, start, end, new_start, new_end in edits:
+            own, opposite = (new[new_start:new_end], old[start:end])[:: 1 if is_new else -1]
+            if quoted in own and opposite:
+                (other,) = difflib.get_close_matches(
+                    quoted[:MAX_SNAPSHOT], opposite[:_MAX_COMPARED], n=1, cutoff=0
+                )
+                return f"{counts}: {_then_and_now(*((other, quoted) if is_new else (quoted, other)))}"
+        return f"{counts}: {'added' if is_new else 'removed'} `{_short(quoted)}`"
+    if respaced := [(then, now) for then, now in zip(old, new, strict=False) if then != now]:
+        return f"indentation or punctuation changed: {_then_and_now(*respaced[0])}"
     if anchor.sample:
         return f"changed after its first {len(before.splitlines())} lines"
     return "a masked value changed" if MASK in masked else "its code changed"
+
+
+def _then_and_now(then: str, now: str) -> str:
+    """Long lines are quoted from just before they differ."""
+    then, now = " ".join(then.split()), " ".join(now.split())
+    if then == now:
+        return f"`{_short(now)}`"
+    start = len(os.path.commonprefix([then, now])) - _LEAD  # noqa: RUF071 (text, not paths)
+    if max(len(then), len(now)) > _MAX_QUOTE and start > 0:
+        then, now = f"…{then[start:]}", f"…{now[start:]}"
+    return f"`{_short(then)}` → `{_short(now)}`"
 
 
 def _is_comment(line: str) -> bool:

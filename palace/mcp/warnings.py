@@ -1,0 +1,43 @@
+"""The workspace's warnings as part of an answer, since an agent never reads the server's log."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from palace.mcp.call import Format
+from palace_outputs.blocks import Text
+from palace_outputs.markdown import blocks_to_markdown
+from palace_outputs.tokens import estimate_tokens
+
+SHARE = 0.25
+"""The most of an answer's budget that warnings may take."""
+_MAX_CHARACTERS = 500
+_MIN_CHARACTERS = 40
+
+
+def affordable(warnings: Sequence[str], max_tokens: int) -> list[str]:
+    """The newest, which are about this call rather than the setup, and a count of the rest."""
+    room = max_tokens * SHARE
+    kept: list[str] = []
+    for warning in reversed(warnings):
+        length = _MAX_CHARACTERS
+        while not kept and length > _MIN_CHARACTERS and estimate_tokens(_cut(warning, length)) > room:
+            length -= _MIN_CHARACTERS
+        room -= estimate_tokens(_cut(warning, length))
+        if kept and room < 0:
+            return [*kept, f"{len(warnings) - len(kept)} more are in the server's log."]
+        kept.append(_cut(warning, length))
+    return kept
+
+
+def with_warnings(answer: str, warnings: Sequence[str], answer_format: Format) -> str:
+    if not warnings:
+        return answer
+    if answer_format == "json":
+        return msgspec.json.encode(msgspec.json.decode(answer) | {"warnings": warnings}).decode()
+    return f"{answer}\n\n{blocks_to_markdown(Text(f'Warning: {warning}') for warning in warnings)}"
+
+
+def _cut(text: str, length: int) -> str:
+    text = text.encode(errors="backslashreplace").decode()  # a file's name need not be UTF-8
+    return text if len(text) <= length else f"{text[:length]}…"
