@@ -54,9 +54,9 @@ def _block(block: Block) -> str:
         case Heading():
             return f"{'#' * block.level} " + _CLOSING_HASHES.sub(r"\\", _inline(block.spans))
         case Text():
-            return _paragraph(block.spans)
+            return _paragraph(*block.spans)
         case Item():
-            return f"- {_paragraph(block.spans)}"
+            return f"- {_paragraph(*block.spans)}"
         case Fields():
             filled = [(label, as_span(value)) for label, value in block.values.items() if value]
             return "\n".join(_block(Item(f"{label}: ", value)) for label, value in filled if value.text)
@@ -76,11 +76,12 @@ def _code(code: Code) -> str:
     fence = "`" * max(3, _longest_backtick_run(text) + 1)
     language = code.language if _LANGUAGE.fullmatch(code.language) else ""
     lines = line_range(code.start_line, code.start_line + len(code.lines) - 1)
-    caption = _paragraph([Span(f"{lines} "), Span(code.symbol, "name")])
+    caption = _paragraph(Span(f"{lines} "), Span(code.symbol, "name"))
     return f"{caption}\n{fence}{language}\n{text}\n{fence}"
 
 
-def _paragraph(spans: Iterable[Span]) -> str:
+@functools.lru_cache(maxsize=512)  # fitting a budget renders the same lines several times
+def _paragraph(*spans: Span) -> str:
     return _BLOCK_MARKER.sub(r"\1\\", _inline(spans))
 
 
