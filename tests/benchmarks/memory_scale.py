@@ -4,16 +4,19 @@
 
 Notes are twelve words drawn from a Zipf vocabulary. A third are about one of 200 files, a third about a room
 and a third about the project. Each figure is the median of 40 calls through the server's dispatch.
+The verdict goes by CPU time, which other work on the machine disturbs least. It omits waits for the disk.
 """
 
 import itertools
 import os
 import random
+import resource
 import statistics
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -29,6 +32,19 @@ WORDS = ["".join(parts) for parts in itertools.product(SYLLABLES, repeat=3)][:20
 WEIGHTS = list(itertools.accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
 CALLS = 40
 MAX_RATIO, FAST_ENOUGH_MS = 3, 20
+
+
+class Timing(NamedTuple):
+    cpu: float
+    elapsed: float
+
+    def __str__(self):
+        return f"{self.cpu:.1f} ms of CPU ({self.elapsed:.1f} elapsed)"
+
+
+def cpu_seconds():
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def sentence(chance, length):
@@ -69,12 +85,16 @@ def timings(count):
             server = ServerState(project, frozenset())
 
             def milliseconds(tool):
-                arguments, start = calls[tool](), time.perf_counter()
+                arguments, cpu, clock = calls[tool](), cpu_seconds(), time.perf_counter()
                 with project.operation():
                     call_tool(server, tool, arguments)
-                return 1000 * (time.perf_counter() - start)
+                return 1000 * (cpu_seconds() - cpu), 1000 * (time.perf_counter() - clock)
 
-            return {tool: statistics.median(milliseconds(tool) for _ in range(CALLS)) for tool in calls}
+            def medians(tool):
+                samples = [milliseconds(tool) for _ in range(CALLS)]
+                return Timing(*map(statistics.median, zip(*samples, strict=True)))
+
+            return {tool: medians(tool) for tool in calls}
 
 
 def main(small=1000, large=100_000):
@@ -82,8 +102,8 @@ def main(small=1000, large=100_000):
         os.environ["PALACE_HOME"] = home
         before, after = timings(small), timings(large)
     for tool in before:
-        print(f"{tool}: {before[tool]:.1f} ms at {small:,}, {after[tool]:.1f} ms at {large:,}")
-    return any(after[tool] > max(FAST_ENOUGH_MS, MAX_RATIO * before[tool]) for tool in before)
+        print(f"{tool}: {before[tool]} at {small:,}, {after[tool]} at {large:,}")
+    return any(after[tool].cpu > max(FAST_ENOUGH_MS, MAX_RATIO * before[tool].cpu) for tool in before)
 
 
 if __name__ == "__main__":
