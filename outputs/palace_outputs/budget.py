@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import ceil
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from palace_outputs.document import Document, Excerpt, Listing, Part
 from palace_outputs.tokens import estimate_tokens
@@ -22,7 +22,8 @@ _LINES_PER_INNER_ITEM = 20
 _CHARACTERS_PER_LINE = 160
 _CHARACTERS_ALWAYS_KEPT = 500
 _TOKENS_PER_LINE = 12
-_FULL_ENOUGH = 0.94
+_FULL_ENOUGH = 0.98
+_NESTED = (Excerpt, Part, list)
 
 
 class BudgetTooSmallError(ValueError):
@@ -74,14 +75,14 @@ class _Cutter:
         self.omitted = omitted
 
     def part(self, part: AnyPart, inner: bool) -> AnyPart:
-        names = zip(part.__struct_fields__, part.__struct_encode_fields__, strict=True)
-        values = ((field, key, getattr(part, field)) for field, key in names)
+        values = zip(part.__struct_fields__, part.__struct_encode_fields__, astuple(part), strict=True)
         cuts = {
             field: self._value(value, key, inner)
             for field, key, value in values
-            if value and (len(value) > _CHARACTERS_ALWAYS_KEPT if type(value) is str else True)
+            if value
+            and (len(value) > _CHARACTERS_ALWAYS_KEPT if type(value) is str else isinstance(value, _NESTED))
         }
-        return replace(part, **cuts)
+        return replace(part, **cuts) if cuts else part
 
     def _value(self, value: Any, key: str, inner: bool) -> Any:
         match value:

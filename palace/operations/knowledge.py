@@ -12,7 +12,7 @@ from palace.operations.project import Project
 from palace.workspace.errors import PalaceError
 from palace_outputs.notes import Note
 
-MAX_PER_PLACE = 60
+MAX_PER_PLACE = 25
 """Notes read for one file or scope. More than any budget shows; the rest are counted."""
 MAX_LINKS_PER_FILE = 2000
 MAX_FORMER_PLACES = 40
