@@ -61,6 +61,7 @@ COMMANDS = {
     "ci verify": "ci:verify",
     "ci collect": "ci:collect",
     "serve": "serve:serve",
+    "watch": "watch:watch",
 }
 GROUPS = {
     "notes": "Team notes, linked folders, and notes in doubt.",

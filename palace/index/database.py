@@ -35,7 +35,7 @@ def connect(folder: Path) -> sqlite3.Connection:
     path = folder / FILE_NAME
     if any(file.is_symlink() for file in _files(folder)):
         raise PalaceError(f"{path} is a symbolic link, which Palace won't follow. Delete {folder}.")
-    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     connection.execute("PRAGMA trusted_schema = OFF")
     return connection
 

@@ -37,9 +37,13 @@ class Survey:
     def stamp_to_keep(self, path: str) -> Stamp:
         """A stamp too recent to trust is kept so that it never matches, and the file is hashed next time."""
         size, inode, mtime, ctime = self.stamps[path]
-        tick = _FINE_TICK_NS if ctime % 1_000_000_000 else _COARSE_TICK_NS
-        recent = any(abs(self.taken_ns - moment) < tick for moment in (mtime, ctime)) or ctime > self.taken_ns
-        return size, inode, mtime, _UNTRUSTED if recent else ctime
+        return size, inode, mtime, _UNTRUSTED if is_too_recent(self.taken_ns, mtime, ctime) else ctime
+
+
+def is_too_recent(seen_ns: int, mtime: int, ctime: int) -> bool:
+    """Whether a file could be edited after it was seen and still have these times."""
+    tick = _FINE_TICK_NS if ctime % 1_000_000_000 else _COARSE_TICK_NS
+    return abs(seen_ns - mtime) < tick or ctime > seen_ns - tick
 
 
 @dataclass

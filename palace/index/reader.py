@@ -9,13 +9,14 @@ from typing import NamedTuple
 import msgspec
 
 from palace.index import postings
+from palace.index.caches import Caches, Decoded
 from palace.index.chunk_terms import ChunkTerms
 from palace.index.database import get_meta
 from palace.index.postings import Field
 from palace.index.rooms import FloorPlan
-from palace.index.summary import Summary, read_summary
-from palace.workspace.listing import SkipReason
+from palace.index.summary import Summary
 from palace.workspace.reading import read_source
+from palace.workspace.skips import SkipReason
 from palace.workspace.workspace import Workspace
 from palace_scanners.facts import Import, References, Symbol
 from palace_scanners.languages import LANGUAGES
@@ -79,37 +80,43 @@ class Catalog:
 
 
 class Index:
-    """Lives for one answer, inside one read transaction."""
+    """Lives for one answer, inside one read transaction. Later answers share what it returns: change none."""
 
-    def __init__(
-        self, connection: sqlite3.Connection, workspace: Workspace, catalogs: dict[str, Catalog]
-    ) -> None:
+    def __init__(self, connection: sqlite3.Connection, workspace: Workspace, caches: Caches) -> None:
         self.connection = connection
         self.workspace = workspace
-        self._catalogs = catalogs
+        self._caches = caches
         self._symbols: dict[int, list[Symbol]] = {}
         self._lines: dict[int, list[str]] = {}
 
     @functools.cached_property
     def summary(self) -> Summary:
-        return read_summary(self.connection)
+        return self._caches.summary(self.connection)
+
+    @functools.cached_property
+    def _kept(self) -> Decoded:
+        return self._caches.decoded(self.summary.generation)
 
     @functools.cached_property
     def catalog(self) -> Catalog:
-        generation = self.summary.generation
-        if (catalog := self._catalogs.get(generation)) is None:
-            self._catalogs.clear()
-            catalog = self._catalogs[generation] = Catalog(self.connection)
-        return catalog
+        self._kept.catalog = self._kept.catalog or Catalog(self.connection)
+        return self._kept.catalog
 
     @functools.cached_property
     def rooms(self) -> FloorPlan:
-        detected = msgspec.msgpack.decode(get_meta(self.connection, "rooms"), type=dict[str, str])
-        return FloorPlan(detected, self.workspace.curated_rooms)
+        def read() -> FloorPlan:
+            detected = msgspec.msgpack.decode(get_meta(self.connection, "rooms"), type=dict[str, str])
+            return FloorPlan(detected, curated)
+
+        curated = self.workspace.curated_rooms
+        return self._kept.rooms.get(curated, read)
 
     @functools.cached_property
     def room_names(self) -> list[str]:
-        return self.rooms.names(self.catalog.by_path)
+        def read() -> list[str]:
+            return self.rooms.names(path for (path,) in self.connection.execute("SELECT path FROM files"))
+
+        return self._kept.room_names.get(self.rooms, read)
 
     def languages(self) -> dict[str, int]:
         return dict(
@@ -117,12 +124,16 @@ class Index:
         )
 
     def postings(self, field: Field, term: str) -> dict[int, int]:
-        key = postings.key_of(field, term)
-        return postings.read(self.connection, key, self.catalog.segments, self.catalog.segment_of)
+        key, catalog = postings.key_of(field, term), self.catalog
+        return self._kept.postings.get(
+            key, lambda: postings.read(self.connection, key, catalog.segments, catalog.segment_of)
+        )
 
     def symbols(self, file: FileEntry) -> list[Symbol]:
         if file.id not in self._symbols:
-            self._symbols[file.id] = _decode_symbols(self._blob("SELECT symbols FROM facts", file))
+            self._symbols[file.id] = self._kept.symbols.get(
+                file.id, lambda: _decode_symbols(self._blob("SELECT symbols FROM facts", file))
+            )
         return self._symbols[file.id]
 
     def import_statements(self, file: FileEntry) -> list[Import]:
@@ -132,7 +143,9 @@ class Index:
         return _decode_references(zlib.decompress(self._blob("SELECT data FROM uses", file)))
 
     def chunk_terms(self, file: FileEntry) -> ChunkTerms:
-        return _decode_chunks(self._blob("SELECT data FROM chunks", file))
+        return self._kept.chunk_terms.get(
+            file.id, lambda: _decode_chunks(self._blob("SELECT data FROM chunks", file))
+        )
 
     def _blob(self, select: str, file: FileEntry) -> bytes:
         data: bytes = self.connection.execute(f"{select} WHERE file = ?", (file.id,)).fetchone()[0]
@@ -140,7 +153,9 @@ class Index:
 
     def details(self, file: FileEntry) -> FileDetails:
         select = "SELECT language, line_count, doc, hash FROM files JOIN stamps USING (path) WHERE id = ?"
-        return FileDetails(*self.connection.execute(select, (file.id,)).fetchone())
+        return self._kept.details.get(
+            file.id, lambda: FileDetails(*self.connection.execute(select, (file.id,)).fetchone())
+        )
 
     def lines(self, file: FileEntry) -> list[str]:
         """From the working tree, checked against the indexed hash. Secrets are not yet masked."""
@@ -165,5 +180,10 @@ class Index:
         return self._files("SELECT file FROM facts WHERE names != '' AND instr(names, ?)", fragment.lower())
 
     def _files(self, select: str, argument: object) -> list[FileEntry]:
-        found = (self.catalog.by_id[file_id] for (file_id,) in self.connection.execute(select, (argument,)))
-        return sorted(found, key=lambda file: file.path)
+        def read() -> list[FileEntry]:
+            found = (
+                self.catalog.by_id[file_id] for (file_id,) in self.connection.execute(select, (argument,))
+            )
+            return sorted(found, key=lambda file: file.path)
+
+        return self._kept.neighbours.get((select, argument), read)

@@ -10,16 +10,19 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 
 from palace.index import database
+from palace.index.caches import Caches
+from palace.index.connections import Readers
 from palace.index.freshness import Drift, Survey, measure_drift
-from palace.index.reader import Catalog, ChangedWhileReadingError, Index
+from palace.index.reader import ChangedWhileReadingError, Index
 from palace.index.rooms import FloorPlan
-from palace.index.summary import Summary, read_summary
+from palace.index.summary import Summary
 from palace.workspace.errors import PalaceError, StaleIndexError
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from palace.index.pool import Pool
     from palace.index.scan import Progress
+    from palace.index.watcher import Watcher
 
 T = TypeVar("T")
 
@@ -31,7 +34,11 @@ class IndexStore:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._folder = workspace.index_dir
-        self._catalogs: dict[str, Catalog] = {}
+        self._caches = Caches()
+        self._readers = Readers(self._folder)
+        self._watcher: Watcher | None = None
+        self._matched: tuple[Survey, str] | None = None
+        """A watched survey, and the generation of the index that was found to agree with it."""
         self._pool: Pool | None = None
         self._scanning = threading.RLock()
         self._thread = threading.local()
@@ -44,6 +51,14 @@ class IndexStore:
     @progress.setter
     def progress(self, report: "Progress | None") -> None:
         self._thread.progress = report
+
+    def watch(self, watcher: "Watcher | None" = None) -> "Watcher":
+        """For a long-lived process: from the next answer on, learn of changes from events."""
+        from palace.index.watcher import Watcher
+
+        self._readers.keep_open()
+        self._watcher = watcher or self._watcher or Watcher(self._workspace)
+        return self._watcher
 
     def floor_plan(self) -> FloorPlan:
         """The rooms as of the last scan, or judged from the files' names if there was none. Never scans."""
@@ -71,7 +86,7 @@ class IndexStore:
                 with self._reading() as connection:
                     if database.is_current(connection):
                         drift = measure_drift(connection, self._workspace, survey, strict=strict)
-                        return read_summary(connection), drift
+                        return self._caches.summary(connection), drift
             except _DamagedError:
                 pass
         return None, Drift(added=sorted(survey.stamps))
@@ -92,7 +107,9 @@ class IndexStore:
 
         self._pool = self._pool or Pool(self._workspace.root)
         self._workspace.ensure_generated(self._folder)
-        with self._connection() as connection:
+        # The last connection to close folds the write-ahead log into the file.
+        self._readers.close_idle()
+        with self._explained(), closing(database.connect(self._folder)) as connection:
             updated = Scan(connection, self._workspace, self._pool, self.progress).run(survey, full=full)
         if after_scan := self.after_scan:
             self.read(lambda index: after_scan(index, updated))
@@ -102,7 +119,7 @@ class IndexStore:
         """Heal the index, then ask it. An answer that met a changed file is thrown away and made again."""
         changed = ""
         for attempt in range(MAX_ATTEMPTS):
-            self._heal(distrust=attempt > 0)
+            self._heal(distrust=attempt > 0, may_heal=self._workspace.config.auto_heal)
             try:
                 return self.read(ask)
             except ChangedWhileReadingError as error:
@@ -113,21 +130,46 @@ class IndexStore:
             f"{changed or 'The index'} keeps changing while it is read. Try again when it is still."
         )
 
-    def _heal(self, *, distrust: bool) -> None:
+    def refresh(self) -> int:
+        """Scan if anything differs, whatever "autoHeal" says. Returns how many files that updated."""
+        return self._heal(distrust=False, may_heal=True)
+
+    def _heal(self, *, distrust: bool, may_heal: bool) -> int:
         # The survey is taken under the lock, so that it is never older than another thread's scan.
         with self._scanning:
-            self._heal_from(Survey.take(self._workspace), distrust=distrust)
-
-    def _heal_from(self, survey: Survey, *, distrust: bool) -> None:
-        summary, drift = self._inspect(survey, strict=distrust)
-        may_heal = self._workspace.config.auto_heal
-        if (summary is None or drift.is_stale) and not may_heal:
-            raise StaleIndexError(
-                'The index is stale and "autoHeal" is off. Run `palace scan`, then ask again.'
+            if self._watcher and distrust:
+                # The change that spoiled the answer may be one that the watches missed.
+                self._watcher.close()
+            survey = (
+                self._watcher.survey() if self._watcher and not distrust else Survey.take(self._workspace)
             )
-        if may_heal and (summary is None or not drift.is_empty):
+            if self._still_matches(survey):
+                return 0
+            summary, drift = self._compare(survey, strict=distrust)
+            if (summary is None or drift.is_stale) and not may_heal:
+                raise StaleIndexError(
+                    'The index is stale and "autoHeal" is off. Run `palace scan`, then ask again.'
+                )
+            if not may_heal or (summary and drift.is_empty):
+                return 0
             survey.distrust(drift.modified if distrust else [])
-            self.scan(survey=survey)
+            updated = self.scan(survey=survey)
+            if self._watcher and self._watcher.is_watching:
+                # Compared, not assumed: another process may have scanned since.
+                self._compare(survey)
+            return updated
+
+    def _compare(self, survey: Survey, *, strict: bool = False) -> tuple[Summary | None, Drift]:
+        summary, drift = self._inspect(survey, strict=strict)
+        agrees = self._watcher and not drift.is_stale
+        self._matched = (survey, summary.generation) if summary and agrees else None
+        return summary, drift
+
+    def _still_matches(self, survey: Survey) -> bool:
+        if self._matched and self._matched[0] is survey and database.exists(self._folder):
+            with suppress(_DamagedError):
+                return self._matched[1] == self.read(lambda index: index.summary.generation)
+        return False
 
     def read(self, ask: Callable[[Index], T]) -> T:
         """Ask the last scan, fresh or not. There must have been one."""
@@ -135,19 +177,17 @@ class IndexStore:
             return ask(self._index(connection))
 
     def _index(self, connection: sqlite3.Connection) -> Index:
-        return Index(connection, self._workspace, self._catalogs)
+        return Index(connection, self._workspace, self._caches)
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
-        with self._connection() as connection:
-            connection.execute("BEGIN")
+        with self._explained(), self._readers.transaction() as connection:
             yield connection
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+    def _explained(self) -> Iterator[None]:
         try:
-            with closing(database.connect(self._folder)) as connection:
-                yield connection
+            yield
         except (msgspec.DecodeError, zlib.error) as error:
             raise _DamagedError(self._folder) from error
         except sqlite3.Error as error:
@@ -160,6 +200,9 @@ class IndexStore:
         """Safe from any thread: a scan that is running stops and leaves the index as it was."""
         if self._pool:
             self._pool.interrupt()
+        if self._watcher:
+            self._watcher.close()
+        self._readers.close_idle()
 
 
 class _DamagedError(PalaceError):

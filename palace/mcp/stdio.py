@@ -1,5 +1,6 @@
 """The life of a server process on standard input and output."""
 
+import gc
 import os
 import signal
 import sys
@@ -18,6 +19,7 @@ def serve_stdio(root: str | None, groups: Sequence[str]) -> NoReturn:
 
     listed = listed_tools(groups)
     project = Project(root)
+    project.index.watch()
 
     import anyio
     from mcp.server.stdio import stdio_server
@@ -29,6 +31,8 @@ def serve_stdio(root: str | None, groups: Sequence[str]) -> NoReturn:
         async with stdio_server(stdout=anyio.wrap_file(wire)) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
+    # Otherwise each full collection walks the SDK's many objects, in the middle of some answer.
+    gc.freeze()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda number, _frame: _leave(project.close, 128 + number))
     try:

@@ -1,6 +1,7 @@
 """Listing files where git can't: outside a repository, or without git installed."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -29,16 +30,18 @@ _MAX_IGNORE_BYTES = 1024 * 1024
 _Rules = tuple[tuple[str, GitIgnoreSpec], ...]
 
 
-def walk(root: Path) -> list[str]:
+def walk(root: Path, entering: Callable[[str], object] = str) -> list[str]:
     """Root-relative names of everything but folders. Symlinks are named and never followed.
 
     A nested repository that is left out is named with a final slash, as git names it.
+    `entering` is told of each folder before it is read.
     """
     checkout = checkout_at(root)
     names: list[str] = []
     pending = [("", _rules_in(checkout.common_dir, "info/exclude", "") if checkout else ())]
     while pending:
         prefix, rules = pending.pop()
+        entering(prefix)
         entries = _entries(root / prefix)
         if prefix and _is_foreign(root / prefix, entries, in_repository=checkout is not None):
             if ".git" in entries:

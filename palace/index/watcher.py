@@ -1,0 +1,182 @@
+"""A survey that events keep current, so that a long-lived process needn't sweep for every answer."""
+
+import os
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from palace.index.freshness import Survey, is_too_recent
+from palace.index.watch_events import Changes, Inbox, MissedChangeError
+from palace.index.watch_plan import Plan
+from palace.index.watch_streams import OpenStream, Stream, open_stream
+from palace.workspace.errors import PalaceError
+from palace.workspace.listing import printable_name, stamp_of
+from palace.workspace.workspace import Workspace
+
+MAX_MISSES = 3
+"""In a row. One may be a busy machine, but each costs an answer its wait."""
+RETRY_SECONDS = 300
+"""After a failure, how long answers sweep before watching is tried again."""
+# Elsewhere an event may name a listed file in another letter case or Unicode form than git does.
+_ONE_SPELLING = sys.platform == "linux"
+
+
+class Watcher:
+    """Whenever it is in doubt, it sweeps. Its caller makes sure that one thread surveys at a time."""
+
+    def __init__(self, workspace: Workspace, open_stream: OpenStream = open_stream) -> None:
+        self._workspace = workspace
+        self._open_stream = open_stream
+        self._watch: _Watch | None = None
+        self._misses = 0
+        self._retry_at = 0.0
+        self._warned = False
+
+    @property
+    def is_watching(self) -> bool:
+        return self._watch is not None
+
+    def survey(self) -> Survey:
+        """The files as they are now: the very same object for as long as none has changed."""
+        _ = self._workspace.config  # broken settings are the caller's error, not a failure to watch
+        try:
+            if survey := self._watched_survey():
+                return survey
+        except BaseException as error:
+            # Changes may have been collected and not yet applied.
+            self.close()
+            if not isinstance(error, OSError | PalaceError):
+                raise
+            self._note_failure(error)
+        return Survey.take(self._workspace)
+
+    def wait(self, seconds: float) -> bool:
+        """Whether something was reported in that time."""
+        if watch := self._watch:
+            return watch.inbox.wait(seconds)
+        time.sleep(seconds)
+        return False
+
+    def close(self) -> None:
+        """The next survey starts afresh."""
+        watch, self._watch = self._watch, None
+        if watch:
+            watch.stream.close()
+
+    def _watched_survey(self) -> Survey | None:
+        if watch := self._watch:
+            changes = watch.inbox.collect()
+            self._misses = 0
+            if survey := watch.updated(changes):
+                return survey
+            self.close()
+        workspace = self._workspace
+        if time.monotonic() < self._retry_at or not (
+            workspace.config.auto_heal or workspace.index_dir.exists()
+        ):
+            return None
+        workspace.ensure_generated(workspace.index_dir)
+        inbox = Inbox(workspace.index_dir)
+        stream = self._open_stream(workspace.root, workspace.index_dir, inbox)
+        try:
+            self._watch = watch = _Watch(workspace, inbox, stream)
+        except BaseException:
+            stream.close()
+            raise
+        if survey := watch.sweep():
+            return survey
+        raise MissedChangeError("git lists files in a folder that it ignores")
+
+    def _note_failure(self, error: OSError | PalaceError) -> None:
+        if isinstance(error, MissedChangeError):
+            self._misses += 1
+            if self._misses < MAX_MISSES:
+                return
+        self._retry_at = time.monotonic() + RETRY_SECONDS
+        if not self._warned:
+            self._warned = True
+            cause = (getattr(error, "strerror", None) or str(error)).rstrip(".")
+            remedy = " Raise the `fs.inotify` limits with sysctl." if "inotify" in cause else ""
+            self._workspace.warn(
+                f"Can't watch for changes ({cause}), so Palace looks at every file instead. "
+                f"Answers stay current, but are slower.{remedy}"
+            )
+
+
+class _Watch:
+    """One set of watches, which is replaced whole when the folders or the rules change."""
+
+    def __init__(self, workspace: Workspace, inbox: Inbox, stream: Stream) -> None:
+        self._workspace = workspace
+        self.inbox = inbox
+        self.stream = stream
+        self._settings = _settings(workspace)
+        started = time.time_ns()
+        self._plan = Plan(workspace, stream.add)
+        self._rules = _Outside(self._plan.rule_files, started)
+        self._listings = _Outside([], started)
+        self._survey = Survey({}, {}, started)
+
+    def sweep(self) -> Survey | None:
+        """None if it found a file where nothing is watched, as after `git add --force`."""
+        self._listings = _Outside(self._plan.listings, time.time_ns())
+        self._survey = Survey.take(self._workspace)
+        folders = {path[: path.rfind("/") + 1] for path in self._survey.stamps}
+        return self._survey if folders <= self._plan.folders else None
+
+    def updated(self, changes: Changes) -> Survey | None:
+        """None if other folders may have to be watched now."""
+        paths = changes.written | changes.renamed
+        if (
+            changes.unknown
+            or self._settings != _settings(self._workspace)
+            or self._rules.changed()
+            or any(path.rpartition("/")[2].lower() in (".gitignore", ".git") for path in paths)
+            # Without git, a manifest's presence decides whether `build/` or `vendor/` is listed.
+            or (self._plan.is_walked and changes.renamed)
+        ):
+            return None
+        if self._listings.changed():
+            return self.sweep()
+        return self._restamped(paths, changes.renamed)
+
+    def _restamped(self, paths: set[str], renamed: set[str]) -> Survey | None:
+        root, survey, now = self._workspace.root, self._survey, time.time_ns()
+        stamps = {}
+        for path in paths:
+            if path in survey.stamps:
+                if (stamp := stamp_of(root, path)) is None:
+                    return self.sweep()
+                stamps[path] = stamp
+            elif not _ONE_SPELLING or printable_name(path) in survey.skipped:
+                return self.sweep()
+            elif path in renamed and os.path.lexists(root / path):
+                # Only git knows whether a new file is ignored.
+                return self.sweep()
+        if stamps:
+            self._survey = Survey(survey.stamps | stamps, survey.skipped, now)
+        return self._survey
+
+
+class _Outside:
+    """A few files that no watch covers, as they were before they were used."""
+
+    def __init__(self, files: Iterable[Path], used_ns: int) -> None:
+        self._stamps = {file: _stamp(file) for file in map(str, files)}
+        self._in_doubt = any(is_too_recent(used_ns, *stamp[2:]) for stamp in self._stamps.values() if stamp)
+
+    def changed(self) -> bool:
+        return self._in_doubt or any(_stamp(file) != stamp for file, stamp in self._stamps.items())
+
+
+def _stamp(file: str) -> tuple[int, int, int, int] | None:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _settings(workspace: Workspace) -> object:
+    return workspace.checkout, workspace.config.exclude, workspace.guardrails.do_not_touch_globs
