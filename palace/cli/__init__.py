@@ -1,12 +1,24 @@
 """The command line: parses, calls one operation, and prints its document."""
 
+import gc
+import sys
+
+# Start-up makes this many objects, and next to no garbage. Python would look for some a hundred times.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 
 def main() -> int:
     """Run the program, and return its exit code."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Imported here so that Ctrl-C during start-up is as quiet as it is later.
     try:
-        from palace.cli.program import run_program
+        from palace.cli.head_start import head_start
 
-        return run_program()
+        with head_start(sys.argv[1:]):
+            from palace.cli.program import run_program
+
+            return run_program()
     except KeyboardInterrupt:
         return 130
+    finally:
+        gc.freeze()  # spares the process a last collection, of memory that it is about to give back

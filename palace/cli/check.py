@@ -29,9 +29,10 @@ def check(
     Changes nothing. Exits 1 if something is stale or a rule is broken.
     """
     from palace.operations.check import check
-    from palace.operations.saved_pack import check_pack
 
     if pack:
+        from palace.operations.saved_pack import check_pack
+
         refuse("with --pack", {"--fast": fast, "--strict": strict, "--diff": diff})
         return check_pack(run.project, file)
     refuse("without --pack", {"FILE": file})

@@ -1,15 +1,16 @@
 """Finding the enclosing repository by looking at the disk, which is faster than asking git."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+
+from palace.workspace.errors import PalaceError
 
 PALACE_FOLDER = ".palace"
 _MAX_POINTER_BYTES = 8192
 
 
-@dataclass(frozen=True)
-class Checkout:
+class Checkout(NamedTuple):
     """A working tree, and the git directories that belong to it."""
 
     top: Path
@@ -19,6 +20,15 @@ class Checkout:
     @property
     def is_linked_worktree(self) -> bool:
         return self.git_dir != self.common_dir
+
+
+def locate(root: str | Path | None) -> tuple[Path, Checkout | None]:
+    """`root` as given, or else the repository that encloses the current folder."""
+    start = _existing_folder("." if root is None else root)
+    checkout = enclosing_checkout(start)
+    if root is not None:
+        return start, checkout
+    return checkout.top if checkout else enclosing_plain_root(start), checkout
 
 
 def checkout_at(folder: Path) -> Checkout | None:
@@ -48,6 +58,17 @@ def enclosing_plain_root(start: Path) -> Path:
         if folder != home and os.path.isdir(folder / PALACE_FOLDER):
             return folder
     return start
+
+
+def _existing_folder(spelling: str | Path) -> Path:
+    try:
+        folder = Path(os.path.realpath(os.path.expanduser(spelling), strict=True))
+    except (OSError, ValueError) as error:
+        cause = "it does not exist" if isinstance(error, FileNotFoundError) else error
+        raise PalaceError(f"Can't open {spelling}: {cause}. Give the project's folder as --root.") from error
+    if not folder.is_dir():
+        raise PalaceError(f"{spelling} is not a folder. Give the project's folder as --root.")
+    return folder
 
 
 def _read_pointer(file: Path) -> str:

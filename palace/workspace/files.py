@@ -24,12 +24,12 @@ def lstat_inside(root: Path, path: str) -> os.stat_result:
     parts = (path.replace("\\", "/") if os.name == "nt" else path).split("/")
     if ".." in parts or "" in parts or "\0" in path or os.path.splitdrive(path)[0]:
         raise FileNotFoundError(errno.ENOENT, "Not a path inside the root", path)
-    current = str(root)
+    current = os.path.join(root, "")
     for folder in parts[:-1]:
-        current = os.path.join(current, folder)
-        if stat.S_ISLNK(os.lstat(current).st_mode):
+        if stat.S_ISLNK(os.lstat(current + folder).st_mode):
             raise SymlinkError(errno.ELOOP, "Behind a symlink", path)
-    return os.lstat(os.path.join(current, parts[-1]))
+        current += folder + os.sep
+    return os.lstat(current + parts[-1])
 
 
 def open_inside(root: Path, path: str) -> BinaryIO:

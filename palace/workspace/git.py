@@ -43,25 +43,40 @@ def _git_command() -> list[str]:
 
 def run_git(folder: Path, command: str, *arguments: str, tolerate: tuple[int, ...] = ()) -> bytes:
     """Git's output. An exit code other than 0 or those in `tolerate` raises `GitError`."""
+    return finish_git(start_git(folder, command, *arguments), folder, command, tolerate)
+
+
+def start_git(folder: Path, command: str, *arguments: str) -> "subprocess.Popen[bytes]":
     environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTING_VARIABLES}
     environment |= SAFE_ENVIRONMENT
     if command not in _UNFILTERED_COMMANDS:
         _disable_filters(folder, environment)
     options = ("--no-ext-diff", "--no-textconv") if command in _DIFFING_COMMANDS else ()
     try:
-        done = subprocess.run(
+        return subprocess.Popen(
             [*_git_command(), "-C", str(folder), command, *options, *arguments],
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             env=environment,
-            check=False,
         )
     except OSError as error:
         raise GitError(f"Can't run git: {error.strerror}. Check that `git --version` works.") from error
-    if done.returncode != 0 and done.returncode not in tolerate:
-        reason = " ".join(done.stderr.decode(errors="replace").split()) or f"exit code {done.returncode}"
+
+
+def finish_git(
+    process: "subprocess.Popen[bytes]", folder: Path, command: str, tolerate: tuple[int, ...] = ()
+) -> bytes:
+    with process:
+        try:
+            output, errors = process.communicate()
+        except BaseException:
+            process.kill()
+            raise
+    if process.returncode != 0 and process.returncode not in tolerate:
+        reason = " ".join(errors.decode(errors="replace").split()) or f"exit code {process.returncode}"
         raise GitError(f"`git {command}` failed in {folder}: {reason}")
-    return done.stdout
+    return output
 
 
 def split_nul(output: bytes) -> list[str]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from palace.workspace.discovery import PALACE_FOLDER, checkout_at
 from palace.workspace.files import lstat_inside
 from palace.workspace.git import GitError, run_git, split_nul
+from palace.workspace.git_names import git_names
 from palace.workspace.globs import Globs
 from palace.workspace.secret_files import is_secret_file
 from palace.workspace.skips import SkipReason
@@ -78,17 +79,19 @@ class _Lister:
     def add_tree(self, prefix: str) -> None:
         """Add the root (""), or a submodule ("libs/name/")."""
         has_globs = bool(self._excluded or self._hidden)
-        folders = []
+        folders, enterable, stamps, base = [], self._enterable, self.listing.stamps, self._base
         for name in self._names(prefix):
             path = prefix + name
             folder, _, file = path.rpartition("/")
             # Git ends the name of a nested repository with a slash, which leaves `file` empty.
             if not file and self._can_enter(folder):
                 self._skip_nested(folder)
-            if file in _NEVER_ENTERED or not self._can_enter(folder) or (has_globs and self._left_out(path)):
+            if file in _NEVER_ENTERED or not (enterable.get(folder) or self._can_enter(folder)):
+                continue
+            if has_globs and self._left_out(path):
                 continue
             try:
-                status = os.lstat(self._base + path)
+                status = os.lstat(base + path)
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError:
@@ -99,7 +102,7 @@ class _Lister:
             elif reason := _reason_to_skip(path, status.st_mode):
                 self._skip(path, reason)
             else:
-                self.listing.stamps[path] = _stamp(status)
+                stamps[path] = _stamp(status)
         if folders:
             self._add_submodules(prefix, folders)
 
@@ -108,7 +111,7 @@ class _Lister:
         if checkout is not None:
             top = folder if prefix else checkout.top
             try:
-                names = split_nul(run_git(folder, "ls-files", "-co", "--exclude-standard", "-z"))
+                names = git_names(folder)
                 # A root that the enclosing repository ignores is, to its user, a plain folder.
                 if folder == top or any(name != "./" for name in names):
                     return names

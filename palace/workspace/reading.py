@@ -1,8 +1,8 @@
 """A file's text and hash, or the reason that it has no place in the index."""
 
 import hashlib
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from palace.workspace.decoding import decode
 from palace.workspace.files import SymlinkError, open_inside
@@ -26,8 +26,7 @@ _MINIFIED_SUFFIXES = (".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")
 _PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".tex", ".org")
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     hash: str
     """SHA-256 of the raw bytes, in hex."""
     text: str
@@ -87,12 +86,24 @@ def _is_minified(path: str, text: str) -> bool:
         return any('"cell_type"' in line and '"outputs"' in line for line in text.split("\n"))
     if len(text) < _MIN_MINIFIED_CHARACTERS:
         return False
+    if not _may_have_long_line(text):
+        return False
     long_lines = [line for line in text.split("\n") if len(line) > _LONG_LINE]
     packed = sum(len(line) for line in long_lines if not _is_paragraph(path, line))
     is_handwritten = text.count("\n") - len(long_lines) >= _HANDWRITTEN_LINES
     return packed * 2 > len(text) and packed >= (
         _MAX_EMBEDDED if is_handwritten else _MIN_MINIFIED_CHARACTERS
     )
+
+
+def _may_have_long_line(text: str) -> bool:
+    """Strides from line end to line end, without making a string of every line."""
+    end = -1
+    while len(text) - end > _LONG_LINE:
+        end = text.rfind("\n", end + 1, end + 1 + _LONG_LINE)
+        if end < 0:
+            return True
+    return False
 
 
 def _is_paragraph(path: str, line: str) -> bool:

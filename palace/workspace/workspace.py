@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from palace.workspace.discovery import PALACE_FOLDER, Checkout, enclosing_checkout, enclosing_plain_root
+from palace.workspace.discovery import PALACE_FOLDER, Checkout, enclosing_checkout, locate
 from palace.workspace.errors import PalaceError
 from palace.workspace.files import write_atomically, write_failure
 from palace.workspace.guardrails import Guardrails
@@ -32,11 +32,7 @@ class Workspace:
     @classmethod
     def open(cls, root: str | Path | None = None) -> Workspace:
         """Use `root` as given, or else the repository that encloses the current folder."""
-        start = _existing_folder("." if root is None else root)
-        checkout = enclosing_checkout(start)
-        if root is not None:
-            return cls(start, checkout)
-        return cls(checkout.top if checkout else enclosing_plain_root(start), checkout)
+        return cls(*locate(root))
 
     @cached_property
     def config(self) -> Config:
@@ -99,14 +95,3 @@ class Workspace:
             raise write_failure(folder, error) from error
         if not os.path.lexists(folder / ".gitignore"):
             write_atomically(folder / ".gitignore", b"*\n")
-
-
-def _existing_folder(spelling: str | Path) -> Path:
-    try:
-        folder = Path(os.path.realpath(os.path.expanduser(spelling), strict=True))
-    except (OSError, ValueError) as error:
-        cause = "it does not exist" if isinstance(error, FileNotFoundError) else error
-        raise PalaceError(f"Can't open {spelling}: {cause}. Give the project's folder as --root.") from error
-    if not folder.is_dir():
-        raise PalaceError(f"{spelling} is not a folder. Give the project's folder as --root.")
-    return folder
