@@ -1,5 +1,7 @@
 """One file becomes a record and postings. This runs in a worker process."""
 
+import functools
+import operator
 import zlib
 from collections import Counter
 from collections.abc import Iterable
@@ -9,11 +11,11 @@ from pathlib import Path
 import msgspec
 
 from palace.index.chunk_terms import ChunkTerms
-from palace.index.postings import Field, PostingsBuilder, key_of
+from palace.index.postings import Field, PostingsBuilder, keys_of
 from palace.index.records import IndexedFile, Outcome, SkippedFile
 from palace.index.roles import role_of
-from palace.workspace.listing import SkipReason
 from palace.workspace.reading import read_source
+from palace.workspace.skips import SkipReason
 from palace_scanners.chains import is_plain, last_name
 from palace_scanners.facts import BASE, NO_SYMBOL, FileFacts, Symbol
 from palace_scanners.scanner import scan_text, searchable_chunks
@@ -22,6 +24,8 @@ from palace_scanners.terms import split_words, word_terms
 MAX_CACHED_WORDS = 150_000
 _HEAD = 600
 _encode = msgspec.msgpack.Encoder().encode
+# A file's names are words of its body too, so their terms have just been worked out.
+_recent_terms = functools.lru_cache(maxsize=2048)(word_terms)
 
 
 class _Keys(dict[bytes, tuple[int, ...]]):
@@ -33,11 +37,13 @@ class _Keys(dict[bytes, tuple[int, ...]]):
     def __missing__(self, word: bytes) -> tuple[int, ...]:
         if len(self) > MAX_CACHED_WORDS:
             self.clear()
-        keys = self[word] = tuple([key_of(self._field, term) for term in word_terms(word)])
+        keys = self[word] = tuple(keys_of(self._field, _recent_terms(word)))
         return keys
 
     def of(self, text: str) -> list[int]:
-        return list(chain.from_iterable(map(self.__getitem__, split_words(text.encode("utf-8", "replace")))))
+        words = split_words(text.encode("utf-8", "replace"))
+        # Quicker than `chain`, which makes an iterator for every word.
+        return functools.reduce(operator.iadd, map(self.__getitem__, words), [])
 
 
 _body, _path, _names = _Keys(Field.BODY), _Keys(Field.PATH), _Keys(Field.NAMES)
@@ -93,7 +99,7 @@ def _defined_keys(symbols: list[Symbol]) -> Iterable[int]:
     names = {symbol.name.lower() for symbol in symbols}
     names.update(".".join(symbol.qualified.lower().split(".")[-2:]) for symbol in symbols)
     names.update(f"{symbols[s.parent].name}.{s.name}".lower() for s in symbols if s.parent != NO_SYMBOL)
-    return [key_of(Field.DEFINES, name) for name in names]
+    return keys_of(Field.DEFINES, names)
 
 
 def _reference_keys(facts: FileFacts) -> Iterable[int]:
@@ -102,7 +108,7 @@ def _reference_keys(facts: FileFacts) -> Iterable[int]:
     called.update(last_name(binding.chain) for binding in references.bindings if binding.name[0] == BASE)
     renamed = {imported.name for imported in facts.imports if imported.alias}
     renamed.update(last_name(b.chain) for b in references.bindings if b.scope == 0 and is_plain(b.chain))
-    return [key_of(Field.CALLS, name) for name in called] + [key_of(Field.RENAMES, name) for name in renamed]
+    return keys_of(Field.CALLS, called) + keys_of(Field.RENAMES, renamed)
 
 
 def _exports(symbols: list[Symbol]) -> list[str]:

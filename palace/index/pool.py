@@ -20,14 +20,14 @@ from palace.index.messages import receive, send
 from palace.index.postings import Postings
 from palace.index.records import Job, Outcome, SkippedFile
 from palace.workspace.errors import PalaceError
-from palace.workspace.listing import SkipReason
 from palace.workspace.reading import hash_file
+from palace.workspace.skips import SkipReason
 
 PARSE_SECONDS = 20.0
 MAX_WORKERS = 8
 FILES_PER_WORKER = 40
 """With fewer files than this, another process costs more than it saves."""
-MAX_BATCH = 120
+MIN_BATCH, MAX_BATCH = 20, 400
 # -P keeps the working directory, which is the untrusted repository, off the import path.
 WORKER_COMMAND = (sys.executable, "-P", "-m", "palace.index.worker")
 
@@ -64,7 +64,7 @@ class _Worker:
         raise PalaceError("The scan was cancelled.")
 
     def _attempt(self, jobs: list[Job]) -> tuple[list[Outcome], Postings | None]:
-        process = self._process = self._process or self._start()
+        process = self.process()
         assert process.stdin and process.stdout
         outcomes: list[Outcome] = []
         with contextlib.suppress(OSError, ValueError):
@@ -75,11 +75,12 @@ class _Worker:
                 outcomes.append(_decode_outcome(reply))
         return outcomes, None
 
-    def _start(self) -> "subprocess.Popen[bytes]":
+    def process(self) -> "subprocess.Popen[bytes]":
         command = [*WORKER_COMMAND, str(self._root), str(PARSE_SECONDS)]
-        return subprocess.Popen(
+        process = self._process = self._process or subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
+        return process
 
     def _end(self) -> int:
         process, self._process = self._process, None
@@ -107,11 +108,17 @@ class Pool:
         self._root = root
         self._workers: list[_Worker] = []
 
+    def warm_up(self) -> None:
+        """Have a worker start while the caller finds out what there is to do."""
+        self._workers = self._workers or [_Worker(self._root)]
+        for worker in self._workers[:1]:
+            with contextlib.suppress(OSError):  # `run` tries again, if there is work
+                worker.process()
+
     def run(self, jobs: list[Job]) -> Iterator[Batch]:
         count = max(1, min(_processor_count(), MAX_WORKERS, len(jobs) // FILES_PER_WORKER))
         self._workers += [_Worker(self._root) for _ in range(count - len(self._workers))]
-        size = max(1, min(MAX_BATCH, len(jobs) // count))
-        pending = [jobs[start : start + size] for start in reversed(range(0, len(jobs), size))]
+        pending = list(_batches(jobs, count))[::-1]
         expected = len(pending)
         finished: queue.SimpleQueue[Batch | Exception] = queue.SimpleQueue()
         for worker in self._workers[:count]:
@@ -138,6 +145,15 @@ class Pool:
         workers, self._workers = self._workers, []
         for worker in workers:
             worker.close()
+
+
+def _batches(jobs: list[Job], workers: int) -> Iterator[list[Job]]:
+    """Large batches leave fewer postings to merge. They shrink towards the end, so that no worker idles."""
+    start = 0
+    while start < len(jobs):
+        size = max(MIN_BATCH, min(MAX_BATCH, (len(jobs) - start) // (3 * workers)))
+        yield jobs[start : start + size]
+        start += size
 
 
 def _feed(

@@ -17,6 +17,8 @@ MAX_SMALL_SEGMENTS = 8
 LARGE_SEGMENT_FILES = 500
 FLUSH_BYTES = 24_000_000
 """A scan starts a new segment at this size, which bounds its memory."""
+_ROWS_PER_INSERT = 400
+"""Rows are small and many, so a statement for each would cost more than storing them."""
 
 Postings = dict[int, bytes]
 
@@ -35,7 +37,16 @@ class Field(IntEnum):
 
 
 def key_of(field: Field, term: str) -> int:
-    return zlib.crc32(term.encode("utf-8", "replace"), field * 0x9E3779B1 & 0xFFFFFFFF)
+    return zlib.crc32(term.encode("utf-8", "replace"), _seed(field))
+
+
+def keys_of(field: Field, terms: Iterable[str]) -> list[int]:
+    seed, crc32 = _seed(field), zlib.crc32
+    return [crc32(term.encode("utf-8", "replace"), seed) for term in terms]
+
+
+def _seed(field: Field) -> int:
+    return field * 0x9E3779B1 & 0xFFFFFFFF
 
 
 class PostingsBuilder:
@@ -75,8 +86,13 @@ class SegmentWriter:
     def flush(self) -> None:
         if self._file_count:
             base, postings = self.segment << 32, self._postings
-            rows = ((base + key, postings[key]) for key in sorted(postings))
-            self._connection.executemany("INSERT INTO postings VALUES (?, ?)", rows)
+            keys = sorted(postings)
+            for start in range(0, len(keys), _ROWS_PER_INSERT):
+                some = keys[start : start + _ROWS_PER_INSERT]
+                values = [value for key in some for value in (base + key, postings[key])]
+                self._connection.execute(
+                    "INSERT INTO postings VALUES " + ",".join(["(?,?)"] * len(some)), values
+                )
             self._connection.execute("INSERT INTO segments VALUES (?, ?)", (self.segment, self._file_count))
         self._start()
 

@@ -45,6 +45,8 @@ class FloorPlan:
 
     def names(self, paths: Iterable[str]) -> list[str]:
         """Every curated room, and each detected one that is left with a file."""
+        if not self._claims:
+            paths = {path[: path.rfind("/") + 1] for path in paths}  # then a folder's files share a room
         return sorted({*self.curated, *map(self.room_of, paths)})
 
     def prefixes(self, name: str) -> tuple[str, ...]:

@@ -32,6 +32,8 @@ class Scan:
     def run(self, survey: Survey | None = None, *, full: bool = False) -> int:
         """Returns how many files were added, read again or removed."""
         connection = self._connection
+        if survey is None:
+            self._pool.warm_up()
         version = connection.execute("PRAGMA data_version").fetchone()
         with database.writing(connection):
             # A scan that we waited for may have seen a newer tree than our survey did.
@@ -64,25 +66,30 @@ class Scan:
         self._connection.execute("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def _update(self, survey: Survey, drift: Drift) -> int:
-        before = self._files()
-        next_id = max((file_id for file_id, *_ in before.values()), default=0) + 1
+        changed = [*drift.modified, *drift.added]
+        before = self._files([*drift.deleted, *changed])
+        (next_id,) = self._connection.execute("SELECT coalesce(max(id), 0) + 1 FROM files").fetchone()
         outdated = [(before[path][0],) for path in (*drift.deleted, *drift.modified) if path in before]
         for table, column in (("files", "id"), ("facts", "file"), ("chunks", "file"), ("uses", "file")):
             self._connection.executemany(f"DELETE FROM {table} WHERE {column} = ?", outdated)
-        changed = [*drift.modified, *drift.added]
         jobs = [(before[p][0] if p in before else next_id + n, p) for n, p in enumerate(changed)]
         indexed = self._index(survey, jobs)
         postings.compact(self._connection)
-        reshaped = self._files() != before
+        reshaped = self._files(changed) != before
         link_imports(self._connection, self._workspace.root, changed, everything=reshaped)
-        database.set_meta(self._connection, "rooms", msgspec.msgpack.encode(detect_rooms(self._connection)))
+        if reshaped or not database.get_meta(self._connection, "rooms"):
+            rooms = detect_rooms(self._connection)
+            database.set_meta(self._connection, "rooms", msgspec.msgpack.encode(rooms))
         return indexed + len(drift.deleted)
 
-    def _files(self) -> dict[str, tuple[int, str, str]]:
-        return {
-            row[0]: row[1:]
-            for row in self._connection.execute("SELECT path, id, package, exports || role FROM files")
-        }
+    def _files(self, paths: list[str]) -> dict[str, tuple[int, str, str]]:
+        """All that other files' imports, and the rooms, can depend on in these files."""
+        rows = self._connection.execute(
+            "SELECT path, id, package, exports || role FROM files"
+            " WHERE path IN (SELECT value FROM json_each(?))",
+            (msgspec.json.encode(paths).decode(),),
+        )
+        return {row[0]: row[1:] for row in rows}
 
     def _index(self, survey: Survey, jobs: list[Job]) -> int:
         writer = postings.SegmentWriter(self._connection)

@@ -27,11 +27,13 @@ def serve(root: Path, seconds_per_file: float, requests: IO[bytes], replies: IO[
                 faulthandler.cancel_dump_traceback_later()
                 send(replies, outcome)
             send(replies, postings.encoded())
+            del postings
+            gc.collect(0)  # only what this batch made, so that a stray cycle can't pile up
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
-    gc.disable()  # nothing here makes cycles, and collecting costs a tenth of the scan
+    gc.disable()  # collecting as it goes would cost a tenth of the scan
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a grammar's stray output must not reach the pipe
     try:

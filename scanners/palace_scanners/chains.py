@@ -52,6 +52,7 @@ _ANY_TYPE = frozenset({"any", "Any", "unknown"})
 _BRACKETS = {"[": 1, "<": 1, "(": 1, "{": 1, "]": -1, ">": -1, ")": -1, "}": -1}
 
 
+@functools.lru_cache(maxsize=4096)
 def chain_of(text: bytes, after: str = "") -> str:
     """The chain for an expression, or for the rest of one whose start is already a chain."""
     if not after and _PLAIN.fullmatch(text):
@@ -75,6 +76,7 @@ def chain_of(text: bytes, after: str = "") -> str:
     return ".".join(steps) or UNKNOWN
 
 
+@functools.lru_cache(maxsize=4096)
 def lead_length(written: str) -> int:
     """How much of an expression's start, such as `await (`, doesn't change what it refers to."""
     lead = _LEAD.match(written)

@@ -25,18 +25,22 @@ def chunks_of(lines: list[str], symbols: list[Symbol]) -> list[Chunk]:
     for index, symbol in enumerate(symbols):
         if _stands_alone(symbol, symbols):
             children.setdefault(symbol.parent, []).append(index)
+    return list(_cut(lines, symbols, children, Chunk(1, len(lines), NO_SYMBOL)))
 
-    def cut(owner: int, start: int, end: int) -> Iterator[Chunk]:
-        whole = owner != NO_SYMBOL and symbols[owner].kind in CALLABLE_KINDS
-        for index in children.get(owner, ()):
-            child = symbols[index]
-            if child.first_line >= start and child.end_line <= end:
-                yield from _windows(lines, start, child.first_line - 1, owner, whole)
-                yield from cut(index, child.first_line, child.end_line)
-                start = child.end_line + 1
-        yield from _windows(lines, start, end, owner, whole)
 
-    return list(cut(NO_SYMBOL, 1, len(lines)))
+def _cut(
+    lines: list[str], symbols: list[Symbol], children: dict[int, list[int]], span: Chunk
+) -> Iterator[Chunk]:
+    # Not a closure: one that calls itself is a cycle, and would keep the lines until the collector runs.
+    start, end, owner = span.start_line, span.end_line, span.symbol
+    whole = owner != NO_SYMBOL and symbols[owner].kind in CALLABLE_KINDS
+    for index in children.get(owner, ()):
+        child = symbols[index]
+        if child.first_line >= start and child.end_line <= end:
+            yield from _windows(lines, start, child.first_line - 1, owner, whole)
+            yield from _cut(lines, symbols, children, Chunk(child.first_line, child.end_line, index))
+            start = child.end_line + 1
+    yield from _windows(lines, start, end, owner, whole)
 
 
 def _stands_alone(symbol: Symbol, symbols: list[Symbol]) -> bool:

@@ -2,8 +2,8 @@
 
 import functools
 import importlib
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import tree_sitter
 
@@ -16,8 +16,7 @@ Settings = dict[str, str | None]
 Match = tuple[Settings, Captures]
 
 
-@dataclass(frozen=True)
-class Grammar:
+class Grammar(NamedTuple):
     language: tree_sitter.Language
     query: tree_sitter.Query
     settings: list[Settings]

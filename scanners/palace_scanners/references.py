@@ -17,6 +17,7 @@ MAX_EXPRESSION_BYTES = 300
 """Of the text between two calls of a chain. Anything longer is not a plain path to a value."""
 _MAX_LEAD = 24
 _MAX_RECEIVER = 120
+_PLAIN_RECEIVER = re.compile(rb"(?:[A-Za-z_]\w{0,60}\.){1,4}")
 _RECEIVER_BACKWARDS = re.compile(rb"(?:\.(?!\.)\??|::)\s*(\w*)")
 
 
@@ -37,18 +38,20 @@ def references_of(
     for main, special in (("binding", ""), ("base", BASE), ("returns", RESULT), ("result", RESULT)):
         for settings, captures in found[main]:
             node = captures[main][0]
-            key = (node.start_byte, bool(special))
-            if key not in bindings and (special or node.start_byte not in function_starts):
+            start = node.start_byte
+            key = (start, bool(special))
+            if key not in bindings and (special or start not in function_starts):
                 name = special or expressions.bound_name(node, settings, language)
                 if "owner" in captures:
                     name += owner_name(text_of(source, captures["owner"][0]))
                 chain, declared = expressions.bound_value(main, settings, captures)
                 line = captures.get("value", [node])[0].end_point[0] + 1
-                scope = scopes.at(node.start_byte)
+                scope = scopes.at(start)
                 if "outer" in settings:
                     scope = scopes.scopes[scope].parent
                 bindings[key] = Binding(name, chain, line, scope, declared)
-    kept = [b for _, b in sorted(bindings.items()) if b.name and b.chain and b.name not in language.this]
+    in_order = map(bindings.__getitem__, sorted(bindings))
+    kept = [b for b in in_order if b.name and b.chain and b.name not in language.this]
     return References(scopes.scopes, scopes.homes, calls, kept)
 
 
@@ -104,23 +107,27 @@ class _Expressions:
         """By end: where each call starts."""
 
     def read_calls(self, matches: list[Match]) -> Iterator[tuple[str, Node]]:
+        source = self._source
         spans = {match[1]["name"][0].start_byte: match for match in reversed(matches)}
-        for name_start, (settings, captures) in sorted(spans.items()):
+        for name_start in sorted(spans):
+            settings, captures = spans[name_start]
             call, name = captures["call"][0], captures["name"][0]
-            start, last = call.start_byte, text_of(self._source, name)
-            chain = last
+            start, end = call.byte_range
+            chain = last = source[name_start : name.end_byte].decode("utf-8", "replace")
             if "detached" in settings:
                 if start > name_start and not self._are_arguments(call, name):
                     continue
                 start = self._receiver_start(min(start, name_start))
-            if "detached" in settings and self._source.startswith((b".", b":"), start):
+            if "detached" in settings and source.startswith((b".", b":"), start):
                 chain = f"{UNKNOWN}.{last}"
+            elif start not in self._calls and (plain := _PLAIN_RECEIVER.fullmatch(source, start, name_start)):
+                chain = plain[0].decode() + last  # most calls, and much quicker than the general way
             elif start != name_start:
                 # Any letter stands in for the name, which may hold marks, as `empty?` does.
                 chain = self._chain(start, name_start, b"x").removesuffix("x")
                 chain += last if not chain or chain[-1] == "." else f".{last}"
-            self._calls.setdefault(start, []).append((call.end_byte, f"{chain}.{CALL}"))
-            self._starts[call.end_byte] = start
+            self._calls.setdefault(start, []).append((end, f"{chain}.{CALL}"))
+            self._starts[end] = start
             yield chain, name
 
     def _are_arguments(self, brackets: Node, name: Node) -> bool:
@@ -151,9 +158,10 @@ class _Expressions:
         return chain_of(self._source[start:end] + ending, head)
 
     def _inner_call(self, start: int, end: int) -> tuple[int, str] | None:
-        for call in reversed(self._calls.get(start, ())):
-            if call[0] <= end:
-                return call
+        if start in self._calls:
+            for call in reversed(self._calls[start]):
+                if call[0] <= end:
+                    return call
         return None
 
     def bound_name(self, node: Node, settings: Settings, language: Language) -> str:

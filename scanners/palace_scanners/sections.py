@@ -56,10 +56,11 @@ def _front_matter_length(lines: list[str]) -> int:
 
 def _adorned_headings(lines: list[str]) -> Iterator[Heading]:
     styles: list[tuple[str, bool]] = []  # a style's level is the order in which it first appears
-    for index in range(1, len(lines)):
-        underline = _ADORNMENT.match(lines[index])
+    for index, underline in enumerate(map(_ADORNMENT.match, lines)):
+        if not (underline and index):
+            continue
         title = lines[index - 1].strip()
-        if not underline or not title or _ADORNMENT.match(title) or len(lines[index]) < len(title):
+        if not title or _ADORNMENT.match(title) or len(lines[index]) < len(title):
             continue
         style = (underline[1], index > 1 and lines[index - 2] == lines[index])
         if style not in styles:
@@ -89,4 +90,4 @@ def _facts(lines: list[str], headings: list[Heading]) -> FileFacts:
 def _prose_summary(lines: list[str]) -> str:
     """The first paragraph that is not a badge, a directive or a list."""
     prose = takewhile(lambda line: not _FENCE.match(line), lines)
-    return first_paragraph(["" if _DECORATION.match(line) or line[:1] == " " else line for line in prose])
+    return first_paragraph("" if line[:1] in " " or _DECORATION.match(line) else line for line in prose)

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Iterable
 
 MAX_SUMMARY = 200
 
@@ -11,7 +12,7 @@ _HAS_WORD = re.compile(r"\w")
 _TAG_LINE = re.compile(r"(?:[@:]\w|\.\. |>>>)")
 
 
-def first_paragraph(lines: list[str]) -> str:
+def first_paragraph(lines: Iterable[str]) -> str:
     kept: list[str] = []
     for line in map(str.strip, lines):
         if _HAS_WORD.search(line) and not _TAG_LINE.match(line):
@@ -22,7 +23,7 @@ def first_paragraph(lines: list[str]) -> str:
 
 
 def comment_summary(comment: str) -> str:
-    return first_paragraph([_COMMENT_MARKS.sub("", line) for line in comment.split("\n", 20)[:20]])
+    return first_paragraph(_COMMENT_MARKS.sub("", line) for line in comment.split("\n", 20)[:20])
 
 
 def docstring_summary(literal: str) -> str:

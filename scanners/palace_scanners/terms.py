@@ -1,5 +1,6 @@
 """Text becomes search terms, the same way for code, notes and queries."""
 
+import functools
 import re
 import threading
 import unicodedata
@@ -23,7 +24,6 @@ STOP_WORDS = frozenset(_STOP_WORD_TEXT.split())
 _WORD_BYTES = bytes(b if b > 127 or b == 95 or chr(b).isalnum() else 32 for b in range(256))
 _IDENTIFIER_PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_RUNS = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W{_UNSPACED}]|[\u0900-\u0dff])+)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _stemmers = threading.local()
 
@@ -42,7 +42,7 @@ def word_terms(word: bytes) -> list[str]:
         return _identifier_terms(word.decode()) if len(word) <= MAX_WORD else []
     decomposed = unicodedata.normalize("NFKD", word.decode("utf-8", "replace"))
     terms = []
-    for unspaced, spaced in _RUNS.findall(unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))):
+    for unspaced, spaced in _runs().findall(unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))):
         if unspaced:
             # These scripts don't mark where words end, and most words are two characters.
             terms += [unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1))]
@@ -54,11 +54,18 @@ def word_terms(word: bytes) -> list[str]:
 
 
 def identifier_parts(identifier: str) -> list[str]:
-    return [part.lower() for part in _IDENTIFIER_PARTS.findall(identifier)]
+    return " ".join(_IDENTIFIER_PARTS.findall(identifier)).lower().split()
+
+
+@functools.cache
+def _runs() -> re.Pattern[str]:
+    """Compiled on first use, because its wide ranges would slow the start of every command."""
+    return re.compile(f"([{_UNSPACED}]+)|((?:[^\\W{_UNSPACED}]|[\u0900-\u0dff])+)")
 
 
 def _identifier_terms(identifier: str) -> list[str]:
-    parts = [identifier] if identifier.isalpha() and identifier.islower() else identifier_parts(identifier)
+    is_snake_case = identifier.islower() and identifier.replace("_", "").isalpha()
+    parts = identifier.replace("_", " ").split() if is_snake_case else identifier_parts(identifier)
     words = [part for part in parts if len(part) > 1 and part not in STOP_WORDS]
     if len(parts) > 1:
         words.append("".join(parts))

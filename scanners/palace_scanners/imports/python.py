@@ -17,6 +17,7 @@ class Rules(ImportRules):
         projects = ["", *(folder_of(path) for name in _MANIFESTS for path in tree.named(name))]
         self._installed = list(dict.fromkeys(join(p, s) for p in projects for s in _SOURCE_FOLDERS))
         self._roots: dict[str, list[str]] = {}
+        self._modules: dict[str, str | None] = {}
 
     def resolve(self, importer: str, imported: Import) -> Target | None:
         module = imported.module.lstrip(".")
@@ -57,4 +58,6 @@ class Rules(ImportRules):
         return join(folder, "__init__.py") in self.tree
 
     def _module(self, base: str) -> str | None:
-        return self.tree.first((base + ending).lstrip("/") for ending in _ENDINGS)
+        if base not in self._modules:
+            self._modules[base] = self.tree.first((base + ending).lstrip("/") for ending in _ENDINGS)
+        return self._modules[base]
