@@ -54,20 +54,23 @@ class Provenance(Part, kw_only=True):
     commit: str | None
 
 
-class Excerpt(Part, kw_only=True):
+class Excerpt(Part, kw_only=True, omit_defaults=True):
     """Exactly these lines of a file, but for masked secrets."""
 
     symbol: str
     start_line: int
     end_line: int
     content: str
+    partial: bool = False
+    """In a pack: the rest of this symbol did not fit."""
 
     def lines(self) -> list[str]:
         # Not `splitlines`, which also breaks at form feeds and would shift the line numbers.
         return self.content.split("\n")[: self.end_line - self.start_line + 1]
 
     def code(self, path: str) -> Code:
-        return Code(self.lines(), self.start_line, fence_language(path), self.symbol)
+        label = f"part of {self.symbol}" if self.partial and self.symbol else self.symbol
+        return Code(self.lines(), self.start_line, fence_language(path), label)
 
 
 class Violation(Part, kw_only=True):

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec import field
+
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, as_span, dim, name
 from palace_outputs.document import Excerpt, Listing, Part
 from palace_outputs.graph import Link
@@ -9,12 +11,19 @@ from palace_outputs.notes import Note, notes_section
 from palace_outputs.phrases import aside, counted, labelled_names, line_range, names
 
 
-class SearchResult(Part, kw_only=True):
+class SearchResult(Part, kw_only=True, omit_defaults=True):
     path: str
     room: str
     score: float
     why: str
     matches: list[Excerpt]
+    signals: dict[str, float] = field(default_factory=dict)
+    """With `--explain`: what each signal added to the score. Their names may change with the ranker."""
+
+    def explanation(self) -> Iterator[Block]:
+        if self.signals:
+            shares = ", ".join(f"{signal} {share:+.2f}" for signal, share in self.signals.items())
+            yield Text(f"Score {self.score:.2f}: ", dim(shares))
 
 
 class SearchResults(Listing, kw_only=True):
@@ -30,6 +39,7 @@ class SearchResults(Listing, kw_only=True):
             for rank, result in enumerate(self.results, 1):
                 if result.room == room:
                     yield Heading(f"{rank}. ", name(result.path), aside(result.why), level=2)
+                    yield from result.explanation()
                     yield from (match.code(result.path) for match in result.matches)
 
 

@@ -18,7 +18,7 @@ _MODES = {
     "--impact": ("--file", "--max-tokens"),
     "--rooms": ("--room",),
     "--full": ("QUERY", "--room", "--diff", "--max-tokens", "--format"),
-    "": ("QUERY", "--room", "--limit", "--fuzzy"),
+    "": ("QUERY", "--room", "--limit", "--fuzzy", "--explain"),
 }
 
 
@@ -42,6 +42,9 @@ def explore(
         bool, typer.Option("--rooms", help="List rooms, their entry points and what they depend on.")
     ] = False,
     fuzzy: Annotated[bool, typer.Option("--fuzzy", help="Mend misspelt words in the query.")] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show what each signal adds to a score.")
+    ] = False,
     symbol: Annotated[
         str | None, typer.Option("--map", metavar="SYMBOL", help="Show its callers and callees.")
     ] = None,
@@ -69,6 +72,7 @@ def explore(
         "--room": room,
         "--limit": limit,
         "--fuzzy": fuzzy,
+        "--explain": explain,
         "--rooms": rooms,
         "--full": full,
         "--diff": diff,
@@ -102,7 +106,7 @@ def explore(
         return write_pack(run, words, diff, max_tokens, pack_format, room)
     from palace.operations.explore import explore
 
-    return explore(run.project, words, limit=limit or _RESULTS, room=room, fuzzy=fuzzy)
+    return explore(run.project, words, limit=limit or _RESULTS, room=room, fuzzy=fuzzy, explain=explain)
 
 
 def write_pack(

@@ -12,7 +12,12 @@ from palace_outputs.search import SearchResult, SearchResults
 
 
 def explore(
-    project: Project, query: str, limit: int = 10, room: str | None = None, fuzzy: bool = False
+    project: Project,
+    query: str,
+    limit: int = 10,
+    room: str | None = None,
+    fuzzy: bool = False,
+    explain: bool = False,
 ) -> SearchResults:
     if not query.strip():
         raise PalaceError("The query is empty. Give a task in words, a symbol or a path.")
@@ -31,6 +36,7 @@ def explore(
                 score=round(hit.score, 2),
                 why=reasons.why(hit),
                 matches=matches_in(evidence, hit.file),
+                signals=hit.rounded_shares() if explain else {},
             )
             for hit in rank(evidence)[:limit]
         ]

@@ -15,7 +15,7 @@ from palace.operations.saved_pack import RENDERERS, PackFormat
 from palace.retrieval.diff_pieces import MAX_DIFF_FILES, diff_pieces
 from palace.retrieval.evidence import Evidence
 from palace.retrieval.packing import Packer
-from palace.retrieval.pieces import Piece, pieces_of, ranked_pieces
+from palace.retrieval.pieces import PACKED_FILES, Piece, pieces_of, ranked_pieces
 from palace.retrieval.ranking import Reasons, rank
 from palace.workspace.errors import PalaceError
 from palace.workspace.history import FileChange
@@ -100,13 +100,14 @@ def build_pack(
 
 
 def _goal_plan(evidence: Evidence) -> _Plan:
-    hits, reasons = rank(evidence), Reasons(evidence)
+    hits, reasons = [hit for hit in rank(evidence) if hit.file.role != Role.GENERATED], Reasons(evidence)
     pieces = ranked_pieces(evidence, hits)
     packed = {piece.file for piece in pieces}
     scope = Scope(
         mode="full", source="full-scan", file_count=evidence.index.summary.file_count, diff_range=None
     )
-    return _Plan(scope, pieces, {hit.file: reasons.why(hit) for hit in hits if hit.file in packed})
+    why = {hit.file: reasons.why(hit) for hit in hits[:PACKED_FILES] if hit.file in packed}
+    return _Plan(scope, pieces, why | {p.file: "called by a top result" for p in pieces if p.file not in why})
 
 
 def _diff_plan(evidence: Evidence, changes: ChangeSet, for_goal: _Plan, max_tokens: int) -> _Plan:

@@ -2,6 +2,7 @@
 
 import functools
 import heapq
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
@@ -9,11 +10,14 @@ from palace.index.postings import Field
 from palace.index.reader import FileEntry, Index
 from palace.index.roles import Role
 from palace.retrieval.query import Query
+from palace.retrieval.quotes import quoted, runs_of
 from palace.retrieval.text_scores import Scores, TextScorer
 
 SOURCE_CANDIDATES = 60
 OTHER_CANDIDATES = 20
 """Tests and docs have places of their own, so that they can't crowd the source out."""
+TOP_CHUNKS = 40
+BEST_CHUNK_WEIGHT = 2.0
 MAX_NAMES = 200
 MAX_NAMESAKES = 3
 """A path in the query that fits more files than this names none of them."""
@@ -25,22 +29,29 @@ class Evidence:
     ) -> None:
         self.index, self.query = index, query
         self.files = index.catalog.by_id
+        self.keeps = keep or (lambda _: True)
         self.scorer = scorer = TextScorer(index)
         self.weights = scorer.heaviest(query.terms)
         one_line = query.title_terms == query.terms
         self.title_weights = self.weights if one_line else scorer.heaviest(query.title_terms)
-        fields = (Field.BODY, Field.PATH, Field.NAMES)
-        self.whole = {field: scorer.files(field, self.weights, query.terms) for field in fields}
-        self.title = self.whole
-        if not one_line:
-            self.title = {
-                field: scorer.files(field, self.title_weights, query.title_terms) for field in fields
-            }
+        self.whole = {
+            field: scorer.files(field, self.weights, query.terms) for field in (Field.BODY, Field.PATH)
+        }
+        self.title = {
+            field: self.whole[field]
+            if one_line and field in self.whole
+            else scorer.files(field, self.title_weights, query.title_terms)
+            for field in (Field.BODY, Field.PATH, Field.NAMES)
+        }
         self.first_pass = self._first_pass()
         self.candidates = self._candidates(limit, keep)
-        self.chunks = {
-            file.id: scorer.chunks(file, self.weights, self.title_weights) for file in self.candidates
-        }
+        self.chunks = scorer.chunks(self.candidates, self.weights, self.title_weights)
+
+    def title_share(self, terms: frozenset[str]) -> float:
+        """How much of the title these terms are, rare words counting most."""
+        weights = self.title_weights
+        shared = terms.intersection(weights)
+        return math.fsum(weights[term] for term in shared) / sum(weights.values()) if shared else 0.0
 
     def _first_pass(self) -> Scores:
         total: Scores = defaultdict(float)
@@ -66,8 +77,48 @@ class Evidence:
         best += heapq.nlargest(max(OTHER_CANDIDATES, limit), groups[1])
         return [self.index.catalog.by_path[path] for _, path in sorted(best, reverse=True)]
 
-    def best_candidates(self, role: Role, count: int) -> list[FileEntry]:
-        return [file for file in self.candidates if file.role == role][:count]
+    def leaders(self, role: Role) -> list[FileEntry]:
+        """The candidates of one kind, best first by their text alone."""
+        return [file for file in self._by_text if file.role == role]
+
+    @functools.cached_property
+    def best_chunks(self) -> list[Scores]:
+        """Each candidate's best chunk score: for the whole text, and for the title."""
+        return [
+            {file_id: max(scores[part].values(), default=0.0) for file_id, scores in self.chunks.items()}
+            for part in (0, 1)
+        ]
+
+    @functools.cached_property
+    def _by_text(self) -> list[FileEntry]:
+        best = self.best_chunks[0]
+        scale = BEST_CHUNK_WEIGHT / (max(best.values(), default=0.0) or 1.0)
+        return sorted(self.candidates, key=lambda f: -round(self.first_pass[f.id] + scale * best[f.id], 6))
+
+    @functools.cached_property
+    def top_chunks(self) -> list[tuple[FileEntry, int]]:
+        """The best chunks in the source, each as its file and position."""
+        chunks = (
+            (round(score, 6), file.path, position)
+            for file in self.candidates
+            if file.role in (Role.SOURCE, self.query.asks_for)
+            for position, score in self.chunks[file.id][0].items()
+        )
+        by_path = self.index.catalog.by_path
+        return [(by_path[path], position) for _, path, position in heapq.nlargest(TOP_CHUNKS, chunks)]
+
+    @functools.cached_property
+    def quotes(self) -> dict[tuple[int, int], float]:
+        """How much of the query each of the top chunks holds word for word."""
+        if not (runs := set(runs_of(self.query.text))):
+            return {}
+        return quoted(
+            runs, {(f.id, position): self.chunk_text(f, position) for f, position in self.top_chunks}
+        )
+
+    def chunk_text(self, file: FileEntry, position: int) -> str:
+        chunk = self.scorer.chunk_terms(file).chunks[position]
+        return "\n".join(self.index.lines(file)[chunk.start_line - 1 : chunk.end_line])
 
     @functools.cached_property
     def defined(self) -> tuple[Scores, dict[int, str]]:

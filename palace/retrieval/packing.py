@@ -16,7 +16,7 @@ from palace_outputs.document import Document, Excerpt
 from palace_outputs.pack import ContextPack, PackedFile, PackedRoom
 from palace_outputs.tokens import estimate_tokens
 
-OUTLINE_SHARE = 0.04
+OUTLINE_SHARE = 0.025
 MAX_OUTLINE_PER_FILE = 8
 LARGEST_SHARE = 0.45
 """Only the best piece may take more of the budget than this."""
@@ -61,11 +61,17 @@ class Packer:
         if empty.budget.used_tokens > limit:
             needed = empty.budget.used_tokens
             raise PalaceError(
-                f"A budget of {limit} tokens is too small for a pack. Give at least {needed + 200}."
+                f"A budget of {limit} tokens is too small: an empty pack takes {needed}. "
+                f"Give at least {needed + 200} to leave room for code."
             )
         room = limit - self._assemble([], pieces, file_order).budget.used_tokens
-        taken, spent = self._take_code(pieces, int(room * (1 - OUTLINE_SHARE)))
-        taken += self._take_outlines(pieces, taken, room - spent)
+        for_outlines = int(room * OUTLINE_SHARE)
+        taken = self._take_code(pieces, [], room - for_outlines)
+        # Excerpts that were joined cost less than they did apart, which leaves room for more.
+        spare = limit - self._assemble(taken, pieces, file_order).budget.used_tokens
+        taken = self._take_code(pieces, taken, spare - for_outlines)
+        spare = limit - self._assemble(taken, pieces, file_order).budget.used_tokens
+        taken += self._take_outlines(pieces, taken, spare)
         # Costs were estimated piece by piece. Only the whole answer, as written, is proof.
         while (pack := self._assemble(taken, pieces, file_order)).budget.used_tokens > limit:
             if not taken:
@@ -75,20 +81,24 @@ class Packer:
                 excess -= self._cost(taken.pop().content)
         return pack
 
-    def _take_code(self, pieces: Sequence[Piece], room: int) -> tuple[list[Taken], int]:
-        taken: list[Taken] = []
-        spent = misses = 0
+    def _take_code(self, pieces: Sequence[Piece], so_far: list[Taken], room: int) -> list[Taken]:
+        taken = list(so_far)
+        shown = {id(item.piece) for item in so_far}
+        largest = room if so_far else int(room * LARGEST_SHARE)
+        misses = 0
         for position, piece in enumerate(pieces):
+            if id(piece) in shown:
+                continue
             opening = self._opening_cost(piece.file)
-            available = min(room - spent - opening, int(room * LARGEST_SHARE) if taken else room)
+            available = min(room - opening, largest if taken else room)
             excerpt = self._excerpt(piece, available, may_cut=position < WINDOWED_PIECES or piece.focus > 0)
             if excerpt:
                 taken.append(Taken(piece, excerpt))
                 self._opened.update((piece.file, self._file(piece.file).room))
-                spent, misses = spent + opening + self._cost(excerpt), 0
+                room, misses = room - opening - self._cost(excerpt), 0
             elif (misses := misses + 1) > MAX_MISSES:
                 break
-        return taken, spent
+        return taken
 
     def _excerpt(self, piece: Piece, available: int, *, may_cut: bool) -> Excerpt | None:
         index, start, end = self.evidence.index, piece.chunk.start_line, piece.chunk.end_line
@@ -101,6 +111,7 @@ class Packer:
             else:
                 window = best_window(index.lines(piece.file), start, end, size, self.evidence.weights)
             excerpt = excerpt_of(index, piece.file, piece.name, *window)
+            excerpt.partial = window != (start, end)
             if self._cost(excerpt) <= available:
                 return excerpt
         return None

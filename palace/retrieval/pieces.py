@@ -1,20 +1,32 @@
 """The chunks that a pack could hold, most useful first."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from palace.index.reader import FileEntry
 from palace.index.roles import Role
+from palace.retrieval.chunk_signals import CHUNK_SIGNALS, WHOLE, Place, Shortlist, places_in
+from palace.retrieval.definitions import Definition
 from palace.retrieval.evidence import Evidence
-from palace.retrieval.matches import is_named
+from palace.retrieval.graph.calls import Graph
 from palace.retrieval.ranking import Hit
+from palace.retrieval.weights import weights_for
 from palace_scanners.chunks import Chunk
-from palace_scanners.facts import NO_SYMBOL, Symbol
+from palace_scanners.facts import CALLABLE_KINDS, Symbol
 
 PACKED_FILES = 20
-RELEVANT_WITHIN = 5.5
-"""A chunk this far below the best is noise, and is left out even when there is room."""
+RELEVANT_WITHIN = 7.5
+"""Scores are log odds. A chunk this far below the best is noise, and is left out even when there is room."""
+RUNNERS_UP = 12
+"""These stay if they match at all, so that a clear winner doesn't leave the pack without its users."""
+COST_AVERSION = 0.8
+"""At 1 the order is by chance of being needed per token; at 0, by chance alone."""
+WRAPPING_TERMS = 12
+"""What an excerpt costs before its first line, in the unit of a chunk's length."""
+HEADING_TERMS = 60
+"""And what a file costs before its first excerpt."""
+LEADERS, MAX_NEEDED, NEEDED_BELOW = 2, 12, 2.0
 
 
 @dataclass(frozen=True)
@@ -32,32 +44,51 @@ class Piece:
 
 
 def pieces_of(evidence: Evidence, file: FileEntry) -> list[tuple[Chunk, Symbol | None]]:
-    symbols = evidence.index.symbols(file)
-    chunks = evidence.scorer.chunk_terms(file).chunks
-    return [(chunk, symbols[chunk.symbol] if chunk.symbol != NO_SYMBOL else None) for chunk in chunks]
+    return [(place.chunk, place.symbol) for place in places_in(evidence, file)]
+
+
+def shortlist_of(evidence: Evidence, hits: list[Hit]) -> Shortlist:
+    return Shortlist(evidence, [hit for hit in hits if hit.file.role != Role.GENERATED][:PACKED_FILES])
 
 
 def ranked_pieces(evidence: Evidence, hits: list[Hit]) -> list[Piece]:
-    hits = [hit for hit in hits if hit.file.role != Role.GENERATED][:PACKED_FILES]
-    best_whole, best_title = (
-        max((s for hit in hits for s in evidence.chunks[hit.file.id][part].values()), default=0.0) or 1.0
-        for part in (0, 1)
-    )
-    pieces = []
-    for hit in hits:
-        whole, title = evidence.chunks[hit.file.id]
-        lengths = evidence.scorer.chunk_terms(hit.file).lengths
-        for position, (chunk, symbol) in enumerate(pieces_of(evidence, hit.file)):
-            priority = (
-                0.6 * hit.score
-                + 3 * whole.get(position, 0.0) / best_whole
-                + 1.5 * title.get(position, 0.0) / best_title
-                + 0.5 * bool(symbol and is_named(evidence, symbol))
-                - 0.1 * math.log(1 + lengths[position])
-            )
-            pieces.append(Piece(hit.file, chunk, symbol, priority))
-    best = max((piece.priority for piece in pieces), default=0.0)
-    return in_order(piece for piece in pieces if piece.priority > best - RELEVANT_WITHIN)
+    """The likeliest chunk, then the others by how likely they are for what they cost."""
+    shortlist, weights = shortlist_of(evidence, hits), weights_for("chunks", evidence.query)
+    weighted = [(signal, weights[signal.__name__]) for signal in CHUNK_SIGNALS]
+    scored = [(sum([w * signal(shortlist, p) for signal, w in weighted]), p) for p in shortlist.places]
+    scored.sort(key=lambda pair: -round(pair[0], 6))
+    best = scored[0][0] if scored else 0.0
+    relevant = [
+        (score, place)
+        for rank, (score, place) in enumerate(scored)
+        if score > best - RELEVANT_WITHIN or (rank < RUNNERS_UP and shortlist.match(place, WHOLE))
+    ]
+    relevant += _needed(evidence, relevant[:LEADERS])
+    pieces: list[Piece] = []
+    ceilings: dict[FileEntry, float] = {}
+    for score, place in sorted(relevant, key=lambda pair: -round(pair[0], 6)):
+        cost = WRAPPING_TERMS + evidence.scorer.chunk_terms(place.file).lengths[place.position]
+        cost += HEADING_TERMS * (place.file not in ceilings)
+        priority = score - COST_AVERSION * math.log(cost) if pieces else score
+        # A file's later pieces are cheap only once its first has paid for the heading.
+        priority = min(priority, ceilings.setdefault(place.file, priority))
+        pieces.append(Piece(place.file, place.chunk, place.symbol, priority))
+    return in_order(pieces)
+
+
+def _needed(evidence: Evidence, leaders: list[tuple[float, Place]]) -> Iterator[tuple[float, Place]]:
+    """The definitions that the best symbols call. They share a part of their caller's score."""
+    graph = Graph(evidence.index)
+    for score, leader in leaders:
+        if leader.symbol is None or leader.symbol.kind not in CALLABLE_KINDS:
+            continue
+        edges = graph.calls_in(leader.file, Definition(leader.file, leader.chunk.symbol, leader.symbol))
+        targets = list(dict.fromkeys(e.target for e in edges if e.resolved))[:MAX_NEEDED]
+        for target in targets:
+            if target.file.role != Role.GENERATED and evidence.keeps(target.file):
+                places = places_in(evidence, target.file)
+                holding = (p for p in places if p.chunk.start_line <= target.symbol.line <= p.chunk.end_line)
+                yield from ((score - NEEDED_BELOW - math.log(len(targets)), place) for place in holding)
 
 
 def in_order(pieces: Iterable[Piece]) -> list[Piece]:

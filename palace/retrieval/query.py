@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from palace.index.roles import Role
-from palace_scanners.terms import STOP_WORDS, terms_of
+from palace_scanners.terms import STOP_WORDS, split_words, terms_of, word_terms
 
 MAX_QUERY_CHARACTERS = 200_000
 SHORT_TERMS, LONG_TERMS = 6, 60
@@ -59,6 +59,12 @@ class Query:
         return Counter(terms_of(self.title))
 
     @functools.cached_property
+    def joined_terms(self) -> Counter[str]:
+        """Each two neighbouring words of the title, as the term of the identifier that they would make."""
+        words = [word for word in split_words(self.title.encode()) if word.isalpha()]
+        return Counter(term for a, b in pairwise(words) for term in word_terms(a + b"_" + b)[-1:])
+
+    @functools.cached_property
     def length(self) -> float:
         """From 0 for a few words to 1 for a whole report."""
         count = max(1, self.terms.total())
@@ -69,8 +75,18 @@ class Query:
         return bool(_NAME.fullmatch(self.text.strip().removesuffix("()").strip("`$")))
 
     @functools.cached_property
+    def is_path(self) -> bool:
+        return bool(_PATH.fullmatch(self.text.strip()))
+
+    @functools.cached_property
     def identifiers(self) -> dict[str, str]:
         return _identifiers(self.text, self.is_identifier)
+
+    @functools.cached_property
+    def last_name(self) -> tuple[str, str]:
+        """What `a.b.Name` ends with: in lower case, and as written."""
+        name = _SEPARATOR.split(self.title.removesuffix("()").strip("`$"))[-1]
+        return name.lower(), name
 
     @functools.cached_property
     def title_identifiers(self) -> dict[str, str]:

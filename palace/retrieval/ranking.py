@@ -1,20 +1,16 @@
 """Rank files: gather evidence, measure each signal, and sum with the committed weights."""
 
-import functools
 from dataclasses import dataclass
-from pathlib import Path
-
-import msgspec
 
 from palace.index.postings import Field
 from palace.index.reader import FileEntry
 from palace.index.roles import Role
 from palace.retrieval.evidence import Evidence
 from palace.retrieval.signals import SIGNALS
+from palace.retrieval.weights import weights_for
 from palace.workspace.secrets import mask_secrets
 from palace_scanners.terms import split_words, word_terms
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 MAX_SCALED = 2.0
 """A test or a doc may match better than any source file, but only this much of that counts."""
 MAX_REASONS = 3
@@ -28,16 +24,10 @@ class Hit:
     shares: dict[str, float]
     """What each signal added."""
 
-
-@functools.cache
-def _weights() -> dict[str, dict[str, tuple[float, float]]]:
-    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, dict[str, tuple[float, float]]])
-
-
-def weights_for(group: str, evidence: Evidence) -> dict[str, float]:
-    """Each weight slides from its value for a short question to its value for a long report."""
-    length = evidence.query.length
-    return {name: short + (long - short) * length for name, (short, long) in _weights()[group].items()}
+    def rounded_shares(self) -> dict[str, float]:
+        """The largest first, without those that round to nothing."""
+        ordered = sorted(self.shares.items(), key=lambda pair: -abs(pair[1]))
+        return {name: rounded for name, share in ordered if (rounded := round(share, 2))}
 
 
 def measure(evidence: Evidence) -> dict[str, list[float]]:
@@ -56,7 +46,7 @@ def measure(evidence: Evidence) -> dict[str, list[float]]:
 
 
 def rank(evidence: Evidence) -> list[Hit]:
-    weights, columns = weights_for("files", evidence), measure(evidence)
+    weights, columns = weights_for("files", evidence.query), measure(evidence)
     hits = []
     for position, file in enumerate(evidence.candidates):
         shares = {

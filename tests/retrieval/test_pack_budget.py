@@ -57,4 +57,5 @@ def test_a_function_too_long_for_the_budget_is_shown_in_part(project):
     excerpt = pack.files[0].excerpts[0]
     assert excerpt.symbol == "price_24"
     assert excerpt.content.startswith("def price_24")
+    assert excerpt.partial
     assert excerpt.end_line < 50

@@ -1,0 +1,59 @@
+"""What a file is for. Source comes first, unless the query asks for something else.
+
+No benchmark case has a test or a page as its answer, so a fit would bury them. These weights are set by hand.
+"""
+
+import re
+
+from palace.index.roles import Role
+from palace.retrieval.evidence import Evidence
+from palace.retrieval.signals.registry import signal
+from palace.retrieval.text_scores import Scores
+
+_VERSION_FOLDER = re.compile(r"((?:[^/]+/)*?)v(\d{1,4})/")
+
+
+def _having_role(evidence: Evidence, *roles: Role) -> Scores:
+    asked = evidence.query.asks_for
+    return {file.id: 1.0 for file in evidence.candidates if file.role in roles and file.role != asked}
+
+
+@signal(scaled=False, fitted=False)
+def is_test(evidence: Evidence) -> Scores:
+    return _having_role(evidence, Role.TEST)
+
+
+@signal(scaled=False, fitted=False)
+def is_docs(evidence: Evidence) -> Scores:
+    return _having_role(evidence, Role.DOCS, Role.EXAMPLE)
+
+
+@signal(scaled=False, fitted=False)
+def is_data(evidence: Evidence) -> Scores:
+    return _having_role(evidence, Role.CONFIG, Role.DATA)
+
+
+@signal(scaled=False, fitted=False)
+def is_not_ours(evidence: Evidence) -> Scores:
+    return _having_role(evidence, Role.VENDORED, Role.GENERATED)
+
+
+@signal("the kind of file asked for", scaled=False, fitted=False)
+def is_asked_for(evidence: Evidence) -> Scores:
+    return {file.id: 1.0 for file in evidence.candidates if file.role == evidence.query.asks_for}
+
+
+@signal(scaled=False, fitted=False)
+def is_older_version(evidence: Evidence) -> Scores:
+    """In `v1/` while `v2/` matches too, and the query doesn't say `v1`."""
+    versions = {
+        file.id: (match[1], int(match[2]))
+        for file in evidence.candidates
+        if (match := _VERSION_FOLDER.match(file.path))
+    }
+    newest = dict(sorted(versions.values()))
+    return {
+        file_id: 1.0
+        for file_id, (folder, number) in versions.items()
+        if number < newest[folder] and f"v{number}" not in evidence.query.identifiers
+    }

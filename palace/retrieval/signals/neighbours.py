@@ -1,0 +1,61 @@
+"""What the best matches say about other files: tests name their subject, and code uses its helpers."""
+
+import math
+import re
+from collections import defaultdict
+
+from palace.index.postings import Field
+from palace.index.roles import Role
+from palace.retrieval.evidence import Evidence
+from palace.retrieval.phrases import place_terms
+from palace.retrieval.signals.registry import signal
+from palace.retrieval.text_scores import Scores
+
+VOTERS = 5
+CALLING_CHUNKS = 8
+MAX_CALLED_NAMES = 120
+_CALL = re.compile(r"\b(\w{3,80})\(")
+
+
+@signal("named like matching tests")
+def named_like_tests(evidence: Evidence) -> Scores:
+    scores: Scores = defaultdict(float)
+    places = [(file.id, place_terms(file.path)) for file in evidence.candidates]
+    for rank, test in enumerate(evidence.leaders(Role.TEST)[:VOTERS], 1):
+        theirs = place_terms(test.path)
+        for file_id, own in places:
+            if shared := own & theirs:
+                rarity = math.fsum(map(evidence.scorer.path_rarity, shared))
+                scores[file_id] += rarity / rank * len(shared) / len(own)
+    return scores
+
+
+@signal("used by a top result")
+def used_by_leaders(evidence: Evidence) -> Scores:
+    scores: Scores = defaultdict(float)
+    for rank, leader in enumerate(evidence.leaders(Role.SOURCE)[:VOTERS], 1):
+        imported = evidence.index.imports(leader)
+        for file in imported:
+            scores[file.id] += 1 / rank / math.sqrt(len(imported))
+    return scores
+
+
+@signal("used by a top result")
+def called_by_leaders(evidence: Evidence) -> Scores:
+    """Defines a name that the best chunks call. Binding the calls would cost more than the whole search."""
+    callers: dict[str, tuple[int, int]] = {}
+    for rank, (file, position) in enumerate(evidence.top_chunks[:CALLING_CHUNKS], 1):
+        for name in _CALL.findall(evidence.chunk_text(file, position)):
+            callers.setdefault(name.lower(), (rank, file.id))
+    scores: Scores = defaultdict(float)
+    for name, (rank, caller) in list(callers.items())[:MAX_CALLED_NAMES]:
+        definers = evidence.scorer.postings(Field.DEFINES, name)
+        for file_id in (definers.keys() & evidence.chunks.keys()) - {caller}:
+            scores[file_id] += 1 / math.sqrt(rank) / len(definers)
+    return {file_id: math.log1p(score) for file_id, score in scores.items()}
+
+
+@signal()
+def imports(evidence: Evidence) -> Scores:
+    """Files that put much together are changed more often than the leaves that they use."""
+    return {file.id: math.log1p(len(evidence.index.imports(file))) for file in evidence.candidates}
