@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+import time
 from pathlib import Path
 from typing import IO
 
@@ -15,17 +16,22 @@ from palace.index.messages import receive, send
 from palace.index.postings import PostingsBuilder
 from palace.index.records import Job
 
+_WINDING = 0.25
+"""Seconds between restarts of the watchdog. Each starts a thread, which costs as much as a small file."""
+
 
 def serve(root: Path, seconds_per_file: float, requests: IO[bytes], replies: IO[bytes]) -> None:
     with open(os.devnull, "w") as nowhere:
         while request := receive(requests):
-            postings = PostingsBuilder()
+            postings, wind_at = PostingsBuilder(), 0.0
             for file_id, path in msgspec.msgpack.decode(request, type=list[Job]):
-                # This watchdog is a C thread, so it ends the process even while a grammar holds the GIL.
-                faulthandler.dump_traceback_later(seconds_per_file, exit=True, file=nowhere)
+                if (now := time.monotonic()) >= wind_at:
+                    # This watchdog is a C thread, so it ends the process even while a grammar holds the GIL.
+                    faulthandler.dump_traceback_later(seconds_per_file + _WINDING, exit=True, file=nowhere)
+                    wind_at = now + _WINDING
                 outcome = index_file(root, file_id, path, postings)
-                faulthandler.cancel_dump_traceback_later()
                 send(replies, outcome)
+            faulthandler.cancel_dump_traceback_later()
             send(replies, postings.encoded())
             del postings
             gc.collect(0)  # only what this batch made, so that a stray cycle can't pile up

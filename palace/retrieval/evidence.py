@@ -13,8 +13,8 @@ from palace.retrieval.query import Query
 from palace.retrieval.quotes import quoted, runs_of
 from palace.retrieval.text_scores import Scores, TextScorer
 
-SOURCE_CANDIDATES = 60
-OTHER_CANDIDATES = 20
+SOURCE_CANDIDATES = 40
+OTHER_CANDIDATES = 14
 """Tests and docs have places of their own, so that they can't crowd the source out."""
 TOP_CHUNKS = 40
 BEST_CHUNK_WEIGHT = 2.0
@@ -68,13 +68,22 @@ class Evidence:
     def _candidates(self, limit: int, keep: Callable[[FileEntry], bool] | None) -> list[FileEntry]:
         files, scores = self.files, self.first_pass
         favoured = (Role.SOURCE, self.query.asks_for)
+        places = (max(SOURCE_CANDIDATES, limit), max(OTHER_CANDIDATES, limit))
         groups: tuple[list[tuple[float, str]], ...] = ([], [])
-        for file_id, score in scores.items():
-            file = files[file_id]
-            if keep is None or keep(file):
-                groups[file.role not in favoured].append((score, file.path))
-        best = heapq.nlargest(max(SOURCE_CANDIDATES, limit), groups[0])
-        best += heapq.nlargest(max(OTHER_CANDIDATES, limit), groups[1])
+        floors = [-1.0, -1.0]
+        # Files that tie for the last place are all gathered, so that paths decide and not ids.
+        for file_id in sorted(scores, key=scores.__getitem__, reverse=True):
+            score, file = scores[file_id], files[file_id]
+            if score < min(floors):
+                break
+            group = file.role not in favoured
+            if score >= floors[group] and (keep is None or keep(file)):
+                groups[group].append((score, file.path))
+                if len(groups[group]) == places[group]:
+                    floors[group] = score
+        best = [
+            pair for count, pairs in zip(places, groups, strict=True) for pair in heapq.nlargest(count, pairs)
+        ]
         return [self.index.catalog.by_path[path] for _, path in sorted(best, reverse=True)]
 
     def leaders(self, role: Role) -> list[FileEntry]:

@@ -1,5 +1,8 @@
 """Lines of code as they appear in answers: from the working tree, with secrets masked."""
 
+import functools
+from collections.abc import Callable
+
 from palace.index.reader import FileEntry, Index
 from palace.retrieval.text_scores import Weights
 from palace.workspace.secrets import mask_secrets, masked_lines
@@ -9,6 +12,7 @@ from palace_scanners.terms import terms_of
 
 MAX_SHOWN_LINE = 1000
 """A window avoids longer lines, which are data rather than code."""
+MAX_QUICK_TERMS = 12
 
 
 def excerpt_of(index: Index, file: FileEntry, symbol: str, start: int, end: int) -> Excerpt:
@@ -20,8 +24,9 @@ def best_window(lines: list[str], start: int, end: int, size: int, weights: Weig
     """At most `size` lines of a range, around those that match the query best."""
     if end - start < size:
         return start, end
+    may_match = _may_match(tuple(weights))
     held = [
-        weights.keys() & terms_of(line) if len(line) <= MAX_SHOWN_LINE else set()
+        weights.keys() & terms_of(line) if len(line) <= MAX_SHOWN_LINE and may_match(line) else set()
         for line in lines[start - 1 : end]
     ]
 
@@ -37,6 +42,19 @@ def best_window(lines: list[str], start: int, end: int, size: int, weights: Weig
     while first < last and not lines[last - 1].strip():
         last -= 1
     return first, last
+
+
+@functools.lru_cache(maxsize=8)
+def _may_match(terms: tuple[str, ...]) -> Callable[[str], bool]:
+    """A quick test that spares most lines the stemmer. A stem starts as its word does."""
+    starts = {term[: 3 if len(term) > 3 else 1] for term in terms}
+    if len(starts) > MAX_QUICK_TERMS:
+        return lambda _: True
+
+    def test(line: str) -> bool:
+        return not line.isascii() or any(map(line.lower().replace("_", "").__contains__, starts))
+
+    return test
 
 
 def join_whole_types(index: Index, file: FileEntry, excerpts: list[Excerpt]) -> list[Excerpt]:

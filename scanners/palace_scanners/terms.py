@@ -33,7 +33,12 @@ def split_words(data: bytes) -> list[bytes]:
 
 
 def terms_of(text: str) -> list[str]:
-    return list(chain.from_iterable(map(word_terms, split_words(text.encode("utf-8", "replace")))))
+    return list(chain.from_iterable(map(_recent_terms, split_words(text.encode("utf-8", "replace")))))
+
+
+@functools.lru_cache(maxsize=30_000)
+def _recent_terms(word: bytes) -> tuple[str, ...]:
+    return tuple(word_terms(word))
 
 
 def word_terms(word: bytes) -> list[str]:
