@@ -36,6 +36,7 @@ def isolated_environment(tmp_path_factory: pytest.TempPathFactory) -> Iterator[N
         patch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
         patch.setenv("XDG_CONFIG_HOME", str(home / "config"))
         patch.setenv("PALACE_HOME", str(home / "palace"))
+        patch.setenv("PALACE_MODEL", "off")  # tests/semantic turns it on
         for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "NO_COLOR", "FORCE_COLOR", "COLUMNS"):
             patch.delenv(name, raising=False)
         yield

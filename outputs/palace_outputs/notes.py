@@ -64,12 +64,14 @@ class Note(Part, kw_only=True, omit_defaults=True):
 class Notes(Listing, kw_only=True):
     records: list[Note]
     remarks: list[str] = field(default_factory=list)
+    caveat: str = ""
+    """Why the search could not go by meaning, or not for every record."""
 
     def view(self) -> Iterator[Block]:
         yield from (record.item() for record in self.records)
         if not (self.records or self.omitted or self.remarks):
             yield Text("Nothing is remembered about that.")
-        yield from (Text(dim(remark)) for remark in self.remarks)
+        yield from (Text(dim(remark)) for remark in (*self.remarks, self.caveat) if remark)
 
 
 class WholeNotes(Notes, kw_only=True):
@@ -115,6 +117,21 @@ class Changed(Document, kw_only=True):
 
     def view(self) -> Iterator[Block]:
         yield Text(name(self.id), f": {self.message}")
+
+
+class Embeddings(Document, kw_only=True):
+    """The vectors by which memory is searched for meaning."""
+
+    model: str | None = None
+    record_count: int
+    embedded_count: int = 0
+    added_count: int = 0
+    problem: str = ""
+
+    def view(self) -> Iterator[Block]:
+        added = f", {self.added_count:,} of them new" * bool(self.added_count)
+        counts = f"{self.embedded_count:,} of {self.record_count:,} records have a vector{added}."
+        yield Text(self.problem) if self.problem else Text(counts, " Model: ", name(self.model or ""))
 
 
 def doubt(anchor: AnchorState, change: str) -> Span:

@@ -1,6 +1,7 @@
 """Documents about moving and tidying memory, and about the files that hold it."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Listing, Part
@@ -97,3 +98,26 @@ def _folders_section(folders: list[LinkedFolder]) -> Iterator[Block]:
     if folders:
         yield Heading("Linked folders", level=2)
         yield from (folder.item() for folder in folders)
+
+
+class FrictionReport(Part, kw_only=True):
+    id: str
+    category: str
+    severity: str
+    """`high`, `med` or `low`."""
+    title: str
+    content: str
+    created_at: str
+
+
+class FrictionReports(Document, kw_only=True):
+    """By category, the worst first."""
+
+    reports: list[FrictionReport]
+
+    def view(self) -> Iterator[Block]:
+        for category, reports in groupby(self.reports, key=lambda report: report.category):
+            yield Heading(category, level=2)
+            yield from (Item(f"{report.severity}: {report.title}", aside(report.id)) for report in reports)
+        if not self.reports:
+            yield Text("No friction has been reported.")

@@ -22,10 +22,17 @@ def export(
     run: Run,
     file: Annotated[str, typer.Argument(metavar="[FILE]", help="Where to write. Default: stdout.")] = "-",
     personal: Personal = False,
+    friction: Annotated[
+        bool, typer.Option("--friction", help="Instead, list FRICTION: reports by category and severity.")
+    ] = False,
 ) -> Document | None:
     """Write the project's memory, whole, as JSON Lines."""
+    from palace.operations.friction import friction_reports
     from palace.operations.transfer import export_text, export_to
 
+    if friction:
+        refuse("with --friction", {"FILE": file != "-"})
+        return friction_reports(run.project)
     if file != "-":
         return export_to(run.project, file, personal=personal)
     refuse("without a FILE, as the export itself takes stdout", {"--json": run.as_json})

@@ -23,6 +23,13 @@ class Alias:
 
 
 @dataclass(frozen=True)
+class Spelled:
+    """In `Annotated`: the name to advertise, where another server's protocol fixes it."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Argument:
     parameter: str
     name: str
@@ -96,7 +103,7 @@ def _argument(parameter: inspect.Parameter, camel_case: bool) -> Argument:
             raise TypeError(f"the type of `{parameter.name}` is a union, which has no flat schema")
     for limits in (note for note in notes if isinstance(note, msgspec.Meta)):
         kind = Annotated[kind, limits]
-    name = parameter.name.rstrip("_")
+    name = next((note.name for note in notes if isinstance(note, Spelled)), parameter.name.rstrip("_"))
     return Argument(
         parameter=parameter.name,
         name=re.sub("_(.)", lambda found: found[1].upper(), name) if camel_case else name,

@@ -16,6 +16,7 @@ class ServerState:
     project: Project
     listed: frozenset[str]
     """The tools that the client was offered: an answer may point to no other."""
+    spaces: tuple[str, ...] = ("project",)
     _kept: dict[type, Any] = field(default_factory=dict)
 
     def kept(self, kind: type[State]) -> State:

@@ -1,5 +1,6 @@
 """From a tool's name and raw arguments to the text of its answer. Knows nothing of the transport."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,7 +10,7 @@ import msgspec
 from palace.mcp.arguments import bind
 from palace.mcp.call import Call, Format, ServerState
 from palace.mcp.current_session import heartbeat
-from palace.mcp.registry import ANSWER_TOKENS, find_tool
+from palace.mcp.registry import ANSWER_TOKENS, Tool, find_tool
 from palace.mcp.warnings import affordable, with_warnings
 from palace.workspace.errors import PalaceError
 from palace_outputs.budget import BudgetTooSmallError, fit
@@ -22,11 +23,10 @@ _ROUNDING = 2
 
 def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> str:
     tool = find_tool(name, server.listed)
-    values = bind(tool.accepted, given)
-    heartbeat(server, None if tool.foreign else values.get("session_id"))
     if tool.foreign:
-        answer = tool.function(Call(server, "json", ANSWER_TOKENS), **values)
-        return answer if isinstance(answer, str) else msgspec.json.encode(answer).decode()
+        return _call_foreign(server, tool, given)
+    values = bind(tool.accepted, given)
+    heartbeat(server, values.get("session_id"))
     call = Call(server, values.pop("format"), values.pop("max_tokens"))
     document = tool.function(call, **values)
     assert isinstance(document, Document), f"{name} must return a document"
@@ -46,6 +46,16 @@ def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> st
             f"{name} was carried out{f' ({made})' if made else ''}, so don't repeat it. "
             f"Only its answer didn't fit in {call.max_tokens} tokens."
         ) from error
+
+
+def _call_foreign(server: ServerState, tool: Tool, given: Mapping[str, object]) -> str:
+    """Their clients read JSON, also when a call fails."""
+    try:
+        values = bind(tool.accepted, given)
+        heartbeat(server, None)
+        return msgspec.json.encode(tool.function(Call(server, "json", ANSWER_TOKENS), **values)).decode()
+    except PalaceError as error:
+        raise PalaceError(json.dumps({"success": False, "error": str(error)})) from error
 
 
 def render(document: Document, answer_format: Format, max_tokens: int, warnings: Sequence[str] = ()) -> str:

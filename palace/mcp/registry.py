@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta
 
-from palace.mcp import tools as tool_modules
+from palace.mcp import protocols, tools
 from palace.mcp.arguments import REQUIRED, Argument, arguments_of, nearest
 from palace.mcp.call import Format
 from palace.workspace.errors import PalaceError
@@ -54,18 +54,19 @@ def tool(
     advice: str = "",
     max_tokens: int | None = None,
     foreign: bool = False,
+    camel_case: bool = False,
 ) -> Callable[[Function], Function]:
     """Register a function as the tool of its name, with its docstring as the description.
 
     listed: offered to clients without `--tools`.
     advice: its line in the server's instructions, while it is listed.
     max_tokens: its default budget. Setting it advertises `maxTokens`, which every tool accepts anyway.
-    foreign: it speaks another server's protocol. Arguments keep their names, and what it returns is sent
-        whole: a string as it is, anything else as JSON.
+    foreign: it speaks another server's protocol. Arguments keep their names unless `camel_case` is set,
+        and what it returns is sent whole, as JSON.
     """
 
     def register(function: Function) -> Function:
-        own = arguments_of(function, camel_case=not foreign)
+        own = arguments_of(function, camel_case=camel_case or not foreign)
         budget, answer_format = _shared_arguments(max_tokens or ANSWER_TOKENS)
         entry = Tool(
             name=function.__name__,
@@ -91,8 +92,9 @@ def tool(
 
 @cache
 def all_tools() -> list[Tool]:
-    for found in pkgutil.walk_packages(tool_modules.__path__, f"{tool_modules.__name__}."):
-        importlib.import_module(found.name)
+    for package in (tools, protocols):
+        for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            importlib.import_module(found.name)
     return [entry for name, entry in _registered.items() if name == entry.name]
 
 

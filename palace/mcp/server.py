@@ -57,7 +57,7 @@ def describe(tool: Tool) -> types.Tool:
 class _Handlers:
     def __init__(self, project: Project, listed: Sequence[Tool]) -> None:
         self._listed = listed
-        self._state = ServerState(project, frozenset(tool.name for tool in listed))
+        self._state = ServerState(project, frozenset(tool.name for tool in listed), (project.space,))
         self._warned: set[str] = set()
 
     async def list_tools(self, _context: Context, _params: object) -> types.ListToolsResult:

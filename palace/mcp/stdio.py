@@ -11,14 +11,15 @@ from typing import NoReturn, TextIO
 _SECONDS_TO_CLOSE = 3
 
 
-def serve_stdio(root: str | None, groups: Sequence[str]) -> NoReturn:
+def serve_stdio(root: str | None, groups: Sequence[str], space: str) -> NoReturn:
     wire = _take_stdout()
     # Imported only now, so that not even a module that prints as it loads can reach the client.
     from palace.mcp.registry import listed_tools
+    from palace.memory.view import checked_space
     from palace.operations.project import Project
 
     listed = listed_tools(groups)
-    project = Project(root)
+    project = Project(root, checked_space(space))
     project.index.watch()
 
     import anyio

@@ -28,7 +28,7 @@ def outcome_of(word: str) -> str:
     return _OUTCOMES.get(word.strip().lower(), word.strip())
 
 
-def log(store: Store, session_id: str, kind: ActivityKind, target: str, outcome: str, details: str) -> Record:
+def log(store: Store, session_id: str, kind: str, target: str, outcome: str, details: str) -> Record:
     scope = scope_key("file", target) if kind in FILE_KINDS else scope_key("session", session_id)
     with store.transaction():
         session = sessions.unended(store, session_id)

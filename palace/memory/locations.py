@@ -1,5 +1,6 @@
 """Where each memory file lives."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -50,3 +51,14 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise write_failure(folder, error) from error
+
+
+def vector_folder(file: Path, key: str) -> Path:
+    """Beside the memory file, unless that lies in a working tree, where a repository could plant one."""
+    if file.parent.parent.name == PALACE_FOLDER and file.parent != home():
+        return home() / "vectors" / _digest(f"{file} {key}")
+    return file.parent / "vectors" / _digest(key)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]

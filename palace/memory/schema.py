@@ -31,6 +31,9 @@ MIGRATIONS = [
         PRIMARY KEY (clue, target, symbol)) WITHOUT ROWID""",
         """CREATE TABLE revisions (id TEXT NOT NULL, space TEXT NOT NULL, version INT NOT NULL,
         record TEXT NOT NULL, PRIMARY KEY (id, space, version))""",
+        """CREATE TABLE changes (seq INTEGER PRIMARY KEY, space TEXT NOT NULL, id TEXT NOT NULL,
+        path TEXT NOT NULL, action TEXT NOT NULL, actor TEXT NOT NULL, at TEXT NOT NULL)""",
+        "CREATE INDEX changes_by_space ON changes (space, seq)",
         # Terms are stemmed before they get here, so the tokenizer only has to split at spaces.
         "CREATE VIRTUAL TABLE search USING fts5 (terms, tokenize = 'ascii', detail = 'none', columnsize = 0)",
     ],

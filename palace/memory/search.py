@@ -28,6 +28,8 @@ class Scored(NamedTuple):
     score: float
     coverage: float
     """The share of the query, by weight, that the record holds."""
+    similarity: float = 0.0
+    """The cosine between its meaning and the query's, where that was measured."""
 
 
 def search(stores: Sequence[Store], text: str, selection: Selection, limit: int) -> list[Scored]:

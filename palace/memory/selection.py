@@ -18,6 +18,7 @@ class Selection:
     scope: str | None = None
     """A whole key, or `room:` or `file:` for all of that level."""
     path: str | None = None
+    paths: Collection[str] | None = None
     under: str | None = None
     """A path and its subtree."""
     name: str | None = None

@@ -90,6 +90,7 @@ class Store:
             marks = ", ".join("?" * (len(_FIELDS) + 1))
             sql = f"INSERT INTO records ({', '.join(_FIELDS)}, live) VALUES ({marks}) RETURNING seq"
             self._index(self._rows(sql, _row(record))[0][0], record)
+            self._log("create", record)
             for link in links:
                 self.link(link)
             for revision in revisions:
@@ -114,6 +115,7 @@ class Store:
             self._rows("DELETE FROM search WHERE rowid = ?", updated[0])
             self._index(updated[0][0], revised)
             self._keep_revision(record)
+            self._log("update", revised)
         return revised
 
     def touch(self, ids: Collection[str], field: Literal["used_at", "updated_at"]) -> None:
@@ -126,6 +128,8 @@ class Store:
         """With their revisions and the links that start from them."""
         arguments = [_json(list(ids)), self.space]
         with self.transaction():
+            for record in self.find(Selection(ids=ids)):
+                self._log("delete", record)
             deleted = self._rows(
                 f"DELETE FROM records WHERE id {_AMONG} AND space = ? RETURNING seq", arguments
             )
@@ -217,6 +221,32 @@ class Store:
     def last_position(self) -> int:
         return int(self._rows("SELECT coalesce(max(seq), 0) FROM records")[0][0])
 
+    def require_writable(self, path: str) -> None:
+        pass
+
+    def cursor(self) -> str:
+        """Names the latest change. With its time, since a deleted and rebuilt file counts from 1 again."""
+        rows = self._rows(
+            "SELECT seq, at FROM changes WHERE space = ? ORDER BY seq DESC LIMIT 1", [self.space]
+        )
+        return f"{rows[0][0]} {rows[0][1]}" if rows else "start"
+
+    def changed_since(self, cursor: str) -> set[str] | None:
+        """Ids, or None if the cursor is not one of this store's."""
+        seq, _, at = cursor.partition(" ")
+        if not seq.isdecimal():
+            return None
+        sql = "SELECT id, at FROM changes WHERE space = ? AND seq >= ? ORDER BY seq"
+        rows = self._rows(sql, [self.space, int(seq)])
+        return {record_id for record_id, _ in rows[1:]} if rows and rows[0][1] == at else None
+
+    def _log(self, action: str, record: Record) -> None:
+        if record.kind != "activity":  # which is a log itself
+            self._rows(
+                "INSERT INTO changes (space, id, path, action, actor, at) VALUES (?, ?, ?, ?, ?, ?)",
+                [self.space, record.id, record.path, action, record.author, timestamp()],
+            )
+
     def _links(self, where: str, arguments: Sequence[object], brief: bool = False) -> list[Link]:
         extras = "'{}', '[]'" if brief else "detail, clues"
         sql = f"SELECT source, relation, target, symbol, hash, {extras} FROM links WHERE {where}"
@@ -252,6 +282,7 @@ class Store:
             (one_scope, f"{'+' * (s.ids is not None)}r.scope = ?", [s.scope]),
             (s.scope and not one_scope, "substr(r.scope, 1, ?) = ?", [len(s.scope or ""), s.scope]),
             (s.path is not None, "r.path = ?", [s.path]),
+            (s.paths is not None, f"r.path {_AMONG}", [_json(list(s.paths or ()))]),
             # "0" is the character after "/".
             (
                 s.under,

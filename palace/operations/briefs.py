@@ -102,7 +102,8 @@ def relevant_notes(project: Project, goal: str, most: int) -> list[Note]:
     """Those that match the goal; with no goal, the newest. Handoffs have a list of their own."""
     # The full stop keeps a goal that looks like an id from being looked up as one.
     query = f"{goal[:_GOAL_CHARACTERS]}." if goal.strip() else None
-    found = recall(project, query, limit=2 * most).records
+    # By keywords, because hooks ask for this and must not wait for a model.
+    found = recall(project, query, limit=2 * most, mode="keywords").records
     return [note for note in found if note.kind != handoffs.HANDOFF][:most]
 
 

@@ -77,6 +77,7 @@ def _candidates(project: Project, draft: ContextPack, goal: str) -> Iterator[tup
     """Nearest first."""
     memory, settings = project.memory, project.workspace.config.scope
     stores = memory.stores(personal=settings.inherit_from_corridor)
+    shared = [store for store in stores if store is memory.project or store is memory.copies]
     if not any(store.last_position() for store in stores):
         return
     for path in dict.fromkeys((*draft.files_referenced, *draft.scope.files)):
@@ -86,6 +87,6 @@ def _candidates(project: Project, draft: ContextPack, goal: str) -> Iterator[tup
     )
     yield present(project, [hit.record for hit in hits[:GOAL_MATCHES] if hit.coverage >= MIN_COVERAGE]), 0
     for room in draft.rooms_visited if settings.inherit_from_room else ():
-        yield scope_notes(project, stores[:2], scope_key("room", room))
+        yield scope_notes(project, shared, scope_key("room", room))
     if settings.inherit_from_palace:
-        yield scope_notes(project, stores[:2], "palace")[0][:STANDING_NOTES], 0
+        yield scope_notes(project, shared, "palace")[0][:STANDING_NOTES], 0

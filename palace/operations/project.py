@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 class Project:
     """Safe to share between threads. The index and memory lock apart, so memory never waits for a scan."""
 
-    def __init__(self, root: str | Path | None = None) -> None:
+    def __init__(self, root: str | Path | None = None, space: str = "project") -> None:
+        self.space = space
         self.workspace = Workspace.open(root)
         self.index = IndexStore(self.workspace)
         self.index.after_scan = self._after_scan
@@ -29,10 +30,13 @@ class Project:
     def memory(self) -> "Memory":
         from palace.memory.anchors import Tracker
         from palace.memory.memory import Memory
+        from palace.memory.view import View
         from palace.operations.finder import Finder
 
         with self._opening:
-            self._memory = self._memory or Memory(self.workspace, Tracker(self.workspace, Finder(self.index)))
+            self._memory = self._memory or Memory(
+                self.workspace, Tracker(self.workspace, Finder(self.index)), View(self.space)
+            )
             return self._memory
 
     @property

@@ -1,12 +1,14 @@
 """Finding what has been learned."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from palace.memory import hybrid
+from palace.memory.hybrid import Mode
 from palace.memory.markdown_notes import folder_rules
 from palace.memory.records import COPIES, RETIRED, Record, scope_key, timestamp
-from palace.memory.search import search
 from palace.memory.selection import Selection
 from palace.operations import knowledge
 from palace.operations.arguments import positive, query_of
@@ -14,11 +16,9 @@ from palace.operations.knowledge import DOUBT, KNOWLEDGE, present
 from palace.operations.project import Project
 from palace.operations.scopes import checked_scope, warn_if_missing
 from palace.workspace.errors import PalaceError
-from palace_outputs.notes import Note, Notes, WholeNotes
+from palace_outputs.notes import Notes, WholeNotes
 
 MAX_COUNTED = 10_000
-WEAK_MATCH = 0.25
-"""A record that scores less than this share of the best one shares only a common word with the query."""
 _ID = re.compile(r"[a-z]_[0-9a-f]{12}")
 
 
@@ -31,6 +31,7 @@ def recall(
     scope_path: str | None = None,
     status: str | None = None,
     limit: int = 10,
+    mode: Mode = "hybrid",
 ) -> Notes:
     """Ranked for a query; without one, the newest. A record's id as the query gives that record."""
     positive("limit", limit)
@@ -45,21 +46,27 @@ def recall(
     )
     selection = _within(project, selection, scope, scope_path)
     if text.strip("*"):
-        records, notes, more = _ranked(project, text, selection, limit, personal=not (scope or scope_path))
-        _mark_used(project, records)
-    else:
-        records = project.memory.find(selection, "newest", limit)
-        notes = sorted(present(project, records), key=lambda note: note.anchor in DOUBT)
-        more = project.memory.count(selection, MAX_COUNTED) - len(records) if len(records) == limit else 0
-    remarks = folder_rules(project.memory, records)
-    if not records and not text.strip("*"):
-        which = " ".join(filter(None, (status, kind or "note")))
-        remarks = [f"There are no {which}s{' in that scope' if scope or scope_path else ''}."]
+        return _ranked(project, text, selection, limit, mode, personal=not (scope or scope_path))
+    records = project.memory.find(selection, "newest", limit)
+    more = project.memory.count(selection, MAX_COUNTED) - len(records) if len(records) == limit else 0
+    which = " ".join(filter(None, (status, kind or "note")))
+    nothing = f"There are no {which}s{' in that scope' if scope or scope_path else ''}."
     return Notes(
-        records=notes,
-        remarks=remarks,
+        records=sorted(present(project, records), key=lambda note: note.anchor in DOUBT),
+        remarks=folder_rules(project.memory, records) if records else [nothing],
         omitted={"records": more} if more else {},
     )
+
+
+def search_notes(project: Project, query: str, kinds: Sequence[str], limit: int, mode: Mode) -> Notes:
+    if not (text := query_of(query).text.strip()):
+        raise PalaceError("The query is empty. Say what you want to know.")
+    return _ranked(project, text, replace(KNOWLEDGE, kinds=kinds), limit, mode)
+
+
+def similar_notes(project: Project, record_id: str, kinds: Sequence[str], limit: int) -> Notes:
+    record = project.memory.get(record_id)
+    return _ranked(project, record.body, replace(KNOWLEDGE, kinds=kinds), limit, "meaning", but=record.id)
 
 
 def review_queue(project: Project) -> Notes:
@@ -80,21 +87,36 @@ def _within(project: Project, selection: Selection, scope: str | None, scope_pat
 
 
 def _ranked(
-    project: Project, text: str, selection: Selection, limit: int, *, personal: bool
-) -> tuple[list[Record], list[Note], int]:
+    project: Project,
+    text: str,
+    selection: Selection,
+    limit: int,
+    mode: Mode,
+    *,
+    personal: bool = True,
+    but: str = "",
+) -> Notes:
     inherits = personal and project.workspace.config.scope.inherit_from_corridor
-    hits = search(project.memory.stores(personal=inherits), text, selection, limit)
-    hits = [hit for hit in hits if hit.score >= WEAK_MATCH * hits[0].score]
-    near = hits[: 2 * limit]
+    found = hybrid.find(
+        project.memory.stores(personal=inherits), text, selection, limit + bool(but), mode, but
+    )
+    near = found.hits[: 2 * limit]
     weighed = [
         (hit.score * (0.8 + 0.2 * note.confidence) * DOUBT.get(note.anchor, 1) ** 0.5, hit.record, note)
         for hit, note in zip(near, present(project, [hit.record for hit in near]), strict=True)
     ]
     best = sorted(weighed, key=lambda item: -item[0])[:limit]
-    return [record for _, record, _ in best], [note for _, _, note in best], len(hits) - len(best)
+    records, more = [record for _, record, _ in best], len(found.hits) - len(best)
+    mark_used(project, records)
+    return Notes(
+        records=[note for _, _, note in best],
+        remarks=folder_rules(project.memory, records),
+        caveat=found.caveat,
+        omitted={"records": more} if more else {},
+    )
 
 
-def _mark_used(project: Project, records: list[Record]) -> None:
+def mark_used(project: Project, records: list[Record]) -> None:
     """Use holds off decay. Once a day is enough, and spares most reads a write."""
     today = timestamp()[:10]
     idle = [record for record in records if record.space != COPIES and record.used_at[:10] < today]

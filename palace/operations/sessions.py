@@ -23,6 +23,8 @@ from palace_outputs.sessions import (
     Sessions,
 )
 
+THOUGHTS_PATH = "/project/thoughts"
+
 
 def new_session(project: Project, agent_type: str, goal: str = "", agent_id: str = "") -> Record:
     workspace = project.workspace
@@ -90,6 +92,18 @@ def end_session(
         handoffs=[describe_handoff(store, each) for each in settled],
         taken_over=[each.id for each in handoffs.taken_from(store, session)],
     )
+
+
+def save_conclusion(project: Project, thought: str, session_id: str | None) -> str:
+    """Recall finds it, and the session's history shows it. Returns its id."""
+    store = project.memory.project
+    with store.transaction():
+        author = sessions.get(store, session_id).author if session_id else ""
+        meta = {"sessionId": session_id} if session_id else {}
+        saved = store.add(Record.new("thought", THOUGHTS_PATH, thought, meta=meta, author=author))
+        if session_id:
+            activities.log(store, session_id, "thought", thought, "", saved.id)
+    return saved.id
 
 
 def list_sessions(project: Project, active: bool = False, limit: int = 20) -> Sessions:

@@ -1,0 +1,1 @@
+"""Other memory servers' tools, translated onto Palace's records. See docs/protocols.md."""

@@ -1,0 +1,19 @@
+"""What the translated tools' arguments and answers have in common."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from palace.memory.hybrid import Found
+from palace.memory.records import PERSONAL, Record
+
+Answer = dict[str, Any]
+Limit = Annotated[int, "Most results.", Meta(ge=1, le=10_000)]
+
+
+def how_searched(found: Found) -> Answer:
+    return {"search_mode": found.mode} | ({"note": found.caveat} if found.caveat else {})
+
+
+def stored_in(record: Record) -> Answer:
+    return {"stored_in": "personal memory" if record.space == PERSONAL else "project memory"}

@@ -1,0 +1,90 @@
+"""Facts that hold for a time: from their start up to, but not including, their end."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from palace.memory.records import Record, timestamp
+from palace.memory.selection import Selection
+from palace.memory.store import Store
+from palace.memory.times import instant, plain
+from palace.workspace.errors import PalaceError
+
+FACT = "fact"
+FACTS_PATH = "/project/facts"
+
+
+class Triple(NamedTuple):
+    subject: str
+    predicate: str
+    object: str
+
+    @classmethod
+    def of(cls, fact: Record) -> "Triple":
+        return cls(*(str(fact.meta.get(part, "")) for part in cls._fields))
+
+    def keys(self) -> dict[str, str]:
+        return {f"{part}Key": key_of(text) for part, text in self._asdict().items()}
+
+
+def key_of(name: str) -> str:
+    """`Works on` and `works_on` are one name."""
+    return "_".join(name.casefold().split())
+
+
+def holds_at(fact: Record, moment: str) -> bool:
+    return (fact.valid_from or "") <= moment and (fact.valid_to is None or moment < fact.valid_to)
+
+
+def matching(stores: Sequence[Store], **keys: str) -> list[Record]:
+    """The oldest first."""
+    found = [fact for store in stores for fact in store.find(Selection(kinds=[FACT], meta=keys), "oldest")]
+    return sorted(found, key=start_of)
+
+
+def start_of(fact: Record) -> tuple[str, str]:
+    return fact.valid_from or "", fact.created_at
+
+
+def add(store: Store, stores: Sequence[Store], triple: Triple, start: str | None, end: str | None) -> Record:
+    """With no start, it follows the last ended fact on its subject and predicate, or has always held."""
+    if not all(part.strip() for part in triple):
+        raise PalaceError("A fact needs a subject, a predicate and an object. One of them is empty.")
+    valid_from, valid_to = instant(start) if start else None, instant(end) if end else None
+    if valid_from and valid_to and valid_to < valid_from:
+        raise PalaceError(f"The fact would end ({end}) before it starts ({start}). Check the dates.")
+    keys, now = triple.keys(), timestamp()
+    with store.transaction():
+        siblings = matching(stores, subjectKey=keys["subjectKey"], predicateKey=keys["predicateKey"])
+        for twin in (fact for fact in siblings if Triple.of(fact).keys() == keys):
+            if twin.valid_to == valid_to and valid_from in (None, twin.valid_from):
+                return twin
+        if not (valid_from or valid_to):
+            valid_from = max((f.valid_to for f in siblings if f.valid_to and f.valid_to <= now), default=None)
+        fields = {"valid_from": valid_from, "valid_to": valid_to, "status": _status(valid_to)}
+        meta = triple._asdict() | keys
+        return store.add(Record.new(FACT, FACTS_PATH, " ".join(triple), meta=meta, **fields))
+
+
+def invalidate(stores: Sequence[Store], triple: Triple, ended: str | None) -> Record:
+    """With no time given, it ended at the start of today."""
+    now, closed = timestamp(), []
+    for store in stores:
+        for fact in matching([store], **triple.keys()):
+            if fact.valid_to is None or fact.valid_to > now:
+                end = instant(ended) if ended else max(instant(now[:10]), fact.valid_from or "")
+                if end < (fact.valid_from or ""):
+                    start = plain(fact.valid_from)
+                    raise PalaceError(
+                        f"The fact starts at {start}, so it can't end at {ended}. Check the date."
+                    )
+                closed.append(store.update(fact, valid_to=end, status=_status(end)))
+    if not closed:
+        raise PalaceError(
+            f"There is no open fact {' '.join(triple)[:200]!r}. Query its subject to see those."
+        )
+    return closed[-1]
+
+
+def _status(end: str | None) -> str:
+    """An ended fact stays in the timeline, and leaves recall."""
+    return "obsolete" if end and end <= timestamp() else "active"

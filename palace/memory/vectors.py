@@ -1,0 +1,113 @@
+"""A store's vectors, which catch up with its changes whenever they are needed. Writes never wait for them."""
+
+import hashlib
+import time
+from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import Protocol, TypeVar
+
+from palace.memory import locations
+from palace.memory.records import UNSEARCHED_KINDS, Record
+from palace.memory.selection import Selection
+from palace.memory.store import Store
+from palace.semantic.availability import NoMeaningError
+from palace.semantic.model import Model, Vector
+from palace.workspace.errors import PalaceError
+
+T = TypeVar("T")
+EMBEDDED = Selection(not_kinds=UNSEARCHED_KINDS)
+_BETWEEN_DEADLINE_CHECKS = 128
+
+
+class Shelf(Protocol):
+    """Where one store's vectors for one model are kept."""
+
+    def locked(self) -> AbstractContextManager[object]: ...
+    def cursor(self) -> str: ...
+    def digests(self) -> dict[str, str]: ...
+    def write(
+        self, rows: Sequence[tuple[str, str, Vector]], removed: Collection[str], cursor: str
+    ) -> None: ...
+    def closest(self, vector: Vector, count: int) -> dict[str, float]: ...
+    def clear(self) -> None: ...
+
+
+class Vectors:
+    def __init__(self, store: Store, model: Model) -> None:
+        from palace.semantic.lance import LanceFolder
+
+        self._store, self._model = store, model
+        folder = locations.vector_folder(store.database.file, f"{store.space} {model.key}")
+        self._shelf: Shelf = LanceFolder(folder, model.dimensions)
+
+    def nearest(
+        self, vector: Vector, selection: Selection, limit: int, floor: float, deadline: float
+    ) -> tuple[list[tuple[Record, float]], bool]:
+        """Selected records at least as similar as `floor`, and whether every record had its vector."""
+
+        def look() -> tuple[list[tuple[Record, float]], bool]:
+            _, is_complete = self._catch_up(deadline)
+            count = 4 * limit
+            while True:
+                near = {key: s for key, s in self._shelf.closest(vector, count).items() if s >= floor}
+                ids = near.keys() if selection.ids is None else near.keys() & set(selection.ids)
+                found = self._store.find(replace(selection, ids=ids))
+                if len(found) >= limit or len(near) < count:
+                    found.sort(key=lambda record: -round(near[record.id], 6))
+                    return [(record, near[record.id]) for record in found[:limit]], is_complete
+                count *= 8
+
+        return self._using_shelf(look)
+
+    def sync(self, *, force: bool) -> int:
+        """Returns how many records were embedded."""
+
+        def work() -> int:
+            if force:
+                self._shelf.clear()
+            return self._catch_up(float("inf"))[0]
+
+        return self._using_shelf(work)
+
+    def count(self) -> int:
+        """Records whose vector is up to date."""
+        digests = self._using_shelf(self._shelf.digests)
+        return sum(digests.get(record.id) == _digest(record) for record in self._store.find(EMBEDDED))
+
+    def _using_shelf(self, work: Callable[[], T]) -> T:
+        try:
+            with self._shelf.locked():
+                try:
+                    return work()
+                except PalaceError:
+                    raise
+                except Exception:  # LanceDB reports damage with several built-in types
+                    self._shelf.clear()
+                    return work()
+        except PalaceError:
+            raise
+        except Exception as error:
+            raise NoMeaningError(f"the vectors can't be used ({str(error)[:200]})") from error
+
+    def _catch_up(self, deadline: float) -> tuple[int, bool]:
+        store, reached = self._store, self._shelf.cursor()
+        if (newest := store.cursor()) == reached:
+            return 0, True
+        changed, digests = store.changed_since(reached), self._shelf.digests()
+        records = {record.id: record for record in store.find(replace(EMBEDDED, ids=changed))}
+        due = [record for record in records.values() if digests.get(record.id) != _digest(record)]
+        rows: list[tuple[str, str, Vector]] = []
+        while len(rows) < len(due) and (not rows or time.monotonic() < deadline):
+            batch = due[len(rows) : len(rows) + _BETWEEN_DEADLINE_CHECKS]
+            vectors = self._model.embed([record.body for record in batch])
+            rows += [(r.id, _digest(r), vector) for r, vector in zip(batch, vectors, strict=True)]
+        gone = (digests.keys() if changed is None else changed) - records.keys()
+        outdated = digests.keys() & {*gone, *(record.id for record in due)}
+        is_complete = len(rows) == len(due)
+        self._shelf.write(rows, outdated, newest if is_complete else reached)
+        return len(rows), is_complete
+
+
+def _digest(record: Record) -> str:
+    return hashlib.sha256(record.body.encode()).hexdigest()[:16]

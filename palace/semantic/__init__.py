@@ -1,0 +1,1 @@
+"""Embeddings and LanceDB. Only `availability` may be imported without the `semantic` extra."""

@@ -1,0 +1,84 @@
+"""One folder of vectors in LanceDB. They derive from records, so any trouble is mended by starting again."""
+
+import os
+import shutil
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from palace.semantic.model import Vector
+from palace.workspace.files import write_atomically
+
+os.environ.setdefault("LANCEDB_LOG", "error")
+
+import lancedb
+import numpy as np
+import pyarrow as pa
+from filelock import FileLock
+
+LOCK_SECONDS = 120
+MIN_FRAGMENTS = 4
+ROWS_PER_FRAGMENT = 2000
+"""Each write leaves a fragment that searches must open. Merging rewrites all, so large tables wait longer."""
+
+
+class LanceFolder:
+    def __init__(self, folder: Path, dimensions: int) -> None:
+        self.folder = folder
+        self._schema = pa.schema(
+            [("id", pa.string()), ("digest", pa.string()), ("vector", pa.list_(pa.float32(), dimensions))]
+        )
+        self._opened: Any = None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Processes take turns, so none embeds what another has, or reads files that another is merging."""
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{self.folder}.lock", timeout=LOCK_SECONDS):
+            self._opened = None  # an open table doesn't see other writers
+            yield
+
+    def cursor(self) -> str:
+        """How far into memory's changes the vectors reach."""
+        self._table()
+        with suppress(OSError, ValueError):
+            return (self.folder / "cursor").read_text("utf-8")
+        return ""
+
+    def digests(self) -> dict[str, str]:
+        rows = self._table().search().select(["id", "digest"]).limit(None).to_arrow()
+        return dict(zip(rows["id"].to_pylist(), rows["digest"].to_pylist(), strict=True))
+
+    def write(self, rows: Sequence[tuple[str, str, Vector]], removed: Collection[str], cursor: str) -> None:
+        table = self._table()
+        if removed:
+            quoted = ", ".join("'{}'".format(each.replace("'", "''")) for each in removed)
+            table.delete(f"id IN ({quoted})")
+        if rows:
+            ids, digests, vectors = zip(*rows, strict=True)
+            column = pa.FixedSizeListArray.from_arrays(np.concatenate(vectors), len(vectors[0]))
+            table.add(pa.table([list(ids), list(digests), column], schema=self._schema))
+        if len(table.list_versions()) > MIN_FRAGMENTS + table.count_rows() // ROWS_PER_FRAGMENT:
+            table.optimize(cleanup_older_than=timedelta(0))
+        write_atomically(self.folder / "cursor", cursor.encode())
+
+    def closest(self, vector: Vector, count: int) -> dict[str, float]:
+        """Ids with their cosine similarity, the highest first."""
+        query = self._table().search(vector).distance_type("cosine").select(["id", "_distance"])
+        rows = query.limit(count).to_arrow()
+        return {each["id"]: 1 - each["_distance"] for each in rows.to_pylist()}
+
+    def clear(self) -> None:
+        self._opened = None
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _table(self) -> Any:
+        if self._opened is None:
+            if (self.folder / "vectors.lance").is_dir():
+                self._opened = lancedb.connect(self.folder).open_table("vectors")
+            else:
+                self.clear()  # a cursor without its table would claim that nothing is missing
+                self._opened = lancedb.connect(self.folder).create_table("vectors", schema=self._schema)
+        return self._opened
