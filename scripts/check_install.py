@@ -9,6 +9,7 @@ import venv
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+MAX_MEGABYTES = 150
 SAMPLES = {
     "auth.py": "def check_auth(user):\n    return user.active\n",
     "auth.ts": "export const checkAuth = (user: User) => user.active\n",
@@ -26,6 +27,15 @@ def run_main_job(programs: Path, project: Path) -> None:
         sys.exit(f"The installed program packed {symbols}.")
 
 
+def check_size(environment: Path) -> None:
+    """Of all that the default install puts in an environment, with pip's own 20 MB or so."""
+    files = [file for file in environment.rglob("*") if file.is_file() and not file.is_symlink()]
+    megabytes = sum(file.stat().st_size for file in files if "lib64" not in file.parts) / 1e6
+    print(f"The environment takes {megabytes:.0f} MB.")
+    if megabytes > MAX_MEGABYTES or any({"lancedb", "onnxruntime"} & set(file.parts) for file in files):
+        sys.exit(f"The default install must stay under {MAX_MEGABYTES} MB, without LanceDB or ONNX.")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
@@ -37,6 +47,7 @@ def main() -> None:
         for name, source in sources.items():
             subprocess.run([*pip, "install", source], check=True)
             run_main_job(programs, scratch / name)
+            check_size(scratch / "env")
             subprocess.run([*pip, "uninstall", "--yes", "code-palace"], check=True)
             print(f"Installed from {name}: the main job works.")
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import warnings
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -61,7 +62,9 @@ class LanceFolder:
             column = pa.FixedSizeListArray.from_arrays(np.concatenate(vectors), len(vectors[0]))
             table.add(pa.table([list(ids), list(digests), column], schema=self._schema))
         if len(table.list_versions()) > MIN_FRAGMENTS + table.count_rows() // ROWS_PER_FRAGMENT:
-            table.optimize(cleanup_older_than=timedelta(0))
+            # LanceDB warns of readers of the old versions. The lock means that there are none.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                table.optimize(cleanup_older_than=timedelta(0))
         write_atomically(self.folder / "cursor", cursor.encode())
 
     def closest(self, vector: Vector, count: int) -> dict[str, float]:

@@ -30,13 +30,13 @@ class Model:
     def __init__(self, name: str) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Padding, Tokenizer, Truncation
 
         self.name = name
         vocabulary, weights = _file(name, ["tokenizer.json"]), _file(name, _WEIGHTS)
-        self._tokenizer = Tokenizer.from_file(str(vocabulary))
-        self._tokenizer.enable_truncation(MAX_TOKENS)
-        self._tokenizer.enable_padding()
+        tokenizer = Tokenizer.from_file(str(vocabulary))
+        tokenizer.truncation, tokenizer.padding = Truncation(MAX_TOKENS), Padding()
+        self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
         # Threads that spin between searches would take a core from the editor.
