@@ -58,6 +58,11 @@ def add(store: Store, stores: Sequence[Store], triple: Triple, start: str | None
         for twin in (fact for fact in siblings if Triple.of(fact).keys() == keys):
             if twin.valid_to == valid_to and valid_from in (None, twin.valid_from):
                 return twin
+            if valid_from and twin.valid_to is None and valid_to is None:  # still true, said with a new start
+                if valid_from >= (twin.valid_from or ""):
+                    return twin
+                home = next(each for each in stores if each.space == twin.space)
+                return home.update(twin, valid_from=valid_from)
         if not (valid_from or valid_to):
             valid_from = max((f.valid_to for f in siblings if f.valid_to and f.valid_to <= now), default=None)
         fields = {"valid_from": valid_from, "valid_to": valid_to, "status": _status(valid_to)}
@@ -67,7 +72,7 @@ def add(store: Store, stores: Sequence[Store], triple: Triple, start: str | None
 
 def invalidate(stores: Sequence[Store], triple: Triple, ended: str | None) -> Record:
     """With no time given, it ended at the start of today."""
-    now, closed = timestamp(), []
+    now, endings = timestamp(), []
     for store in stores:
         for fact in matching([store], **triple.keys()):
             if fact.valid_to is None or fact.valid_to > now:
@@ -77,11 +82,12 @@ def invalidate(stores: Sequence[Store], triple: Triple, ended: str | None) -> Re
                     raise PalaceError(
                         f"The fact starts at {start}, so it can't end at {ended}. Check the date."
                     )
-                closed.append(store.update(fact, valid_to=end, status=_status(end)))
-    if not closed:
+                endings.append((store, fact, end))
+    if not endings:
         raise PalaceError(
             f"There is no open fact {' '.join(triple)[:200]!r}. Query its subject to see those."
         )
+    closed = [store.update(fact, valid_to=end, status=_status(end)) for store, fact, end in endings]
     return closed[-1]
 
 

@@ -20,8 +20,13 @@ _TOKEN = re.compile(
     r'\s*("(?:[^"\\]|\\.)*"|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|\w+|\[\s*\*\s*\]|[=!<>]=|<>|&&|\|\||\S)'
 )
 _COMPARISONS = {
-    "==": operator.eq, "!=": operator.ne, "<>": operator.ne,
-    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<>": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
 }
 _SUPPORTED = "$.key, [*], comparisons, &&, ||, ! and exists()"
 

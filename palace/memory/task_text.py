@@ -5,9 +5,10 @@ from typing import Any
 
 from palace.memory.handoffs import ACCEPTED, COMPLETED, HANDOFF, OPEN
 from palace.memory.records import Record
+from palace.workspace.errors import PalaceError
 
 ONGOING, CHECKPOINT, DONE = "ongoing", "checkpoint", "done"
-_TAG = re.compile(rf"\s*\[TASK: ?({ONGOING}|{CHECKPOINT}|{DONE})\](\s*)", re.IGNORECASE)
+_TAG = re.compile(rf"\s*\[TASK: ?({ONGOING}|{CHECKPOINT}|{DONE})\](\s*)", re.IGNORECASE | re.ASCII)
 _WRITER = re.compile(r"^writer_agent:[ \t]*(\S.{0,127})$", re.MULTILINE)
 # New text replaces all that the writer was shown.
 _SHOWN_KEYS = ("to", "context", "pending", "checkpoint", "summary")
@@ -28,11 +29,15 @@ def handoff_fields(text: str, earlier: Record | None) -> dict[str, Any] | None:
     """The fields of the handoff that the text describes, if it is one."""
     if not (tag := _TAG.match(text)):
         return None
+    if not text[tag.end() :].strip():
+        raise PalaceError("The task is empty. After the tag, say what is to be done.")
     meta = {key: value for key, value in (earlier.meta if earlier else {}).items() if key not in _SHOWN_KEYS}
     if writer := _WRITER.search(text):
         meta["fromAgent"] = writer[1].strip()
     unfinished = ACCEPTED if earlier and earlier.status == ACCEPTED else OPEN
     status = COMPLETED if tag[1].lower() == DONE else unfinished
+    if status == OPEN:
+        meta.pop("acceptedBy", None)
     return {"kind": HANDOFF, "body": text[tag.end() :], "status": status, "meta": meta | {"tag": tag[0]}}
 
 

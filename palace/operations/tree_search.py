@@ -1,5 +1,7 @@
 """Searching the tree of memory: filters that are ANDed, then ranking."""
 
+import math
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -128,14 +130,18 @@ def _time_filters(when: When) -> Iterator[Filter]:
         yield lambda record: (record.valid_from or "") >= start and not reaches(record, end or _ENDLESS)
 
 
+def _unrolled(pattern: str) -> int:
+    """Counted repeats are unrolled when compiled, which no time limit covers. Only those of groups nest."""
+    single, nested = [1], [1]
+    for atom, count in re.findall(r"([\w.\]]?)\{\s*(\d+)", pattern):
+        (single if atom else nested).append(max(1, int(count)))
+    return sum(single) * math.prod(nested)
+
+
 def _grep(text: str) -> Filter:
     import regex
 
-    # Counted repeats are unrolled when compiled, which no time limit covers.
-    repeats = 1
-    for count in regex.findall(r"\{\s*(\d+)", text[:MAX_GREP_CHARACTERS]):
-        repeats *= max(1, int(count))
-    if len(text) > MAX_GREP_CHARACTERS or repeats > MAX_REPEATS:
+    if len(text) > MAX_GREP_CHARACTERS or _unrolled(text) > MAX_REPEATS:
         raise PalaceError("The grep pattern is too long, or its counted repeats are too large. Simplify it.")
     try:
         pattern = regex.compile(text, regex.IGNORECASE)

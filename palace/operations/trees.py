@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any, Literal
@@ -12,11 +13,12 @@ from palace.memory.store import ChangedMeanwhileError, Store
 from palace.memory.tree_patterns import labels_of
 from palace.memory.wording import classify
 from palace.operations.project import Project
-from palace.operations.wings import PLAIN
+from palace.operations.wings import PLAIN, kind_in
 from palace.workspace.errors import PalaceError
 
 HOME = "~"
 MEMORIES = Selection(live=True, not_kinds=UNSEARCHED_KINDS)
+_COPIED = ("name", "meta", "status", "scope", "confidence", "valid_from", "valid_to", "author")
 OnConflict = Literal["error", "replace", "ignore"]
 
 
@@ -81,9 +83,11 @@ class Trees:
             )
         _check(changes.get("body", record.body), changes.get("name"))
         if tree is None or labels_of(tree) == tree_labels(record.space, record.path):
+            _require_free(self._memory.store_of(record), record.path, changes.get("name"), [record.id])
             return self._memory.update(record, **changes) if changes else record
         store, path = self._place(labels_of(tree))
-        return self._memory.move(record, store, path=path, **changes)
+        _require_free(store, path, changes.get("name", record.name), [record.id])
+        return self._memory.move(record, store, path=path, kind=kind_in(store, record), **changes)
 
     def delete_tree(self, tree: str, *, dry_run: bool) -> int:
         records = self._subtree(labels_of(tree))
@@ -105,24 +109,19 @@ class Trees:
                 transactions.enter_context(store.transaction())
             # Shallow first: a subtree that moves up may take the places that its own parents leave.
             records = sorted(self._subtree(old), key=lambda record: record.path.count("/"))
-            for record in () if dry_run else records:
+            leaving = set() if copy else {record.id for record in records}
+            for record in records:
                 _, path = self._place([*new, *tree_labels(record.space, record.path)[len(old) :]])
+                _require_free(target, path, record.name, leaving)
+                if dry_run:
+                    continue
+                kind = kind_in(target, record)
                 if copy:
-                    kept = (
-                        "name",
-                        "meta",
-                        "status",
-                        "scope",
-                        "confidence",
-                        "valid_from",
-                        "valid_to",
-                        "author",
-                    )
                     target.add(
-                        Record.new(record.kind, path, record.body, **{f: getattr(record, f) for f in kept})
+                        Record.new(kind, path, record.body, **{f: getattr(record, f) for f in _COPIED})
                     )
                 else:
-                    self._memory.move(record, target, path=path)
+                    self._memory.move(record, target, path=path, kind=kind)
         return len(records)
 
     def nodes(self, tree: str, levels: int | None) -> dict[str, int]:
@@ -147,6 +146,15 @@ class Trees:
     def _place(self, labels: list[str]) -> tuple[Store, str]:
         is_home = labels[:1] == [HOME]
         return self._memory.personal if is_home else self._memory.project, "/" + "/".join(labels[is_home:])
+
+
+def _require_free(store: Store, path: str, name: str | None, leaving: Collection[str]) -> None:
+    for holder in store.find(Selection(path=path, name=name)) if name else ():
+        if holder.id not in leaving:
+            place = written([*tree_labels(holder.space, path), str(name)])
+            raise PalaceError(
+                f"{place} exists already ({holder.id}). Nothing was changed: rename one of them."
+            )
 
 
 def _check(content: str, name: str | None) -> None:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from palace.memory import handoffs, task_text
 from palace.memory.conversations import CONVERSATION
 from palace.memory.facts import FACT
-from palace.memory.records import COPIES, PERSONAL, UNSEARCHED_KINDS, Record
+from palace.memory.records import COPIES, NOTE_KINDS, PERSONAL, UNSEARCHED_KINDS, Record
 from palace.memory.selection import Selection
 from palace.memory.store import Store
 from palace.memory.wording import classify
@@ -33,6 +33,13 @@ class Place(NamedTuple):
 
 def text_of(drawer: Record) -> str:
     return task_text.text_of(drawer) if drawer.kind == handoffs.HANDOFF else drawer.body
+
+
+def kind_in(store: Store, record: Record) -> str:
+    """A note that leaves the project must not be offered to every other, and one that joins it should be."""
+    if store.space != PERSONAL:
+        return classify(record.body) if record.kind == PLAIN else record.kind
+    return PLAIN if record.space != PERSONAL and record.kind in NOTE_KINDS else record.kind
 
 
 class Wings:
@@ -80,7 +87,7 @@ class Wings:
     def searchable(self, wing: str | None, room: str | None) -> tuple[list[Store], Selection]:
         """Transcripts are searched only when their wing is named."""
         stores, selection = self.select(wing, room)
-        left_out = () if _is_transcript(wing or "") else (CONVERSATION,)
+        left_out = () if wing and self._is_transcript(wing) else (CONVERSATION,)
         return stores, replace(selection, not_kinds=(*selection.not_kinds, *left_out))
 
     def get(self, drawer_id: str) -> Record:
@@ -120,14 +127,14 @@ class Wings:
         store = self.memory.project if is_own else self.memory.personal
         if place.room.strip() == HANDOFF_ROOM and (task := task_text.handoff_fields(content, earlier)):
             return store, task | {"path": path}
-        kind = CONVERSATION if _is_transcript(place.wing) else classify(content) if is_own else PLAIN
+        kind = CONVERSATION if self._is_transcript(place.wing) else classify(content) if is_own else PLAIN
         fields = {"path": path, "body": content, "meta": earlier.meta if earlier else {}}
         if (
             earlier
             and earlier.kind != handoffs.HANDOFF
             and (kind == CONVERSATION) == (earlier.kind == CONVERSATION)
         ):
-            return store, fields
+            return store, fields | {"kind": kind_in(store, earlier)}
         return store, fields | {"kind": kind, "status": "active"}
 
     def _stores(self, wing: str | None) -> list[Store]:
@@ -139,9 +146,8 @@ class Wings:
         in_wing = not wing or place.wing == (self.own if self.is_own(wing) else wing.strip())
         return in_wing and (not room or place.room == room.strip())
 
-
-def _is_transcript(wing: str) -> bool:
-    return wing.strip().lower().startswith("transcripts")
+    def _is_transcript(self, wing: str) -> bool:
+        return wing.strip().lower().startswith("transcripts") and not self.is_own(wing)
 
 
 def _label(what: str, name: str) -> str:
