@@ -12,6 +12,10 @@ def main() -> int:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Imported here so that Ctrl-C during start-up is as quiet as it is later.
     try:
+        if sys.argv[1:2] == ["hook"] and not {"-h", "--help"}.intersection(sys.argv):
+            from palace.cli.hook import run_hook
+
+            return run_hook(sys.argv[2:])
         from palace.cli.head_start import head_start
 
         with head_start(sys.argv[1:]):

@@ -62,6 +62,7 @@ COMMANDS = {
     "ci collect": "ci:collect",
     "serve": "serve:serve",
     "watch": "watch:watch",
+    "hook": "hook_command:hook",
 }
 GROUPS = {
     "notes": "Team notes, linked folders, and notes in doubt.",

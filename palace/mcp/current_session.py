@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass
 
 from palace.mcp.call import Call, ServerState
-from palace.memory import sessions
+from palace.memory import hook_sessions, sessions
 from palace.workspace.errors import PalaceError
 
 
@@ -14,10 +14,12 @@ class _Current:
 
 
 def current_session(call: Call) -> str | None:
-    """The session that this server started last, unless it has ended."""
-    session_id = call.server.kept(_Current).session_id
-    session = call.project.memory.project.get(session_id) if session_id else None
-    return session.id if session and session.status == sessions.ACTIVE else None
+    """The session that this server started last, unless it has ended; or else that of its client's hooks."""
+    store, session_id = call.project.memory.project, call.server.kept(_Current).session_id
+    session = store.get(session_id) if session_id else None
+    if not (session and session.status == sessions.ACTIVE):
+        session = hook_sessions.of_this_client(store)
+    return session.id if session else None
 
 
 def required_session(call: Call, given: str | None) -> str:

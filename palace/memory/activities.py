@@ -10,7 +10,9 @@ from palace.memory.store import Store
 
 ActivityKind = Literal["file_read", "file_edit", "search", "command"]
 ACTIVITY = "activity"
-FILE_KINDS = ("file_read", "file_edit")
+BRIEFED = "briefed"
+"""A hook showed the session a file's notes."""
+FILE_KINDS = ("file_read", "file_edit", BRIEFED)
 EDIT = {"kind": "file_edit"}
 FAILURE = {"outcome": "failure"}
 
@@ -59,6 +61,11 @@ def of_session(session: Record) -> Selection:
 
 def of_file(path: str, meta: dict[str, str] | None = None) -> Selection:
     return Selection(kinds=[ACTIVITY], scope=scope_key("file", path), meta=meta or {})
+
+
+def on_file(store: Store, session: Record, path: str) -> list[Record]:
+    """The newest first."""
+    return store.find(Selection(path=_path(session), scope=scope_key("file", path)))
 
 
 def edited_files(store: Store, session: Record) -> list[str]:

@@ -1,14 +1,13 @@
 """The three stores that one checkout sees: the project's, the person's, and copies of Markdown notes."""
 
 import threading
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack, closing
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from palace.memory import locations
-from palace.memory.anchors import Tracker
 from palace.memory.database import Database
 from palace.memory.records import ABOUT, COPIES, PERSONAL, PROJECT, Link, Record
 from palace.memory.selection import Order, Selection
@@ -16,6 +15,9 @@ from palace.memory.store import Store
 from palace.memory.view import GLOBAL, View
 from palace.workspace.errors import PalaceError
 from palace.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from palace.memory.anchors import Tracker
 
 _SORT_KEYS = {
     "newest": "created_at",
@@ -32,10 +34,10 @@ def merged(stores: Sequence[Store], selection: Selection, order: Order, limit: i
 
 
 class Memory:
-    def __init__(self, workspace: Workspace, tracker: Tracker, view: View) -> None:
+    def __init__(self, workspace: Workspace, open_tracker: Callable[[], "Tracker"], view: View) -> None:
         self.view = view
         self.workspace = workspace
-        self.tracker = tracker
+        self._open_tracker = open_tracker
         self.personal = Store(
             Database(locations.home() / locations.FILE_NAME, locations.make_folder), PERSONAL
         )
@@ -44,6 +46,10 @@ class Memory:
         self.copies = Store(copies, COPIES)
         self._project: Store | None = None
         self._lock = threading.Lock()
+
+    @property
+    def tracker(self) -> "Tracker":
+        return self._open_tracker()
 
     @property
     def project(self) -> Store:

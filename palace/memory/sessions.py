@@ -1,11 +1,13 @@
 """Who is at work. A session's `updated_at` is its last sign of life, so expiry is read, never written."""
 
+import os
 from datetime import timedelta
 
 from palace.memory.records import Record, timestamp
 from palace.memory.selection import Selection
 from palace.memory.store import Store
 from palace.workspace.errors import PalaceError
+from palace.workspace.workspace import Workspace
 
 SESSION = "session"
 SESSIONS_PATH = "/project/sessions"
@@ -14,10 +16,19 @@ LIFETIME = timedelta(minutes=30)
 HEARTBEAT = timedelta(minutes=1)
 
 
-def start(store: Store, agent_type: str, goal: str, agent_id: str, worktree: str) -> Record:
+def start(
+    store: Store,
+    workspace: Workspace,
+    agent_type: str,
+    goal: str = "",
+    agent_id: str = "",
+    extra: dict[str, str] | None = None,
+) -> Record:
     if not (agent_type := agent_type.strip()):
         raise PalaceError("The agent's type is empty. Give a name such as claude-code.")
-    meta = {"agentType": agent_type, "agentId": agent_id, "worktree": worktree}
+    folder = workspace.checkout.top if workspace.checkout else workspace.root
+    worktree = os.fsencode(folder.name).decode(errors="replace")
+    meta = {"agentType": agent_type, "agentId": agent_id, "worktree": worktree, **(extra or {})}
     author = agent_id or agent_type
     return store.add(Record.new(SESSION, SESSIONS_PATH, goal, meta=meta, author=author, confidence=0.0))
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from palace.memory import activities, handoffs, sessions
+from palace.memory import activities, handoffs, hook_sessions, sessions
 from palace.memory.paths import shared_file, shared_path
 from palace.memory.records import Record
 from palace.memory.selection import Selection
@@ -39,6 +39,8 @@ def start_session(
     agent_id: str = "",
     resume: str | None = None,
     previous: str | None = None,
+    *,
+    join_hooks: bool = False,
 ) -> WakeUp:
     """`previous` is the caller's open session, which is kept if all it did was find the handoff to resume."""
     store = project.memory.project
@@ -49,7 +51,9 @@ def start_session(
     doubted = notes_in_doubt(project)
     with store.transaction():
         idle = sessions.get(store, previous) if previous and handoff else None
-        if idle and handoff and _only_looked(store, idle, handoff, agent_type, agent_id):
+        if hooked := join_hooks and hook_sessions.of_this_client(store):
+            session = hook_sessions.join(store, hooked, goal, agent_id)
+        elif idle and handoff and _only_looked(store, idle, handoff, agent_type, agent_id):
             session = store.update(idle, body=goal)
         else:
             session = new_session(project, agent_type, goal, agent_id)
@@ -61,6 +65,14 @@ def start_session(
         key=lambda h: (h.accepted_by != session.id, h.status != "open", h.to not in addressees)
     )
     return WakeUp(session_id=session.id, resumed=handoff.id if handoff else None, **fields)
+
+
+def wake_up(project: Project, session_id: str) -> WakeUp:
+    """For a session that has no goal yet."""
+    fields = brief_fields(
+        project, session_id, relevant_notes(project, "", SHORT), notes_in_doubt(project), SHORT
+    )
+    return WakeUp(session_id=session_id, resumed=None, **fields)
 
 
 def brief(project: Project, path: str | None = None, session_id: str | None = None) -> Brief | FileBrief:

@@ -4,15 +4,16 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 from os.path import splitext
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from palace.index.postings import Field
-from palace.index.reader import Index
-from palace.index.store import IndexStore
 from palace.memory.anchors.finding import Wanted, shared_parts
 from palace.workspace.errors import PalaceError
 from palace_scanners.languages import language_of
 from palace_scanners.terms import terms_of
+
+if TYPE_CHECKING:
+    from palace.index.reader import Index
+    from palace.index.store import IndexStore
 
 PATHS_PER_LIST = 5
 MAX_UNSCANNED = 1500
@@ -29,8 +30,8 @@ class _Lead(NamedTuple):
 
 
 class Finder:
-    def __init__(self, index_store: IndexStore) -> None:
-        self._store = index_store
+    def __init__(self, open_index: Callable[[], "IndexStore"]) -> None:
+        self._open_index = open_index
         self._drift: tuple[bool, list[str], set[str]] | None = None
 
     def forget(self) -> None:
@@ -42,14 +43,14 @@ class Finder:
         paths = _best(wanted, (_read_lead(wanted, path, text_of(path)) for path in nearest[:MAX_UNSCANNED]))
         if has_index:
             try:
-                leads = self._store.read(lambda index: _indexed_leads(index, wanted))
+                leads = self._open_index().read(lambda index: _indexed_leads(index, wanted))
             except PalaceError:  # damaged or deleted just now; memory answers without it
                 return paths
             paths += _best(wanted, (lead for lead in leads if lead.path not in outdated))
         return paths
 
     def _inspect(self) -> tuple[bool, list[str], set[str]]:
-        summary, drift = self._store.inspect()
+        summary, drift = self._open_index().inspect()
         return summary is not None, [*drift.added, *drift.modified], {*drift.modified, *drift.deleted}
 
 
@@ -78,7 +79,9 @@ def _read_lead(wanted: Wanted, path: str, text: str) -> _Lead:
     return _Lead(path, naming, sum(word in text for word in wanted.words) / max(len(wanted.words), 1))
 
 
-def _indexed_leads(index: Index, wanted: Wanted) -> list[_Lead]:
+def _indexed_leads(index: "Index", wanted: Wanted) -> list[_Lead]:
+    from palace.index.postings import Field
+
     files = index.catalog.by_id
     weights: dict[int, float] = {}
     total = 0.0

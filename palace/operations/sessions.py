@@ -8,7 +8,6 @@ from palace.memory.paths import shared_file
 from palace.memory.records import Record
 from palace.memory.selection import Selection
 from palace.memory.store import Store
-from palace.operations.arguments import positive
 from palace.operations.project import Project
 from palace.workspace.errors import PalaceError
 from palace_outputs.sessions import (
@@ -27,10 +26,7 @@ THOUGHTS_PATH = "/project/thoughts"
 
 
 def new_session(project: Project, agent_type: str, goal: str = "", agent_id: str = "") -> Record:
-    workspace = project.workspace
-    folder = workspace.checkout.top if workspace.checkout else workspace.root
-    worktree = os.fsencode(folder.name).decode(errors="replace")
-    return sessions.start(project.memory.project, agent_type, goal, agent_id, worktree)
+    return sessions.start(project.memory.project, project.workspace, agent_type, goal, agent_id)
 
 
 def only_live_session(project: Project) -> str:
@@ -107,6 +103,8 @@ def save_conclusion(project: Project, thought: str, session_id: str | None) -> s
 
 
 def list_sessions(project: Project, active: bool = False, limit: int = 20) -> Sessions:
+    from palace.operations.arguments import positive
+
     store = project.memory.project
     selection = sessions.live_selection() if active else Selection(kinds=[sessions.SESSION])
     found = store.find(selection, "updated", positive("limit", limit))
@@ -117,6 +115,8 @@ def list_sessions(project: Project, active: bool = False, limit: int = 20) -> Se
 
 
 def session_history(project: Project, session_id: str, limit: int = 50) -> SessionHistory:
+    from palace.operations.arguments import positive
+
     store = project.memory.project
     session = sessions.get(store, session_id)
     selection = activities.of_session(session)

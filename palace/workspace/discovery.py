@@ -24,10 +24,15 @@ class Checkout(NamedTuple):
 
 def locate(root: str | Path | None) -> tuple[Path, Checkout | None]:
     """`root` as given, or else the repository that encloses the current folder."""
-    start = _existing_folder("." if root is None else root)
+    if root is None:
+        return enclosing_root(".")
+    start = _existing_folder(root)
+    return start, enclosing_checkout(start)
+
+
+def enclosing_root(folder: str) -> tuple[Path, Checkout | None]:
+    start = _existing_folder(folder)
     checkout = enclosing_checkout(start)
-    if root is not None:
-        return start, checkout
     return checkout.top if checkout else enclosing_plain_root(start), checkout
 
 

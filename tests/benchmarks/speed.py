@@ -6,6 +6,7 @@ Each repository's last commit is cloned into a temporary folder, so the original
 """
 
 import argparse
+import json
 import os
 import platform
 import shutil
@@ -68,6 +69,8 @@ ROWS = {
     "shell": ("`explore` from the shell", "G"),
     "short": ("warm MCP `explore`, a short query", "G"),
     "issue": ("warm MCP `explore`, a whole issue", "G"),
+    "hook": ("`hook pre-edit`", "G"),
+    "first hook": ("`hook pre-edit`, first on a file with a note", "G"),
     "peak": ("peak memory of the cold scan, all processes", "MB"),
     "server": ("memory of the warm server", "MB"),
     "disk": ("index on disk", "MB"),
@@ -101,6 +104,19 @@ class Trial:
             return self._seconds(self.tool.update)
 
         self.figures["edit"] = median_of(edit_and_scan, self.runs)
+
+    def run_hooks(self) -> None:
+        edited = self._typical_file()
+        self._seconds("store", "Callers rely on the order here.", "--path", str(edited))
+
+        def hook(event: str, session: int) -> float:
+            message = {"session_id": str(session), "tool_input": {"file_path": str(edited)}}
+            return self.shell.seconds([*self.tool.program, "hook", event], json.dumps(message).encode())
+
+        for session in range(self.runs + 1):
+            hook("session-start", session)
+        self.figures["first hook"] = median_of(lambda run: hook("pre-edit", run), self.runs)
+        self.figures["hook"] = median_of(lambda run: hook("pre-edit", run), self.runs)
 
     def ask_server(self) -> None:
         with self.shell.server([*self.tool.program, *self.tool.serve]) as server:
@@ -192,8 +208,15 @@ def benchmark(repository: Path, tools: list[Tool], large: Path | None, runs: int
         trial.scan_cold()
         trial.run_commands()
         trial.ask_server()
+    trials[0].run_hooks()
     rows = [
-        [label, *(cell(trial.figures[name], unit, baselines) for trial in trials)]
+        [
+            label,
+            *(
+                cell(trial.figures[name], unit, baselines) if name in trial.figures else ""
+                for trial in trials
+            ),
+        ]
         for name, (label, unit) in ROWS.items()
     ]
     print_table(["Work", *(tool.name for tool in tools)], rows)

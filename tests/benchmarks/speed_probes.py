@@ -44,9 +44,9 @@ class Shell:
             sys.exit(f"{' '.join(command)} failed:\n{(done.stderr or done.stdout).decode(errors='replace')}")
         return done.stdout
 
-    def seconds(self, command: Sequence[str]) -> float:
+    def seconds(self, command: Sequence[str], stdin: bytes = b"") -> float:
         started = time.perf_counter()
-        self.output(command)
+        self.output(command, stdin)
         return time.perf_counter() - started
 
     def parse_seconds(self) -> float:

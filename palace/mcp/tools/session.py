@@ -24,7 +24,9 @@ def session_start(
     resume: Annotated[str | None, "Id of a handoff to accept."] = None,
 ) -> Document:
     """Call first. Returns sessionId, open handoffs, other agents and notes for the goal."""
-    wake_up = briefs.start_session(call.project, agent_type, goal, agent_id, resume, current_session(call))
+    wake_up = briefs.start_session(
+        call.project, agent_type, goal, agent_id, resume, current_session(call), join_hooks=True
+    )
     make_current(call, wake_up.session_id)
     return wake_up
 

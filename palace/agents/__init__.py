@@ -1,0 +1,1 @@
+"""Setting up coding agents, and the hooks that they call."""

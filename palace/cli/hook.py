@@ -1,0 +1,25 @@
+"""`palace hook`. It runs before every edit, so `main` calls `run_hook` without loading typer."""
+
+import json
+import os
+import sys
+from contextlib import suppress
+
+MAX_INPUT_BYTES = 64_000_000
+"""An event holds the whole text that is being written."""
+
+
+def run_hook(arguments: list[str]) -> int:
+    """Always 0, since any other code shows as a failure, and 2 blocks the agent's tool call."""
+    try:
+        from palace.agents.hooks import answer
+
+        event, *rest = arguments or [""]
+        root = rest[1] if rest[:1] == ["--root"] else None
+        message = json.loads(sys.stdin.buffer.read(MAX_INPUT_BYTES))
+        if output := answer(event, message, root):
+            os.write(1, f"{json.dumps({'hookSpecificOutput': output})}\n".encode())
+    except Exception as error:
+        with suppress(OSError):
+            os.write(2, f"palace hook did nothing: {ascii(str(error))[1:-1][:500]}\n".encode())
+    return 0

@@ -1,0 +1,52 @@
+"""Sessions that a client's hooks keep. Its MCP server shares no id with them, only the client's process."""
+
+import os
+from dataclasses import replace
+
+from palace.memory import activities, sessions
+from palace.memory.records import Record, timestamp
+from palace.memory.selection import Selection
+from palace.memory.store import Store
+from palace.workspace.clients import client_process
+from palace.workspace.workspace import Workspace
+
+
+def find(store: Store, hook_id: str) -> Record | None:
+    selection = Selection(kinds=[sessions.SESSION], statuses=[sessions.ACTIVE], meta={"hookId": hook_id})
+    return next(iter(store.find(selection, "updated", 1)), None)
+
+
+def start(store: Store, workspace: Workspace, agent: str, hook_id: str) -> Record:
+    meta = {"hookId": hook_id, "client": client_process()}
+    with store.transaction():  # an agent's parallel edits each run a hook
+        return find(store, hook_id) or sessions.start(store, workspace, agent, extra=meta)
+
+
+def restart(store: Store, session: Record) -> None:
+    """After a resume or a compaction the agent has forgotten what it was shown, and its client may be new."""
+    meta = session.meta | {"client": client_process(), "forgotAt": timestamp()}
+    if meta["client"] != session.meta.get("client"):
+        meta.pop("server", None)
+    store.update(session, meta=meta)
+
+
+def is_remembered(session: Record, activity: Record) -> bool:
+    """Whether the activity shows that the agent has had its file's notes, and still has."""
+    is_proof = activity.meta.get("kind") in (activities.BRIEFED, "file_edit")
+    return is_proof and activity.created_at > str(session.meta.get("forgotAt", ""))
+
+
+def of_this_client(store: Store) -> Record | None:
+    """The hook session of the client that started this server, unless another server has joined it."""
+    selection = Selection(kinds=[sessions.SESSION], statuses=[sessions.ACTIVE])
+    found = (
+        store.find(replace(selection, meta={"client": client_process()}), "updated")
+        if client_process()
+        else []
+    )
+    return next((each for each in found if each.meta.get("server") in (None, os.getpid())), None)
+
+
+def join(store: Store, session: Record, goal: str, agent_id: str) -> Record:
+    meta = session.meta | {"server": os.getpid(), "agentId": agent_id}
+    return store.update(session, body=goal or session.body, meta=meta, author=agent_id or session.author)
