@@ -23,6 +23,7 @@ COMMANDS = {
     "check": "check:check",
     "status": "index:status",
     "init": "index:init",
+    "map": "map:draw",
     "store": "remember:store",
     "recall": "remember:recall",
     "scope": "remember:scope",
