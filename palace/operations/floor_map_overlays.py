@@ -3,7 +3,6 @@
 from collections import Counter
 
 from palace.index.rooms import FloorPlan
-from palace.memory.records import PERSONAL
 from palace.operations.knowledge import DOUBT, KNOWLEDGE, MAX_REVIEWED, by_importance, present
 from palace.operations.project import Project
 from palace.operations.ranges import ChangeSet
@@ -49,7 +48,7 @@ def add_changes(changes: ChangeSet, rooms: Rooms) -> None:
 
 def add_notes(project: Project, rooms: Rooms) -> None:
     """A map is made to be shown, so personal memory stays out."""
-    stores = [store for store in project.memory.stores() if store.space != PERSONAL]
+    stores = project.memory.stores(personal=False)
     records = [record for store in stores for record in store.find(KNOWLEDGE, "newest", MAX_REVIEWED)]
     hidden = project.workspace.guardrails.hidden
     for note in by_importance(present(project, records)):

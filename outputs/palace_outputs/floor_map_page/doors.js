@@ -19,7 +19,9 @@ function doorways(boxes) {
     if (!wall || wall.to - wall.from < 28) continue;
     walls.add(pair);
     const width = Math.min(8 + 20 * traffic(door), (wall.to - wall.from) / 2);
-    const hinge = wall.to - 8; // the far end, away from the nameplates
+    // Away from the nameplates, and from the corner that a door in the next wall would also want.
+    const spare = wall.to - wall.from - width;
+    const hinge = wall.to - (wall.upright ? Math.min(34, spare * 0.4) : 7);
     const point = (across, along) => (wall.upright ? `${across} ${along}` : `${along} ${across}`);
     const [post, latch] = [point(wall.at, hinge), point(wall.at, hinge - width)];
     const tip = point(wall.at + wall.side * width, hinge);
@@ -48,7 +50,7 @@ function arrow(fromBox, toBox, door, kind) {
   const width = 1 + 4 * traffic(door);
   const angle = Math.atan2(to.y - bend.y, to.x - bend.x);
   const head = 6 + 1.6 * width;
-  const back = head + Math.min(toBox.w, toBox.h) / 7; // so that several heads don't pile up
+  const back = head + Math.min(toBox.w, toBox.h, 200) / 5; // so that several heads don't pile up
   const end = { x: to.x - back * Math.cos(angle), y: to.y - back * Math.sin(angle) };
   const group = shape("g", { class: `arrow ${kind}` });
   group.append(

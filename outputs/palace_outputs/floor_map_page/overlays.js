@@ -15,6 +15,7 @@ function notesOverlay(key, title, noun, wanted, legend, empty) {
   };
 }
 
+const rangeInWords = `${map.diffRange?.includes("..") ? "in" : "since"} ${map.diffRange}`;
 const changedPaths = new Set(map.rooms.flatMap((room) => room.changes.map((change) => change.path)));
 
 const OVERLAYS = [
@@ -47,8 +48,8 @@ const OVERLAYS = [
   map.diffRange !== null && {
     key: "diff",
     title: "Diff",
-    legend: `Coloured files changed in ${map.diffRange}.`,
-    empty: `Nothing changed in ${map.diffRange}.`,
+    legend: `Coloured files changed ${rangeInWords}.`,
+    empty: `Nothing changed ${rangeInWords}.`,
     label: (count) => `${number(count)} changed`,
     total: changedPaths.size,
     ofRoom: (room) => room.changes.length,

@@ -40,7 +40,7 @@ function pathRow(path, remark) {
 }
 
 function noteCard(note) {
-  const state = note.doubt ? `in doubt: its code is ${note.doubt}` : note.status !== "active" && note.status;
+  const state = note.doubt ? `in doubt: its code has ${note.doubt}` : note.status !== "active" && note.status;
   return element(
     "div",
     `note ${note.doubt ? "doubt" : isPostmortem(note) ? "postmortems" : ""}`,
@@ -88,11 +88,13 @@ function overview() {
     const bars = roomBars("By room", "heat", each(map.rooms, overlay.ofRoom), overlay.label, 20);
     return [element("h2", "", overlay.title), element("p", "", bars ? overlay.legend : overlay.empty), bars];
   }
+  // Without a README, the root's summary is about its own few files, not the project.
+  const root = roomNamed.get("root");
   const users = (room) =>
     map.doors.filter((door) => door.target === room.name && roomNamed.get(door.source).sourceLines).length;
   return [
     element("h2", "", "Overview"),
-    element("p", "", roomNamed.get("root")?.summary),
+    element("p", "", root?.files.some((file) => /^readme/i.test(file.path)) && root.summary),
     element("p", "facts", map.rooms.length ? "Choose a room to see inside." : "There are no files to draw."),
     roomBars("Largest", "", each(housed, sizeOf), (count) => counted(count, "line")),
     roomBars("Most relied on", "", each(housed, users), (count) => `by ${counted(count, "room")}`),

@@ -1,6 +1,6 @@
 // Drawing the floor plan, and the annex of rooms that hold no source.
 
-const HUES = [210, 150, 35, 285, 185, 350, 85, 250];
+const HUES = [210, 35, 160, 285, 185, 350, 85, 250];
 const PIXELS_PER_ROOM = 9000;
 const MAX_TILES_IN_ROOM = 400;
 
@@ -32,9 +32,11 @@ function drawPlan() {
     }
     for (const [room, box] of wing.rooms) {
       drawn.boxes.set(room.name, box);
-      floors.append(floorOf(room, box, HUES[order % HUES.length]));
+      const [floor, plate] = [floorOf(room, box), place(nameplate(room, wing, box), box)];
+      for (const node of [floor, plate]) node.style.setProperty("--hue", HUES[order % HUES.length]);
+      floors.append(floor);
       lines.append(shape("rect", { class: "wall", x: box.x, y: box.y, width: box.w, height: box.h }));
-      plan.append(place(nameplate(room, wing, box), box));
+      plan.append(plate);
     }
     lines.append(shape("rect", { class: "wall outer", x, y, width: w, height: h }));
   });
@@ -44,24 +46,39 @@ function drawPlan() {
 }
 
 /** A room's floor is tiled with its files. */
-function floorOf(room, box, hue) {
+function floorOf(room, box) {
   const floor = shape("g", { class: "floor" });
-  floor.style.setProperty("--hue", hue);
   floor.append(shape("rect", { class: "ground", x: box.x, y: box.y, width: box.w, height: box.h }));
   const tiles = tile(housedFiles(room), (file) => file.lines, box).slice(0, MAX_TILES_IN_ROOM);
   for (const [file, { x, y, w, h }] of tiles) {
     const node = shape("rect", { class: "tile", x, y, width: w, height: h });
     drawn.tiles.push({ node, file, room, box: { x, y, w, h } });
-    floor.append(node);
+    floor.append(node, ...tileLabel(file, { x, y, w, h }, box));
   }
   return floor;
+}
+
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = "bold 100px system-ui, sans-serif";
+const emsOf = (text) => ruler.measureText(text).width / 100;
+
+/** A file is named where there is space, clear of its room's nameplate and of the doors in the walls. */
+function tileLabel(file, { x, y, w, h }, room) {
+  const name = visible(file.path.split("/").pop());
+  const baseline = y + h - 7;
+  const end = x + 8 + 9 * emsOf(name);
+  const underNameplate = baseline < room.y + (x < room.x + 220 ? 76 : 48);
+  if (h < 30 || end > x + w - 4 || end > room.x + room.w - 30 || underNameplate) return [];
+  const label = shape("text", { x: x + 8, y: baseline });
+  label.textContent = name;
+  return [label];
 }
 
 function nameplate(room, wing, box) {
   const name = (wing.name && room.name.slice(wing.name.length + 1)) || room.name;
   const title = element("strong", "", name);
-  const fitting = (box.w - 14) / (0.6 * name.length);
-  title.style.fontSize = `${Math.max(10, Math.min(11 + Math.sqrt(box.w * box.h) / 36, 22, fitting))}px`;
+  const fitting = Math.floor((box.w - 16) / emsOf(name));
+  title.style.fontSize = `${Math.max(9, Math.min(11 + Math.sqrt(box.w * box.h) / 36, 22, fitting))}px`;
   const entry = box.w > 125 && box.h > 84 && room.entryPoints[0];
   return roomButton(
     room,
