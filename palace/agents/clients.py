@@ -1,0 +1,140 @@
+"""The editors and agents that Palace can set up, as rows of data."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+import platformdirs
+
+from palace.workspace.errors import PalaceError
+
+WORKSPACE_FOLDER = "${workspaceFolder}"
+_EDITING_TOOLS = "Edit|MultiEdit|Write|NotebookEdit"
+# The event, the tools that it is limited to, and the command.
+HOOKS = (
+    ("SessionStart", None, "palace hook session-start"),
+    ("PreToolUse", _EDITING_TOOLS, "palace hook pre-edit"),
+    ("PostToolUse", _EDITING_TOOLS, "palace hook post-edit"),
+    ("SessionEnd", None, "palace hook session-end"),
+)
+
+
+@dataclass(frozen=True)
+class Client:
+    """A path is relative to the root, unless it starts with `~/` or `<config>/`."""
+
+    name: str
+    file: str
+    signs: tuple[str, ...]
+    """Paths whose presence shows that the client is in use."""
+    next_step: str
+    program: str | None = None
+    key: str = "mcpServers"
+    rules: tuple[str, ...] = ("AGENTS.md",)
+    """The first that exists gets the block; if none does, the last."""
+    hooks_file: str | None = None
+    needs_type: bool = False
+    arguments: tuple[str, ...] = ()
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether its file serves all of the user's projects, and so is never committed."""
+        return is_personal(self.file)
+
+    def is_found(self, root: Path) -> bool:
+        on_path = self.program is not None and shutil.which(self.program) is not None
+        return on_path or any(locate(root, sign).exists() for sign in self.signs)
+
+
+CLIENTS = (
+    Client(
+        "claude-code",
+        ".mcp.json",
+        signs=(".claude", "CLAUDE.md", "~/.claude"),
+        program="claude",
+        rules=("CLAUDE.md", "AGENTS.md"),
+        hooks_file=".claude/settings.json",
+        next_step="start a new session, and approve the palace server when asked",
+    ),
+    Client(
+        "claude-desktop",
+        "<config>/Claude/claude_desktop_config.json",
+        signs=("<config>/Claude",),
+        rules=(),
+        next_step="quit it and open it again",
+    ),
+    Client(
+        "cursor",
+        ".cursor/mcp.json",
+        signs=(".cursor", "~/.cursor"),
+        program="cursor",
+        needs_type=True,
+        # Cursor doesn't promise to start a server in the project's folder.
+        arguments=("--root", WORKSPACE_FOLDER),
+        next_step="switch palace on in its list of MCP servers",
+    ),
+    Client(
+        "vscode",
+        ".vscode/mcp.json",
+        signs=(".vscode", "~/.vscode"),
+        program="code",
+        key="servers",
+        needs_type=True,
+        next_step="trust the palace server when asked",
+    ),
+    Client(
+        "codex",
+        ".codex/config.toml",
+        signs=(".codex", "~/.codex"),
+        program="codex",
+        key="mcp_servers",
+        next_step="trust this project, or its settings are not read",
+    ),
+    Client(
+        "gemini",
+        ".gemini/settings.json",
+        signs=(".gemini", "~/.gemini"),
+        program="gemini",
+        rules=("GEMINI.md",),
+        next_step="start a new session",
+    ),
+    Client(
+        "windsurf",
+        "~/.codeium/windsurf/mcp_config.json",
+        signs=(".windsurf", "~/.codeium/windsurf"),
+        program="windsurf",
+        next_step="refresh its list of MCP servers",
+    ),
+    Client(
+        "zed",
+        ".zed/settings.json",
+        signs=(".zed", "~/.config/zed", "<config>/Zed"),
+        program="zed",
+        key="context_servers",
+        rules=(".rules", "AGENTS.md"),
+        next_step="look for palace in its list of MCP servers",
+    ),
+)
+NAMES = ", ".join(client.name for client in CLIENTS)
+
+
+def named(names: Sequence[str]) -> list[Client]:
+    by_name = {client.name: client for client in CLIENTS}
+    wanted = dict.fromkeys(name.lower() for name in names)
+    for name in wanted:
+        if name not in by_name:
+            guess = "".join(f" Did you mean {near}?" for near in get_close_matches(name, by_name, n=1))
+            raise PalaceError(f"There is no client called {name!r}.{guess} The clients are {NAMES}.")
+    return [by_name[name] for name in wanted]
+
+
+def is_personal(spelling: str) -> bool:
+    return spelling.startswith(("~/", "<config>/"))
+
+
+def locate(root: Path, spelling: str) -> Path:
+    if spelling.startswith("<config>/"):
+        return platformdirs.user_config_path(roaming=True) / spelling.removeprefix("<config>/")
+    return Path(spelling).expanduser() if spelling.startswith("~/") else root / spelling

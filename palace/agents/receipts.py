@@ -1,0 +1,49 @@
+"""What install did to a file, so that uninstall can undo just that. It copies none of the settings."""
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from palace.memory.locations import home
+from palace.workspace.files import write_atomically
+
+
+class Receipt(msgspec.Struct, omit_defaults=True):
+    added: dict[str, Any] = {}
+    """Each addition's value, by its label."""
+    found: set[str] = set()
+    """The labels of additions that were there already."""
+    containers: set[str] = set()
+    """JSON objects and lists that were made to hold an addition."""
+    blanks: dict[str, str] = {}
+    """The white space of JSON objects and lists that were empty."""
+    lead: str = ""
+    """The line ends that were put before text appended to the file."""
+    made_file: bool = False
+    made_folders: int = 0
+    """How many of the file's nearest parents were made for it."""
+
+
+def load(file: Path) -> Receipt:
+    try:
+        return msgspec.json.decode(_place(file).read_bytes(), type=Receipt)
+    except (OSError, msgspec.DecodeError):
+        return Receipt()
+
+
+def save(file: Path, receipt: Receipt) -> None:
+    if receipt.added or receipt.found:
+        write_atomically(_place(file), msgspec.json.encode(receipt))
+    else:
+        with suppress(OSError):
+            _place(file).unlink()
+            _place(file).parent.rmdir()
+
+
+def _place(file: Path) -> Path:
+    """In the user's own folder, where a repository can't forge one."""
+    return home() / "installs" / f"{hashlib.sha256(os.fsencode(file)).hexdigest()[:24]}.json"
