@@ -191,16 +191,15 @@ def _is_unusual(node: Node) -> bool:
 
 def _append(text: str, block: str, receipt: Receipt) -> str:
     newline = line_end(text)
-    receipt.lead = "" if not text else newline if text.endswith(("\n", "\r")) else newline * 2
+    receipt.lead = "" if not text else newline if text.endswith(("\n", newline)) else newline * 2
     return text + receipt.lead + f"{block}\n".replace("\n", newline)
 
 
 def _cut(text: str, start: int, end: int, receipt: Receipt) -> str:
-    newline = line_end(text)
+    # The block's own line end: the file's may be mixed, or an editor may have changed them all.
+    newline = line_end(text[start:])
     before, after = text[:start], text[end:].removeprefix(newline)
-    # An editor may have changed the line ends since.
     if receipt.lead.count(line_end(receipt.lead)) == 2 and not after:
         return before.removesuffix(newline * 2)
-    return (
-        before.removesuffix(newline) if before.endswith(newline * 2) or before == newline else before
-    ) + after
+    without_gap = before.removesuffix(newline)
+    return (without_gap if without_gap.endswith(("\n", newline)) else before) + after

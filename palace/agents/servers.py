@@ -32,13 +32,12 @@ def own_command() -> list[str]:
 def server_for(client: Client, root: Path, text: str) -> JsonServer | TomlServer:
     kind = _kind(client)
     if client.is_personal:
-        command, *arguments = [*own_command(), "serve", "--root", str(root)]
         name = _personal_name(kind.all_in(text, client.key), root)
+        words = [*own_command(), "serve", "--root", str(root)]
     else:
-        command, *arguments = [NAME, "serve", *client.arguments]
-        name = NAME
+        name, words = NAME, [NAME, "serve", *client.arguments]
     typed = {"type": "stdio"} if client.needs_type else {}
-    return kind(client.key, name, {**typed, "command": command, "args": arguments})
+    return kind(client.key, name, {**typed, "command": words[0], "args": words[1:]})
 
 
 def configured_entry(client: Client, root: Path) -> Any:

@@ -60,9 +60,12 @@ def install(workspace: Workspace, names: Sequence[str], *, dry_run: bool = False
 def uninstall(workspace: Workspace, names: Sequence[str], *, dry_run: bool = False) -> SetupReport:
     root = workspace.root
     clients = named(names) or list(CLIENTS)
-    staying = [client for client in CLIENTS if client not in clients and _is_set_up(client, root)]
+    set_up = {client.name: client for client in CLIENTS if _is_set_up(client, root)}
+    staying = [client for client in set_up.values() if client not in clients]
     needed = {real_path(root, _rules_file(client, root)) for client in staying if client.rules}
     rules = _rules(root, ((client, spelling) for client in clients for spelling in client.rules))
+    for target in rules.values():
+        target.clients = [name for name in target.clients if name in set_up]
     targets = [target for client in clients for target in _settings(client, root)]
     targets += [target for path, target in rules.items() if path not in needed]
     files = [_edit(root, target, _take_back, dry_run) for target in targets]

@@ -107,6 +107,14 @@ def test_the_commands_leave_nothing_behind(repo: Repo, home: Path) -> None:
     assert (files_in(repo.root), files_in(home)) == before
 
 
+@pytest.mark.parametrize("original", ["", "\n", "a", "a\r\nb\n", "a\nb\r\n", "a\nb\r", "a\rb\r", "a\n\n\n"])
+def test_rules_come_back_whatever_their_line_ends(repo: Repo, workspace: Workspace, original: str) -> None:
+    rules = repo.write("GEMINI.md", original)
+    install(workspace, ["gemini"])
+    uninstall(workspace, ["gemini"])
+    assert rules.read_bytes() == original.encode()
+
+
 def test_hooks_join_the_users_own(repo: Repo, workspace: Workspace) -> None:
     mine = {"matcher": "Bash", "hooks": [{"type": "command", "command": "guard"}]}
     file = repo.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [mine]}}, indent=4))
