@@ -1,0 +1,139 @@
+// Starts code-server with the packaged extension, and drives it in Chromium.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { delimiter, dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { chromium, type Locator, type Page } from "playwright-core";
+import { write } from "./shop";
+
+const PATIENCE_MS = 15_000;
+const CHROMIUM_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+];
+const SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "editor.minimap.enabled": false,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "extensions.ignoreRecommendations": true,
+  "security.workspace.trust.startupPrompt": "never",
+};
+
+export class Editor {
+  private constructor(
+    readonly page: Page,
+    private readonly address: string,
+    readonly close: () => Promise<void>,
+  ) {}
+
+  static async start(codeServer: string, browserPath: string, home: string): Promise<Editor> {
+    write(home, { "data/User/settings.json": JSON.stringify(SETTINGS) });
+    // The launcher takes `node` from PATH, and extensions don't start on one older than its own.
+    const PATH = [dirname(codeServer), process.env.PATH].join(delimiter);
+    const env = {
+      ...process.env,
+      PATH,
+      EXTENSIONS_GALLERY: "{}",
+      XDG_CONFIG_HOME: home,
+      XDG_DATA_HOME: home,
+    };
+    const folders = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
+    execFileSync(
+      codeServer,
+      [...folders, "--install-extension", join(__dirname, "..", "palace-observer.vsix")],
+      { env },
+    );
+    const browser = await chromium.launch({ executablePath: browserPath, args: CHROMIUM_FLAGS });
+    const local = [
+      "--bind-addr",
+      "127.0.0.1:0",
+      "--auth",
+      "none",
+      "--disable-telemetry",
+      "--disable-update-check",
+    ];
+    // In a process group of its own, so that its extension hosts end with it.
+    const server = spawn(codeServer, [...folders, ...local], {
+      env,
+      detached: true,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    const exited = once(server, "exit");
+    const close = async () => {
+      await browser.close();
+      if (server.pid && server.exitCode === null) process.kill(-server.pid, "SIGKILL");
+      await exited;
+    };
+    for await (const line of createInterface(server.stdout)) {
+      const address = /listening on (http:\S+)/.exec(line)?.[1];
+      if (!address) continue;
+      const page = await browser.newPage({ viewport: { width: 1180, height: 640 } });
+      page.setDefaultTimeout(PATIENCE_MS);
+      server.stdout.resume();
+      return new Editor(page, address, close);
+    }
+    await close();
+    throw new Error("code-server ended before it listened.");
+  }
+
+  async open(kind: "folder" | "workspace", path: string): Promise<void> {
+    await this.page.goto(`${this.address}?${kind}=${encodeURIComponent(path)}`);
+  }
+
+  find(selector: string, text: string | RegExp): Locator {
+    return this.page.locator(selector).filter({ hasText: text, visible: true }).first();
+  }
+
+  async status(text: string): Promise<void> {
+    await this.find(".statusbar-item", text).waitFor();
+  }
+
+  row(text: string | RegExp): Locator {
+    return this.find(".sidebar .monaco-list-row", text);
+  }
+
+  lens(text: string): Locator {
+    return this.find(".codelens-decoration", text);
+  }
+
+  line(text: string): Locator {
+    return this.find(".view-line", text);
+  }
+
+  async pick(text: string): Promise<void> {
+    await this.find(".quick-input-list .monaco-list-row", text).click();
+  }
+
+  async command(name: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(`>${name}`);
+    await this.pick(name);
+  }
+
+  async answer(question: string, text: string): Promise<void> {
+    await this.find(".quick-input-widget", question).locator(".quick-input-box input").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async showSidebar(): Promise<void> {
+    await this.page.locator('.activitybar a[aria-label="Palace"]').click();
+  }
+
+  /** Records each state of the status bar from now on, however briefly it shows. */
+  async recordHealth(): Promise<() => Promise<string[]>> {
+    const states = await this.find(".statusbar-item", "Palace:").evaluateHandle((item) => {
+      const seen: string[] = [];
+      new MutationObserver(() => {
+        const text = item.textContent.trim();
+        if (text !== seen.at(-1)) seen.push(text);
+      }).observe(item, { subtree: true, childList: true, characterData: true });
+      return seen;
+    });
+    return () => states.jsonValue();
+  }
+}
