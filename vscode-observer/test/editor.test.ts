@@ -57,7 +57,6 @@ void test("the observer in a real editor", { skip }, async (t) => {
     assert.equal(existsSync(join(shop, ".palace/index/scan.json")), false);
     await trust.click();
     await editor.status("Palace: Fresh");
-    await page.keyboard.press("Escape");
     await editor.command("View: Close All Editors");
   });
 
@@ -162,7 +161,7 @@ void test("the observer in a real editor", { skip }, async (t) => {
       .first()
       .click();
     await editor.status("Palace: Stale");
-    await page.keyboard.press("Escape");
+    await editor.command("View: Close All Editors");
     await editor.showSidebar();
     await editor.row(/^billing/).waitFor();
     assert.equal(existsSync(join(blog, ".palace/index/scan.json")), false);

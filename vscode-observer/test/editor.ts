@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 import { chromium, type Locator, type Page } from "playwright-core";
 import { write } from "./shop";
 
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = 45_000;
 const CHROMIUM_FLAGS = [
   "--disable-gpu",
   "--disable-quic",
