@@ -1,11 +1,13 @@
 """Fixtures for every test: nothing here reads or writes the developer's own settings."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from support.postgres import Cluster
 from support.repo import Repo
 from support.shop import build
 from support.tools import Tools
@@ -37,14 +39,40 @@ def isolated_environment(tmp_path_factory: pytest.TempPathFactory) -> Iterator[N
         patch.setenv("XDG_CONFIG_HOME", str(home / "config"))
         patch.setenv("PALACE_HOME", str(home / "palace"))
         patch.setenv("PALACE_MODEL", "off")  # tests/semantic turns it on
+        for name in ("PALACE_MEMORY_URL", "PALACE_PROJECT"):
+            patch.delenv(name, raising=False)
         for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "NO_COLOR", "FORCE_COLOR", "COLUMNS"):
             patch.delenv(name, raising=False)
         yield
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--postgres", action="store_true", help="keep every sample repository's memory in PostgreSQL"
+    )
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    if not (programs := os.environ.get("PALACE_TEST_POSTGRES")):
+        pytest.skip("no PostgreSQL: set PALACE_TEST_POSTGRES to the folder of its programs, as .ci/run does")
+    with Cluster(Path(programs)) as running:
+        yield running
+
+
 @pytest.fixture
-def repo(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Repo:
+def postgres(cluster, monkeypatch):
+    """Project memory is in an empty database."""
+    monkeypatch.setenv("PALACE_MEMORY_URL", cluster.new_database())
+    monkeypatch.setenv("PALACE_PROJECT", "example.com/acme/shop")
+    return cluster
+
+
+@pytest.fixture
+def repo(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, request) -> Repo:
     """An empty git repository, with a Palace home of its own."""
+    if request.config.getoption("--postgres"):
+        request.getfixturevalue("postgres")
     monkeypatch.setenv("PALACE_HOME", str(tmp_path / "palace-home"))
     return Repo.create(tmp_path / "repo")
 

@@ -101,9 +101,7 @@ def _refusal(project: Project, path: str, spelling: str) -> str:
 
 def _context(project: Project, session: Record, path: str, has_rivals: bool) -> str:
     store = project.memory.project
-    has_notes = (
-        store.has_anchors() or store.pending_links() or (project.workspace.root / NOTES_FOLDER).is_dir()
-    )
+    has_notes = store.has_anchors() or (project.workspace.root / NOTES_FOLDER).is_dir()
     if not (has_notes or has_rivals):
         return ""
     from palace.operations.edit_context import edit_context

@@ -55,6 +55,12 @@ COMMANDS = {
     "corridor unlink": "corridor:unlink",
     "corridor links": "corridor:links",
     "corridor stats": "corridor:stats",
+    "team list": "team:list_",
+    "team token": "team:token",
+    "team grant": "team:grant",
+    "team revoke": "team:revoke",
+    "team group": "team:group",
+    "team log": "team:log",
     "export": "upkeep:export",
     "import": "upkeep:import_memory",
     "clean": "upkeep:clean",
@@ -74,6 +80,7 @@ GROUPS = {
     "handoff": "Tasks left for the next agent. Alone, it lists them.",
     "postmortem": "Failures, and what they taught. Alone, it lists them.",
     "corridor": "Learnings across your projects. Alone, it lists them.",
+    "team": "Who may use memory over HTTP. Alone, it lists them.",
     "ci": "Steps for continuous integration, each about a range of commits.",
 }
 

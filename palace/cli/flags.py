@@ -21,6 +21,8 @@ PackFormat = Annotated[
     typer.Option("--format", help="The format of the pack's file. Default: json."),
 ]
 
+Space = Annotated[str, typer.Option(metavar="NAME", help="The space of memory.")]
+
 
 def refuse(reason: str, flags: dict[str, object]) -> None:
     """Fail if any of these flags was given: one that is silently ignored misleads."""

@@ -49,6 +49,11 @@ class Run:
             self._cleanup.callback(bar.close)
         return project
 
+    def project_in(self, space: str) -> "Project":
+        from palace.memory.view import View, checked_space
+
+        return self.project.seen_as(View(checked_space(space)))
+
     def show(self, document: Document) -> None:
         if self.max_tokens and isinstance(document, Listing):
             document = self._fitted(document, self.max_tokens)

@@ -4,7 +4,10 @@ from typing import Annotated
 
 import typer
 
+from palace.cli.flags import refuse
 from palace.cli.run import Run
+
+DEFAULT_HOST, DEFAULT_PORT, DEFAULT_RATE = "127.0.0.1", 7425, 6000
 
 
 def serve(
@@ -16,10 +19,34 @@ def serve(
         ),
     ] = "",
     space: Annotated[
-        str, typer.Option(metavar="NAME", help="The space of memory. global is your personal memory.")
-    ] = "project",
+        list[str] | None,
+        typer.Option(metavar="NAME,...", help="The spaces of memory to serve. global is personal memory."),
+    ] = None,
+    http: Annotated[bool, typer.Option("--http", help="Serve a team at /mcp, behind tokens.")] = False,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = DEFAULT_HOST,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="0 is any free port.")
+    ] = DEFAULT_PORT,
+    rate: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Requests a minute for each principal.")
+    ] = DEFAULT_RATE,
+    allow_origin: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="Accept browsers at this origin. Repeatable.")
+    ] = None,
 ) -> None:
-    """Serve MCP on standard input and output."""
+    """Serve MCP on standard input and output, or over HTTP."""
+    groups, spaces = _names(tools), _names(",".join(space or ())) or ["project"]
+    if http:
+        from palace.mcp.http import serve_http
+
+        serve_http(run.project, groups, spaces, (host, port), allow_origin or (), rate)
+        return
     from palace.mcp.stdio import serve_stdio
 
-    serve_stdio(run.root, [group.strip() for group in tools.split(",") if group.strip()], space)
+    changed = {"--host": host != DEFAULT_HOST, "--port": port != DEFAULT_PORT, "--rate": rate != DEFAULT_RATE}
+    refuse("without --http", changed | {"--allow-origin": bool(allow_origin)})
+    serve_stdio(run.root, groups, spaces)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from palace.cli import streams
-from palace.cli.flags import MaxTokens, refuse
+from palace.cli.flags import MaxTokens, Space, refuse
 from palace.cli.run import Run
 from palace_outputs.document import Document
 
@@ -22,6 +22,7 @@ def export(
     run: Run,
     file: Annotated[str, typer.Argument(metavar="[FILE]", help="Where to write. Default: stdout.")] = "-",
     personal: Personal = False,
+    space: Space = "project",
     friction: Annotated[
         bool, typer.Option("--friction", help="Instead, list FRICTION: reports by category and severity.")
     ] = False,
@@ -34,9 +35,9 @@ def export(
         refuse("with --friction", {"FILE": file != "-"})
         return friction_reports(run.project)
     if file != "-":
-        return export_to(run.project, file, personal=personal)
+        return export_to(run.project_in(space), file, personal=personal)
     refuse("without a FILE, as the export itself takes stdout", {"--json": run.as_json})
-    streams.emit(export_text(run.project, personal=personal))
+    streams.emit(export_text(run.project_in(space), personal=personal))
     return None
 
 
@@ -46,6 +47,7 @@ def import_memory(
         str, typer.Argument(metavar="FILE", help="An export (- for stdin), or a Go Mind Palace memory.db.")
     ],
     personal: Personal = False,
+    space: Space = "project",
 ) -> Document:
     """Add the records of an export to memory.
 
@@ -54,8 +56,8 @@ def import_memory(
     from palace.operations.transfer import import_data, import_file
 
     if file == "-":
-        return import_data(run.project, sys.stdin.buffer.read(), "stdin", personal=personal)
-    return import_file(run.project, file, personal=personal)
+        return import_data(run.project_in(space), sys.stdin.buffer.read(), "stdin", personal=personal)
+    return import_file(run.project_in(space), file, personal=personal)
 
 
 def clean(

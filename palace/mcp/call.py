@@ -1,9 +1,11 @@
 """What every tool is given."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
+from palace.memory.records import PROJECT
 from palace.operations.project import Project
+from palace.workspace.errors import PalaceError
 
 Format = Literal["markdown", "json"]
 State = TypeVar("State")
@@ -16,15 +18,21 @@ class ServerState:
     project: Project
     listed: frozenset[str]
     """The tools that the client was offered: an answer may point to no other."""
-    spaces: tuple[str, ...] = ("project",)
-    _kept: dict[type, Any] = field(default_factory=dict)
+    spaces: tuple[str, ...] = (PROJECT,)
+    _kept: dict[tuple[type, str], Any] = field(default_factory=dict)
 
     def kept(self, kind: type[State]) -> State:
-        """This server's one instance of a class, in which a group of tools keeps what it must remember."""
-        if kind not in self._kept:
-            self._kept[kind] = kind()
-        state: State = self._kept[kind]
+        """The caller's one instance of a class, in which a group of tools keeps what it must remember."""
+        principal = self.project.view.principal
+        state: State = self._kept.setdefault((kind, principal.name if principal else ""), kind())
         return state
+
+    def in_space(self, space: object) -> "ServerState":
+        if not isinstance(space, str) or space not in self.spaces:
+            raise PalaceError(
+                f"This server has no space {str(space)[:80]!r}. Use {' or '.join(self.spaces)}."
+            )
+        return replace(self, project=self.project.seen_as(self.project.view._replace(space=space)))
 
 
 @dataclass(frozen=True)

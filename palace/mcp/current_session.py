@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from palace.mcp.call import Call, ServerState
 from palace.memory import hook_sessions, sessions
+from palace.memory.sql import UnreachableError
 from palace.workspace.errors import PalaceError
 
 
@@ -14,18 +15,22 @@ class _Current:
 
 
 def current_session(call: Call) -> str | None:
-    """The session that this server started last, unless it has ended; or else that of its client's hooks."""
-    store, session_id = call.project.memory.project, call.server.kept(_Current).session_id
+    """The session that this server started last, unless it has ended; or else that of its client's hooks.
+
+    Over HTTP it is the principal's only live one.
+    """
+    store, session_id = call.project.memory.project, _own_session(call.server)
     session = store.get(session_id) if session_id else None
     if not (session and session.status == sessions.ACTIVE):
-        session = hook_sessions.of_this_client(store)
+        session = None if call.project.view.principal else hook_sessions.of_this_client(store)
     return session.id if session else None
 
 
 def required_session(call: Call, given: str | None) -> str:
     if session_id := given or current_session(call):
         return session_id
-    raise PalaceError("No session is open. Call `session_start`, or give `sessionId`.")
+    problem = "You have no live session, or several" if call.project.view.principal else "No session is open"
+    raise PalaceError(f"{problem}. Call `session_start`, or give `sessionId`.")
 
 
 def make_current(call: Call, session_id: str) -> None:
@@ -34,8 +39,17 @@ def make_current(call: Call, session_id: str) -> None:
 
 def heartbeat(server: ServerState, named: str | None) -> None:
     """Any call is a sign of life. Trouble with memory must not cost the caller an answer about code."""
-    for session_id in filter(None, {server.kept(_Current).session_id, named}):
-        try:
+    try:
+        for session_id in filter(None, {_own_session(server), named}):
             sessions.keep_alive(server.project.memory.project, session_id)
-        except (PalaceError, OSError) as error:
-            logging.getLogger("palace").warning("warning: session %s was not renewed: %s", session_id, error)
+    except UnreachableError as error:
+        server.project.workspace.warn(f"Memory is unavailable, so this answer has no notes. {error}")
+    except (PalaceError, OSError) as error:
+        logging.getLogger("palace").warning("warning: a session was not renewed: %s", error)
+
+
+def _own_session(server: ServerState) -> str | None:
+    if principal := server.project.view.principal:
+        session = sessions.only_live_one_of(server.project.memory.project, principal.name)
+        return session.id if session else None
+    return server.kept(_Current).session_id

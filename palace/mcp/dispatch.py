@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import msgspec
 
@@ -25,12 +26,15 @@ def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> st
     tool = find_tool(name, server.listed)
     if tool.foreign:
         return _call_foreign(server, tool, given)
-    values = bind(tool.accepted, given)
+    server, values = _bound(server, tool, given)
     heartbeat(server, values.get("session_id"))
     call = Call(server, values.pop("format"), values.pop("max_tokens"))
     document = tool.function(call, **values)
     assert isinstance(document, Document), f"{name} must return a document"
-    if warnings := affordable(server.project.workspace.warnings, call.max_tokens):
+    # Warnings speak of the checkout's files.
+    if server.project.sees_code and (
+        warnings := affordable(server.project.workspace.warnings, call.max_tokens)
+    ):
         # Where there is no room for both, the answer matters more.
         with suppress(PalaceError):
             again = (lambda smaller: tool.function(smaller, **values)) if tool.read_only else None
@@ -48,10 +52,22 @@ def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> st
         ) from error
 
 
+def _bound(
+    server: ServerState, tool: Tool, given: Mapping[str, object]
+) -> tuple[ServerState, dict[str, Any]]:
+    """Every tool takes `space`."""
+    arguments = dict(given)
+    if (space := arguments.pop("space", None)) is not None:
+        server = server.in_space(space)
+    if tool.group == "explore":
+        server.project.require_code()
+    return server, bind(tool.accepted, arguments)
+
+
 def _call_foreign(server: ServerState, tool: Tool, given: Mapping[str, object]) -> str:
     """Their clients read JSON, also when a call fails."""
     try:
-        values = bind(tool.accepted, given)
+        server, values = _bound(server, tool, given)
         heartbeat(server, None)
         return msgspec.json.encode(tool.function(Call(server, "json", ANSWER_TOKENS), **values)).decode()
     except PalaceError as error:

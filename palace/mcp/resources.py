@@ -29,6 +29,7 @@ RESOURCES = [
 
 
 def read_resource(project: Project, uri: str) -> str:
+    project.require_code()
     for resource in RESOURCES:
         prefix = resource.template.partition("{")[0]
         if uri.startswith(prefix):

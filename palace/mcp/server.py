@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import anyio.to_thread
@@ -12,11 +13,13 @@ from mcp.shared.exceptions import MCPError
 
 from palace.mcp.call import ServerState
 from palace.mcp.dispatch import call_tool
+from palace.mcp.gate import PRINCIPAL
 from palace.mcp.instructions import instructions
 from palace.mcp.progress import ProgressReporter
 from palace.mcp.prompts import PROMPTS, prompt_text
 from palace.mcp.registry import Tool
 from palace.mcp.resources import RESOURCES, read_resource
+from palace.memory.view import checked_space
 from palace.operations.project import Project
 from palace.version import __version__
 from palace.workspace.errors import PalaceError
@@ -26,8 +29,10 @@ _MARKDOWN = "text/markdown"
 _log = logging.getLogger("palace")
 
 
-def create_server(project: Project, listed: Sequence[Tool]) -> Server[Any]:
-    handlers = _Handlers(project, listed)
+def create_server(
+    project: Project, listed: Sequence[Tool], spaces: Sequence[str], *, over_http: bool = False
+) -> Server[Any]:
+    handlers = _Handlers(project, listed, tuple(map(checked_space, spaces)), over_http)
     return Server(
         "palace",
         version=__version__,
@@ -42,32 +47,37 @@ def create_server(project: Project, listed: Sequence[Tool]) -> Server[Any]:
     )
 
 
-def describe(tool: Tool) -> types.Tool:
+def describe(tool: Tool, spaces: Sequence[str] = ()) -> types.Tool:
+    schema = tool.input_schema()
+    if len(spaces) > 1 and tool.group != "explore":
+        schema["properties"]["space"] = {"type": "string", "enum": list(spaces), "default": spaces[0]}
     # Clients take a tool that writes to be destructive unless it says otherwise.
     hints = (
         types.ToolAnnotations(read_only_hint=True)
         if tool.read_only
         else types.ToolAnnotations(destructive_hint=tool.destructive)
     )
-    return types.Tool(
-        name=tool.name, description=tool.description, input_schema=tool.input_schema(), annotations=hints
-    )
+    return types.Tool(name=tool.name, description=tool.description, input_schema=schema, annotations=hints)
 
 
 class _Handlers:
-    def __init__(self, project: Project, listed: Sequence[Tool]) -> None:
-        self._listed = listed
-        self._state = ServerState(project, frozenset(tool.name for tool in listed), (project.space,))
+    def __init__(
+        self, project: Project, listed: Sequence[Tool], spaces: tuple[str, ...], over_http: bool
+    ) -> None:
+        self._listed, self._over_http = listed, over_http
+        self._state = ServerState(project, frozenset(tool.name for tool in listed), spaces).in_space(
+            spaces[0]
+        )
         self._warned: set[str] = set()
 
     async def list_tools(self, _context: Context, _params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[describe(tool) for tool in self._listed])
+        return types.ListToolsResult(tools=[describe(tool, self._state.spaces) for tool in self._listed])
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         failed = True
         try:
             text = await self._work(
-                context, lambda: call_tool(self._state, params.name, params.arguments or {})
+                context, lambda state: call_tool(state, params.name, params.arguments or {})
             )
             failed = False
         except (PalaceError, OSError) as error:
@@ -116,27 +126,32 @@ class _Handlers:
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         try:
-            text = await self._work(context, lambda: read_resource(self._state.project, params.uri))
+            text = await self._work(context, lambda state: read_resource(state.project, params.uri))
         except (PalaceError, OSError) as error:
             raise MCPError(types.INVALID_PARAMS, str(error)) from error
         content = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=text)
         return types.ReadResourceResult(contents=[content])
 
-    async def _work(self, context: Context, answer: Callable[[], str]) -> str:
-        """One call at a time, off the event loop, which stays free to notice that the client has gone."""
-        project = self._state.project
+    async def _work(self, context: Context, answer: Callable[[ServerState], str]) -> str:
+        """Off the event loop, which stays free to notice that the client has gone."""
+        state = self._state
+        if self._over_http:
+            assert context.request is not None
+            view = state.project.view._replace(principal=context.request.scope[PRINCIPAL])
+            state = replace(state, project=state.project.seen_as(view))
+        project = state.project
         reporter = ProgressReporter(context.session.report_progress)
 
-        def locked() -> str:
+        def work() -> str:
             with project.operation():
                 project.progress = reporter
                 try:
-                    return answer()
+                    return answer(state)
                 finally:
                     project.progress = None
                     self._log_new_warnings()
 
-        return await anyio.to_thread.run_sync(locked, abandon_on_cancel=True)
+        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
 
     def _log_new_warnings(self) -> None:
         for warning in self._state.project.workspace.warnings:

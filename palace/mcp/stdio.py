@@ -11,15 +11,14 @@ from typing import NoReturn, TextIO
 _SECONDS_TO_CLOSE = 3
 
 
-def serve_stdio(root: str | None, groups: Sequence[str], space: str) -> NoReturn:
+def serve_stdio(root: str | None, groups: Sequence[str], spaces: Sequence[str]) -> NoReturn:
     wire = _take_stdout()
     # Imported only now, so that not even a module that prints as it loads can reach the client.
     from palace.mcp.registry import listed_tools
-    from palace.memory.view import checked_space
     from palace.operations.project import Project
 
     listed = listed_tools(groups)
-    project = Project(root, checked_space(space))
+    project = Project(root)
     project.index.watch()
 
     import anyio
@@ -27,8 +26,9 @@ def serve_stdio(root: str | None, groups: Sequence[str], space: str) -> NoReturn
 
     from palace.mcp.server import create_server
 
+    server = create_server(project, listed, spaces)
+
     async def serve() -> None:
-        server = create_server(project, listed)
         async with stdio_server(stdout=anyio.wrap_file(wire)) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 

@@ -23,6 +23,10 @@ def admit_text(text: str, limit: int = MAX_CHARACTERS) -> None:
             f"The text has {len(text):,} characters, and the limit is {limit:,}. "
             "Nothing was stored: split it."
         )
+    if "\0" in text:
+        raise PalaceError(
+            "The text holds a NUL character, so it may be binary. Nothing was stored: remove it."
+        )
     try:
         text.encode()
     except UnicodeEncodeError as error:

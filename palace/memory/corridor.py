@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from palace.memory import locations
-from palace.memory.database import Database
 from palace.memory.records import Record, timestamp
 from palace.memory.selection import Selection
+from palace.memory.sqlite import SqliteDatabase
 from palace.memory.store import Store
 from palace.workspace.errors import PalaceError
 from palace.workspace.workspace import Workspace
@@ -37,7 +37,7 @@ def promote(personal: Store, learning: Record, content: str) -> tuple[Record, bo
 
 def workspaces(personal: Store) -> list[Record]:
     """Each has its name, and its folder as the body."""
-    return personal.find(Selection(path=WORKSPACES_PATH), "oldest")
+    return personal.find(Selection(path=WORKSPACES_PATH, kinds=["workspace"]), "oldest")
 
 
 def link(personal: Store, name: str, folder: str) -> None:
@@ -72,7 +72,7 @@ def reading(workspace: Record) -> Iterator[Store]:
     if not Path(workspace.body).is_dir():
         raise PalaceError(f"{workspace.body} is missing. Restore it, or unlink it.")
     other = Workspace.open(workspace.body)
-    with closing(Database(locations.project_file(other), _refuse_writing)) as database:
+    with closing(SqliteDatabase(locations.project_file(other), _refuse_writing)) as database:
         yield Store(database, locations.project_space(other))
 
 

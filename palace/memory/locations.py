@@ -62,3 +62,14 @@ def vector_folder(file: Path, key: str) -> Path:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
+
+
+def team_url() -> str:
+    """The user's setting, never the repository's."""
+    return os.environ.get("PALACE_MEMORY_URL", "").strip()
+
+
+def team_address() -> str:
+    """The URL without its user, password and options."""
+    scheme, separator, rest = team_url().partition("://")
+    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}" if separator else ""

@@ -8,13 +8,13 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from palace.memory.database import DiscardedError
 from palace.memory.ledger import Ledger, Summary, digest_of
 from palace.memory.linked_folders import DOCUMENT, linked_folders, place_of
 from palace.memory.markdown_folder import read_markdown, stamps_under
 from palace.memory.memory import Memory
 from palace.memory.records import NOTES_FOLDER, NOTES_PATH, Link, Record
 from palace.memory.selection import Selection
+from palace.memory.sqlite import DiscardedError
 from palace.workspace.errors import PalaceError
 
 LARGE_FOLDER_FILES = 200
@@ -25,7 +25,7 @@ RULES_FILE = "AGENTS.md"
 RULES_CHARACTERS = 1500
 
 
-def refresh_copies(memory: Memory, *, thorough: bool = False) -> None:
+def refresh_copies(memory: Memory, *, thorough: bool = False, quiet: bool = False) -> None:
     """Never fatal: the rest of memory is still worth reading."""
     try:
         try:
@@ -37,7 +37,7 @@ def refresh_copies(memory: Memory, *, thorough: bool = False) -> None:
     if not thorough and len(problems) > MAX_WARNINGS:
         more = len(problems) - MAX_WARNINGS
         problems[MAX_WARNINGS:] = [f"{more} more Markdown files have problems, which `palace scan` lists."]
-    for problem in problems:
+    for problem in () if quiet else problems:
         memory.workspace.warn(problem)
 
 
@@ -45,6 +45,10 @@ def write_team_note(memory: Memory, record: Record, anchors: list[Link]) -> Reco
     """Create or rewrite the record's file, and return the copy."""
     from palace.memory.team_notes import write_note
 
+    if memory.view.principal:
+        raise PalaceError(
+            "A team note is a file in git, which this server can't commit. Change it in your clone."
+        )
     if record.kind == DOCUMENT:
         raise PalaceError(
             f"Palace never writes to a linked folder. Edit {record.meta.get('source')} yourself."

@@ -1,15 +1,15 @@
 """The three stores that one checkout sees: the project's, the person's, and copies of Markdown notes."""
 
-import threading
-from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from palace.memory import locations
-from palace.memory.database import Database
-from palace.memory.records import ABOUT, COPIES, PERSONAL, PROJECT, Link, Record
+from palace.memory.access import Access, Right
+from palace.memory.databases import Databases
+from palace.memory.records import ABOUT, COPIES, NOTES_PATH, PERSONAL, PROJECT, Link, Record
 from palace.memory.selection import Order, Selection
 from palace.memory.store import Store
 from palace.memory.view import GLOBAL, View
@@ -34,41 +34,57 @@ def merged(stores: Sequence[Store], selection: Selection, order: Order, limit: i
 
 
 class Memory:
-    def __init__(self, workspace: Workspace, open_tracker: Callable[[], "Tracker"], view: View) -> None:
-        self.view = view
-        self.workspace = workspace
-        self._open_tracker = open_tracker
-        self.personal = Store(
-            Database(locations.home() / locations.FILE_NAME, locations.make_folder), PERSONAL
-        )
-        # Per worktree, because each branch has its own notes; beside the index, because it is rebuildable.
-        copies = Database(workspace.index_dir / "notes.db", workspace.ensure_generated, rebuildable=True)
-        self.copies = Store(copies, COPIES)
+    """Cheap to make: a server makes one for each request, with the rights of its principal."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        databases: Databases,
+        open_tracker: Callable[[View], "Tracker"],
+        view: View,
+    ) -> None:
+        self.workspace, self.view = workspace, view
+        self._databases, self._open_tracker = databases, open_tracker
         self._project: Store | None = None
-        self._lock = threading.Lock()
 
     @property
     def tracker(self) -> "Tracker":
-        return self._open_tracker()
+        return self._open_tracker(self.view)
 
     @property
     def project(self) -> Store:
         if self.view.space == GLOBAL:
             return self.personal
-        file = locations.project_file(self.workspace)
-        with self._lock:
-            if self._project is None or self._project.database.file != file:
-                self._close_project()
-                prepare = locations.make_folder if self.workspace.is_git else self.workspace.ensure_generated
-                store = Store(
-                    Database(file, prepare),
-                    locations.project_space(self.workspace)
-                    if self.view.space == PROJECT
-                    else f"space:{self.view.space}",
-                )
-                self._adopt_plain_memory(store)
-                self._project = store
-            return self._project
+        database, key = self._databases.shared, self._databases.key_of(self.view.space)
+        if self._project is None or self._project.database is not database:
+            who = self.view.principal
+            access, actor = (who.access_to(key), who.name) if who else (None, "")
+            self._project = Store(database, PROJECT, key=key, access=access, actor=actor)
+        return self._project
+
+    @cached_property
+    def personal(self) -> Store:
+        """A principal's is a home in the shared database."""
+        if not (who := self.view.principal):
+            return Store(self._databases.personal, PERSONAL)
+        access = Access({}, prefix="~") if who.is_service else None
+        return Store(self._databases.shared, PERSONAL, key=f"home:{who.name}", access=access, actor=who.name)
+
+    @cached_property
+    def copies(self) -> Store:
+        """Principals may read the team notes, but not the folders that the server's user has linked."""
+        access = Access({NOTES_PATH: "read"} if self.may_read(NOTES_PATH) else {})
+        return Store(self._databases.copies, COPIES, access=access if self.view.principal else None)
+
+    def may_read(self, path: str, *spaces: str) -> bool:
+        """In the project's space, or in one of these."""
+        who, key_of = self.view.principal, self._databases.key_of
+        return not who or any(who.access_to(key_of(s)).allows(path, "read") for s in (PROJECT, *spaces))
+
+    def rights(self) -> dict[str, Right]:
+        """By subtree, as the tree of memory writes them."""
+        shared: Mapping[str, Right] = self.project.access.grants if self.project.access else {"/": "owner"}
+        return {**shared} if self.personal.access else {**shared, "~": "owner"}
 
     def stores(self, *, personal: bool = False) -> list[Store]:
         """Where knowledge is, with the copies of Markdown notes brought up to date."""
@@ -76,12 +92,25 @@ class Memory:
 
         stores = [self.project]
         if self.view.space == PROJECT:
-            refresh_copies(self)
+            refresh_copies(self._for_upkeep(), quiet=self.view.principal is not None)
             stores.append(self.copies)
         return list(dict.fromkeys([*stores, self.personal])) if personal else stores
 
+    def _for_upkeep(self) -> "Memory":
+        return (
+            Memory(self.workspace, self._databases, self._open_tracker, View())
+            if self.view.principal
+            else self
+        )
+
     def store_of(self, record: Record) -> Store:
-        return {PERSONAL: self.personal, COPIES: self.copies}.get(record.space) or self.project
+        return (
+            self.personal
+            if record.space == PERSONAL
+            else self.copies
+            if record.space == COPIES
+            else self.project
+        )
 
     def get(self, record_id: str, *kinds: str, not_kinds: Collection[str] = ()) -> Record:
         """The record, which must be of one of these kinds if any are given."""
@@ -148,26 +177,3 @@ class Memory:
                 f"{record.id} is the file {record.meta.get('source')}. Move or delete that instead."
             )
         return self.store_of(record)
-
-    def close(self) -> None:
-        self._close_project()
-        self.personal.database.close()
-        self.copies.database.close()
-
-    def _close_project(self) -> None:
-        if self._project:
-            self._project.database.close()
-
-    def _adopt_plain_memory(self, store: Store) -> None:
-        """What was stored before the folder became a repository moves under git's directory."""
-        plain = locations.plain_file(self.workspace)
-        if plain != store.database.file and plain.exists() and plain.resolve() == plain:
-            from palace.memory.transfer import move_over
-
-            try:
-                if locations.is_tracked(plain):
-                    raise PalaceError("it came with the repository, so it isn't trusted. Delete it.")
-                with closing(Database(plain, locations.make_folder)) as old:
-                    move_over(Store(old, PROJECT), store)
-            except PalaceError as error:
-                self.workspace.warn(f"{plain} was not taken into memory: {error}")

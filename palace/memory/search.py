@@ -35,11 +35,11 @@ class Scored(NamedTuple):
 def search(stores: Sequence[Store], text: str, selection: Selection, limit: int) -> list[Scored]:
     """The best first. It may return more than `limit`, for the caller to weigh further."""
     terms = sorted(dict.fromkeys(terms_of(text)), key=len, reverse=True)[:MAX_TERMS]
-    sizes = {store: size for store in stores if (size := store.last_position())}
+    sizes = {store: size for store in stores if (size := store.size())}
     depth = max(PROBE, limit)
     probes = {store: {term: store.matching([term], selection, depth) for term in terms} for store in sizes}
     total = sum(sizes.values())
-    holders = {term: sum(_holders(probes[s][term], sizes[s], depth) for s in sizes) for term in terms}
+    holders = {term: sum(_holders(s, probes[s][term], sizes[s], depth) for s in sizes) for term in terms}
     weights = {term: math.log(1 + (total - min(n, total) + 0.5) / (n + 0.5)) for term, n in holders.items()}
     found = [
         pair
@@ -57,9 +57,9 @@ def search(stores: Sequence[Store], text: str, selection: Selection, limit: int)
     return sorted(scored, key=lambda hit: (round(hit.score, 6), hit.record.created_at), reverse=True)
 
 
-def _holders(positions: list[int], size: int, depth: int) -> float:
+def _holders(store: Store, positions: list[int], size: int, depth: int) -> float:
     """Exact for a rare term. For a common one, estimated from how densely its newest holders lie."""
-    return len(positions) if len(positions) < depth else depth * size / (size - positions[-1] + 1)
+    return len(positions) if len(positions) < depth else depth * size / max(depth, store.size(positions[-1]))
 
 
 def _candidates(

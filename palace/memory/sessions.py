@@ -1,6 +1,7 @@
 """Who is at work. A session's `updated_at` is its last sign of life, so expiry is read, never written."""
 
 import os
+from dataclasses import replace
 from datetime import timedelta
 
 from palace.memory.records import Record, timestamp
@@ -29,6 +30,7 @@ def start(
     folder = workspace.checkout.top if workspace.checkout else workspace.root
     worktree = os.fsencode(folder.name).decode(errors="replace")
     meta = {"agentType": agent_type, "agentId": agent_id, "worktree": worktree, **(extra or {})}
+    meta |= {"principal": store.actor} if store.actor else {}
     author = agent_id or agent_type
     return store.add(Record.new(SESSION, SESSIONS_PATH, goal, meta=meta, author=author, confidence=0.0))
 
@@ -71,9 +73,14 @@ def live(store: Store, but: str | None = None) -> list[Record]:
     return [session for session in store.find(live_selection(), "updated") if session.id != but]
 
 
+def only_live_one_of(store: Store, principal: str) -> Record | None:
+    found = store.find(replace(live_selection(), meta={"principal": principal}), "updated", 2)
+    return found[0] if len(found) == 1 else None
+
+
 def keep_alive(store: Store, session_id: str) -> None:
     """Revives an expired session too. It writes at most once a minute, and doesn't queue behind a writer."""
     session = store.get(session_id)
     if session and session.status == ACTIVE and session.updated_at < timestamp(HEARTBEAT):
-        with store.impatient():
+        with store.database.impatient():
             store.touch([session.id], "updated_at")

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from palace.memory.records import ABOUT, Link, Record
+from palace.memory.records import ABOUT, PROJECT, Link, Record
 from palace.memory.selection import Selection
+from palace.memory.sqlite import SqliteDatabase
 from palace.memory.store import Store
 
 
@@ -62,11 +63,13 @@ def merge(contents: Contents, store: Store, outcome: Outcome) -> None:
         _add_links(contents.links, store, set(outcome.kept))
 
 
-def move_over(old: Store, new: Store) -> None:
+def move_over(old: SqliteDatabase, new: Store) -> None:
     """The old file goes only once the new one holds everything, and nobody can write to it meanwhile."""
     with old.transaction():
-        merge(contents_of(old), new, Outcome())
-        old.database.remove_files()
+        merge(contents_of(Store(old, PROJECT)), new, Outcome())
+        for (key,) in old.rows("SELECT DISTINCT space FROM records WHERE space != ?", [PROJECT]):
+            merge(contents_of(Store(old, key)), Store(new.database, key), Outcome())
+        old.remove_files()
 
 
 def _substance(record: Record) -> Record:

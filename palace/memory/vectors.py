@@ -8,8 +8,10 @@ from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from palace.memory import locations
+from palace.memory.postgres_vectors import PostgresShelf
 from palace.memory.records import UNSEARCHED_KINDS, Record
 from palace.memory.selection import Selection
+from palace.memory.sqlite import SqliteDatabase
 from palace.memory.store import Store
 from palace.semantic.availability import NoMeaningError
 from palace.semantic.model import Model, Vector
@@ -35,11 +37,7 @@ class Shelf(Protocol):
 
 class Vectors:
     def __init__(self, store: Store, model: Model) -> None:
-        from palace.semantic.lance import LanceFolder
-
-        self._store, self._model = store, model
-        folder = locations.vector_folder(store.database.file, f"{store.space} {model.key}")
-        self._shelf: Shelf = LanceFolder(folder, model.dimensions)
+        self._store, self._model, self._shelf = store, model, _shelf_of(store, model)
 
     def nearest(
         self, vector: Vector, selection: Selection, limit: int, floor: float, deadline: float
@@ -64,7 +62,7 @@ class Vectors:
         """Returns how many records were embedded."""
 
         def work() -> int:
-            if force:
+            if force and not self._store.access:  # the shelf holds other people's too
                 self._shelf.clear()
             return self._catch_up(float("inf"))[0]
 
@@ -91,7 +89,7 @@ class Vectors:
             raise NoMeaningError(f"the vectors can't be used ({str(error)[:200]})") from error
 
     def _catch_up(self, deadline: float) -> tuple[int, bool]:
-        store, reached = self._store, self._shelf.cursor()
+        store, reached = self._store.unrestricted(), self._shelf.cursor()
         if (newest := store.cursor()) == reached:
             return 0, True
         changed, digests = store.changed_since(reached), self._shelf.digests()
@@ -107,6 +105,15 @@ class Vectors:
         is_complete = len(rows) == len(due)
         self._shelf.write(rows, outdated, newest if is_complete else reached)
         return len(rows), is_complete
+
+
+def _shelf_of(store: Store, model: Model) -> Shelf:
+    name = f"{store.key} {model.key}"
+    if isinstance(store.database, SqliteDatabase):
+        from palace.semantic.lance import LanceFolder
+
+        return LanceFolder(locations.vector_folder(store.database.file, name), model.dimensions)
+    return PostgresShelf(store.database, name)
 
 
 def _digest(record: Record) -> str:

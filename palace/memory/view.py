@@ -1,10 +1,9 @@
-"""Which space of memory a caller works in."""
+"""Which space of memory a caller works in, and as whom."""
 
-import getpass
 import re
-from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from palace.memory.access import Principal
 from palace.memory.records import PROJECT
 from palace.workspace.errors import PalaceError
 
@@ -12,21 +11,22 @@ GLOBAL = "global"
 """The space that is personal memory itself."""
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     space: str = PROJECT
-
-    @property
-    def principal_name(self) -> str:
-        with suppress(OSError, KeyError):
-            return getpass.getuser()
-        return "user"
-
-    def rights(self) -> dict[str, str]:
-        return {"/": "owner", "~": "owner"}
+    principal: Principal | None = None
+    """None is the user at this machine, who holds every right."""
 
 
 def checked_space(name: str) -> str:
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,62}", name):
         raise PalaceError(f"{name[:80]!r} can't name a space. Use up to 63 small letters, digits, - and _.")
     return name
+
+
+def local_user() -> str:
+    import getpass
+
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return "user"

@@ -83,6 +83,7 @@ def brief(project: Project, path: str | None = None, session_id: str | None = No
 
 
 def brief_file(project: Project, path: str, session_id: str | None = None, most: int = LONG) -> FileBrief:
+    project.require_code()
     store, path = project.memory.project, shared_file(project.workspace, path)
     notes, unread = counted_notes_about(project, path)
     if not (

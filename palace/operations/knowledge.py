@@ -1,7 +1,7 @@
 """Records set against the code as it is now: where each note's code is, and which notes a place has."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from palace.memory.anchors import Anchor, Location
 from palace.memory.paths import shared_path
@@ -191,7 +191,8 @@ def _locate(project: Project, link: Link, store: Store | None = None) -> Locatio
         except PalaceError:  # the file has come, but not yet the symbol
             return tracker.locate(anchor)
         if anchor.hash:
-            with store.transaction():
+            # A reader that may not write sees the anchor start without keeping it.
+            with suppress(PalaceError), store.transaction():
                 store.unlink(link)
                 store.link(anchor.to_link(link.source))
     return tracker.locate(anchor)

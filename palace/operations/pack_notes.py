@@ -78,7 +78,7 @@ def _candidates(project: Project, draft: ContextPack, goal: str) -> Iterator[tup
     memory, settings = project.memory, project.workspace.config.scope
     stores = memory.stores(personal=settings.inherit_from_corridor)
     shared = [store for store in stores if store is memory.project or store is memory.copies]
-    if not any(store.last_position() for store in stores):
+    if not any(store.size() for store in stores):
         return
     for path in dict.fromkeys((*draft.files_referenced, *draft.scope.files)):
         yield counted_notes_about(project, path)

@@ -71,7 +71,7 @@ def conflicts(project: Project, path: str, session_id: str | None = None) -> lis
 def check_conflicts(project: Project, path: str, session_id: str | None = None) -> Conflicts:
     own = sessions.get(project.memory.project, session_id).id if session_id else None
     path = shared_file(project.workspace, path)
-    exists = os.path.lexists(project.workspace.root / path)
+    exists = not project.sees_code or os.path.lexists(project.workspace.root / path)
     return Conflicts(path=path, exists=exists, conflicts=conflicts(project, path, own))
 
 

@@ -1,7 +1,7 @@
 """The state of the index, and where things are kept."""
 
 from palace.index.reader import Index
-from palace.memory.locations import FILE_NAME, home, project_file
+from palace.memory.locations import FILE_NAME, home, project_file, team_address
 from palace.operations.project import Project
 from palace.operations.saved_signal import outdated_signal
 from palace.version import __version__
@@ -29,7 +29,7 @@ def status(project: Project) -> Status:
         locations={
             "index": str(workspace.index_dir),
             "outputs": str(workspace.outputs_dir),
-            "memory": str(project_file(workspace)),
+            "memory": team_address() or str(project_file(workspace)),
             "personal memory": str(home() / FILE_NAME),
         },
     )

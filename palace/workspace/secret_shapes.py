@@ -19,6 +19,7 @@ _TOKENS = (
     ("AWS access key", ("AKIA", "ASIA"), r"A[KS]IA[A-Z0-9]{16}\b"),
     ("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{30,}+"),
     ("GitHub token", ("github_pat_",), r"github_pat_\w{30,}+"),
+    ("Palace token", ("palace_",), r"palace_[0-9a-f]{48}\b"),
     ("GitLab token", ("glpat-",), r"glpat-[\w-]{20,}+"),
     ("Slack token", ("xox", "xapp-"), r"(?:xox[abeprs]|xapp)-\d[\w-]{10,}+"),
     ("Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/([\w/]{20,}+)"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,7 +28,13 @@ class Workspace:
         self.git_common_dir = checkout.common_dir if checkout else None
         self.index_dir = root / PALACE_FOLDER / "index"
         self.outputs_dir = root / PALACE_FOLDER / "outputs"
-        self.warnings: list[str] = []
+        self._thread = threading.local()
+
+    @property
+    def warnings(self) -> list[str]:
+        """This thread's, so that one caller's never reach another."""
+        warnings: list[str] = vars(self._thread).setdefault("warnings", [])
+        return warnings
 
     @classmethod
     def open(cls, root: str | Path | None = None) -> Workspace:

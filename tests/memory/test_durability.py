@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from palace import PalaceError
-from palace.memory import schema
+from palace.memory import sqlite_schema
 from palace.memory.transfer import contents_of
 from palace.operations.notes import store_note
 from palace.operations.project import Project
@@ -57,7 +57,7 @@ def test_a_newer_format_is_refused_untouched(shop):
 def test_a_migration_makes_a_backup_first_and_is_all_or_nothing(shop, monkeypatch, fails):
     file = format_1(shop.root / ".git/palace/memory.db")
     step = ["DELETE FROM records", *["NOT SQL"] * fails]
-    monkeypatch.setattr(schema, "MIGRATIONS", [schema.MIGRATIONS[0], step])
+    monkeypatch.setattr(sqlite_schema, "MIGRATIONS", [sqlite_schema.MIGRATIONS[0], step])
     with Project(shop.root) as project:
         if fails:
             with pytest.raises(PalaceError):

@@ -145,9 +145,7 @@ def test_a_folder_can_be_the_model(tools, monkeypatch):
     assert first(tools, QUESTION) == [ROTATION]
 
 
-@pytest.mark.parametrize(
-    "command", [["scan"], ["check"], ["store", "x"], ["session", "start", "me"]]
-)
+@pytest.mark.parametrize("command", [["scan"], ["check"], ["store", "x"], ["session", "start", "me"]])
 def test_only_searches_load_it(shop, command):
     shop.palace("store", ROTATION)
     program = [sys.executable, "-P", "-X", "importtime", "-m", "palace", *command]

@@ -60,7 +60,13 @@ def serve(repo: Repo, *flags: str) -> Iterator[Connection]:
         command=PALACE[0], args=[*PALACE[1:], "serve", "--root", str(repo.root), *flags], env=dict(os.environ)
     )
     # The real stderr, because pytest's stand-in may have no file descriptor to hand to a child.
-    client = Client(stdio_client(program, errlog=sys.__stderr__ or sys.stderr), read_timeout_seconds=120)
+    with connected_by(stdio_client(program, errlog=sys.__stderr__ or sys.stderr)) as connection:
+        yield connection
+
+
+@contextmanager
+def connected_by(transport: Any) -> Iterator[Connection]:
+    client = Client(transport, read_timeout_seconds=120)
     with start_blocking_portal() as portal:
         connected = portal.wrap_async_context_manager(client)
         connected.__enter__()

@@ -9,6 +9,7 @@ from palace.mcp.call import Call
 from palace.mcp.protocols.answers import Answer, Limit, how_searched
 from palace.mcp.registry import tool
 from palace.memory.records import Record
+from palace.memory.view import local_user
 from palace.operations.tree_search import Period, TreeQuery, When, search_tree
 from palace.operations.trees import OnConflict, Trees, tree_labels, version_hash, written
 
@@ -143,15 +144,18 @@ def me_memory_tree(
 @tool("memory-engine", read_only=True, foreign=True)
 def me_memory_context(call: Call) -> Answer:
     """Say who you are here, in which space, and what you may read and write."""
-    view = call.project.memory.view
-    access = [{"treePath": path, "accessName": right} for path, right in view.rights().items()]
-    return {"space": view.space, "principal": view.principal_name, "access": access}
+    view, rights = call.project.view, call.project.memory.rights()
+    access = [{"treePath": path, "accessName": right} for path, right in rights.items()]
+    name = view.principal.name if view.principal else local_user()
+    return {"space": view.space, "principal": name, "access": access}
 
 
 @tool("memory-engine", read_only=True, foreign=True)
 def me_space_list(call: Call) -> Answer:
-    """List the spaces that this server offers you."""
-    return {"spaces": [{"slug": space, "name": space} for space in call.server.spaces]}
+    """List the spaces of this server in which you have a grant."""
+    stores = {space: call.server.in_space(space).project.memory.project for space in call.server.spaces}
+    open_to_you = (space for space, store in stores.items() if not store.access or store.access.grants)
+    return {"spaces": [{"slug": space, "name": space} for space in open_to_you]}
 
 
 def _times(period: Period | None) -> dict[str, str | None]:

@@ -25,7 +25,13 @@ def session_start(
 ) -> Document:
     """Call first. Returns sessionId, open handoffs, other agents and notes for the goal."""
     wake_up = briefs.start_session(
-        call.project, agent_type, goal, agent_id, resume, current_session(call), join_hooks=True
+        call.project,
+        agent_type,
+        goal,
+        agent_id,
+        resume,
+        current_session(call),
+        join_hooks=not call.project.view.principal,
     )
     make_current(call, wake_up.session_id)
     return wake_up

@@ -2,6 +2,6 @@
 
 from palace.memory.anchors.anchor import Anchor, Location
 from palace.memory.anchors.finding import Finder, Wanted
-from palace.memory.anchors.tracker import Tracker
+from palace.memory.anchors.tracker import BlindTracker, Tracker
 
-__all__ = ["Anchor", "Finder", "Location", "Tracker", "Wanted"]
+__all__ = ["Anchor", "BlindTracker", "Finder", "Location", "Tracker", "Wanted"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -97,6 +98,23 @@ class Tracker:
         sized = (path for path, stamp in self._listing.stamps.items() if stamp[0] == anchor.size)
         files = (self._files.get(path) for path in sorted(sized) if path != anchor.path)
         return [file.path for file in files if file and file.hash == anchor.hash]
+
+
+class BlindTracker(Tracker):
+    """For a caller who may not read the code: no anchor has a state, and none can be made."""
+
+    def __init__(self, refuse: Callable[[], None]) -> None:
+        self._refuse = refuse
+
+    def capture(self, path: str, symbol: str = "", line: int = 0) -> Anchor:
+        self._refuse()
+        return Anchor(path=path, symbol=symbol)
+
+    def locate(self, anchor: Anchor) -> Location:
+        return Location("none", anchor.path, anchor.symbol)
+
+    def clues_in(self, path: str) -> set[int]:
+        return set()
 
 
 def _anchor_of(file: File, unit: Unit) -> Anchor:

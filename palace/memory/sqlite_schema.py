@@ -9,6 +9,15 @@ from palace.workspace.errors import PalaceError
 
 BUSY_SECONDS = 60
 
+TEAM_TABLES = [
+    "CREATE TABLE principals (name TEXT NOT NULL PRIMARY KEY, kind TEXT NOT NULL)",
+    "CREATE TABLE tokens (hash TEXT NOT NULL PRIMARY KEY, name TEXT NOT NULL, created_at TEXT NOT NULL)",
+    "CREATE TABLE members (name TEXT NOT NULL, party TEXT NOT NULL, PRIMARY KEY (name, party))",
+    """CREATE TABLE grants (name TEXT NOT NULL, space TEXT NOT NULL, path TEXT NOT NULL, level TEXT NOT NULL,
+    PRIMARY KEY (name, space, path))""",
+]
+"""Part of format 1, here and in PostgreSQL."""
+
 # One list of statements per format. A released one is never edited: add the next, and a fixture for it.
 MIGRATIONS = [
     [
@@ -36,6 +45,7 @@ MIGRATIONS = [
         "CREATE INDEX changes_by_space ON changes (space, seq)",
         # Terms are stemmed before they get here, so the tokenizer only has to split at spaces.
         "CREATE VIRTUAL TABLE search USING fts5 (terms, tokenize = 'ascii', detail = 'none', columnsize = 0)",
+        *TEAM_TABLES,
     ],
 ]
 

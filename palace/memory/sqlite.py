@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from palace.memory import schema
+from palace.memory import sqlite_schema
+from palace.memory.sql import NAME_TAKEN, Dialect
 from palace.workspace.errors import PalaceError
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -18,8 +19,10 @@ class DiscardedError(PalaceError):
     """A rebuildable file was unusable, and has been removed."""
 
 
-class Database:
+class SqliteDatabase:
     """Reading creates nothing: until the first write, a missing file is an empty memory."""
+
+    dialect = Dialect()
 
     def __init__(
         self, file: Path, prepare_folder: Callable[[Path], None], *, rebuildable: bool = False
@@ -37,8 +40,8 @@ class Database:
             return self._connected(create=False).execute(sql, arguments).fetchall()
 
     @contextmanager
-    def transaction(self, *, write: bool = True) -> Iterator[None]:
-        """All or nothing. One inside another joins it."""
+    def transaction(self, *, write: bool = True, key: str = "") -> Iterator[None]:
+        """All writers take turns, whatever their key."""
         with self._lock, self._explained():
             connection = self._connected(create=write)
             if connection.in_transaction:
@@ -51,6 +54,15 @@ class Database:
                 connection.execute("BEGIN IMMEDIATE")
             with connection:
                 yield
+
+    @contextmanager
+    def impatient(self) -> Iterator[None]:
+        with self._lock:
+            self.rows("PRAGMA busy_timeout = 200")
+            try:
+                yield
+            finally:
+                self.rows(f"PRAGMA busy_timeout = {sqlite_schema.BUSY_SECONDS * 1000}")
 
     def remove_files(self) -> None:
         for ending in ("", "-wal", "-shm"):
@@ -80,7 +92,7 @@ class Database:
             # A rebuildable file lies in the repository, which could plant a link to someone's real memory.
             is_planted = self._rebuildable and not self._is_ours()
             is_absent = not create and (is_planted or inode is None)
-            self._connection = schema.connect(None if is_absent else self.file)
+            self._connection = sqlite_schema.connect(None if is_absent else self.file)
             self._inode = self._inode_now() if create else inode
             self._is_on_disk = not is_absent
         return self._connection
@@ -98,12 +110,12 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except schema.NewerFormatError as error:
+        except sqlite_schema.NewerFormatError as error:
             if self._rebuildable:
                 raise self.discard() from error
             raise
         except sqlite3.IntegrityError as error:
-            raise PalaceError("A record with that id or name exists already. Choose another.") from error
+            raise PalaceError(NAME_TAKEN) from error
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if self._rebuildable and self._is_ours() and code in (*_DAMAGE, sqlite3.SQLITE_ERROR):

@@ -1,0 +1,96 @@
+"""The databases that one checkout uses, opened once for all of a process's callers."""
+
+import os
+import threading
+from contextlib import closing
+from functools import cached_property
+from importlib.util import find_spec
+
+from palace.memory import locations
+from palace.memory.records import PROJECT
+from palace.memory.sql import Database
+from palace.memory.sqlite import SqliteDatabase
+from palace.memory.store import Store
+from palace.workspace.errors import PalaceError
+from palace.workspace.workspace import Workspace
+
+
+class Databases:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._url = locations.team_url()
+        self.personal = SqliteDatabase(locations.home() / locations.FILE_NAME, locations.make_folder)
+        # Per worktree, because each branch has its own notes; beside the index, because it is rebuildable.
+        self.copies = SqliteDatabase(
+            workspace.index_dir / "notes.db", workspace.ensure_generated, rebuildable=True
+        )
+        self._shared: Database | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def shared(self) -> Database:
+        """The project's SQLite file, or the team's PostgreSQL."""
+        with self._lock:
+            self._shared = (self._shared or self._postgres()) if self._url else self._sqlite()
+            return self._shared
+
+    def key_of(self, space: str) -> str:
+        """What the shared database calls a space. Only a project's own space depends on the project."""
+        if space != PROJECT:
+            return f"space:{space}"
+        key = locations.project_space(self._workspace)
+        return f"{key} {self._identity}" if self._url else key
+
+    def close(self) -> None:
+        for database in filter(None, (self._shared, self.personal, self.copies)):
+            database.close()
+
+    @cached_property
+    def _identity(self) -> str:
+        from palace.workspace.remotes import normalised, remotes
+
+        chosen = os.environ.get("PALACE_PROJECT", "").strip()
+        for name in [normalised(chosen)] if chosen else remotes(self._workspace):
+            return name
+        raise PalaceError(
+            "Team memory knows a project by its git remote, and this one has none. "
+            "Add one, or give every clone the same name in PALACE_PROJECT."
+        )
+
+    def _postgres(self) -> Database:
+        if not self._url.startswith(("postgresql://", "postgres://")):
+            raise PalaceError("PALACE_MEMORY_URL must start with postgresql://. Mend it, or unset it.")
+        if not find_spec("psycopg"):
+            raise PalaceError(
+                "PALACE_MEMORY_URL is set. Install Palace with its `postgres` extra, or unset it."
+            )
+        from palace.memory.postgres import PostgresDatabase
+
+        return PostgresDatabase(self._url)
+
+    def _sqlite(self) -> Database:
+        """Its place changes when a folder becomes a repository."""
+        workspace, file = self._workspace, locations.project_file(self._workspace)
+        if isinstance(self._shared, SqliteDatabase):
+            if self._shared.file == file:
+                return self._shared
+            self._shared.close()
+        database = SqliteDatabase(
+            file, locations.make_folder if workspace.is_git else workspace.ensure_generated
+        )
+        self._adopt_plain_memory(database)
+        return database
+
+    def _adopt_plain_memory(self, database: SqliteDatabase) -> None:
+        """What was stored before the folder became a repository moves under git's directory."""
+        plain = locations.plain_file(self._workspace)
+        if plain != database.file and plain.exists() and plain.resolve() == plain:
+            from palace.memory.transfer import move_over
+
+            try:
+                if locations.is_tracked(plain):
+                    raise PalaceError("it came with the repository, so it isn't trusted. Delete it.")
+                with closing(SqliteDatabase(plain, locations.make_folder)) as old:
+                    move_over(old, Store(database, self.key_of(PROJECT)))
+            except PalaceError as error:
+                self._workspace.warn(f"{plain} was not taken into memory: {error}")

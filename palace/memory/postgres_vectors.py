@@ -1,0 +1,73 @@
+"""A store's vectors in pgvector. The tables are made on first use, since the extension is optional."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from palace.memory.sql import Database, UnreachableError
+from palace.semantic.availability import NoMeaningError
+from palace.workspace.errors import PalaceError
+
+_SET_UP = (
+    "CREATE EXTENSION IF NOT EXISTS vector SCHEMA public",
+    "CREATE TABLE IF NOT EXISTS shelves (shelf TEXT PRIMARY KEY, reached TEXT NOT NULL)",
+    """CREATE TABLE IF NOT EXISTS vectors (shelf TEXT NOT NULL, id TEXT NOT NULL, digest TEXT NOT NULL,
+    embedding vector NOT NULL, PRIMARY KEY (shelf, id))""",
+)
+
+
+class PostgresShelf:
+    """Searched exactly, with no approximate index, so that a filter never hides a neighbour."""
+
+    def __init__(self, database: Database, name: str) -> None:
+        self._database, self._name = database, name
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """No lock is needed: each write brings the cursor that goes with it."""
+        if not self._database.rows("SELECT to_regclass('palace.vectors')")[0][0]:
+            try:
+                with self._database.transaction(key="format"):
+                    for statement in _SET_UP:
+                        self._database.rows(statement)
+            except UnreachableError:
+                raise
+            except PalaceError as error:
+                raise NoMeaningError(
+                    "the database has no pgvector. Run CREATE EXTENSION vector in it"
+                ) from error
+        yield
+
+    def cursor(self) -> str:
+        rows = self._database.rows("SELECT reached FROM shelves WHERE shelf = ?", [self._name])
+        return rows[0][0] if rows else ""
+
+    def digests(self) -> dict[str, str]:
+        return dict(self._database.rows("SELECT id, digest FROM vectors WHERE shelf = ?", [self._name]))
+
+    def write(
+        self, rows: Sequence[tuple[str, str, Iterable[float]]], removed: Collection[str], cursor: str
+    ) -> None:
+        run, ids = self._database.rows, [row[0] for row in rows]
+        with self._database.transaction(key=self._name):
+            run("DELETE FROM vectors WHERE shelf = ? AND id = ANY(?)", [self._name, [*removed, *ids]])
+            run(
+                "INSERT INTO vectors SELECT ?, * FROM unnest(?::text[], ?::text[], ?::text[]::vector[])",
+                [self._name, ids, [row[1] for row in rows], [_literal(row[2]) for row in rows]],
+            )
+            sql = "INSERT INTO shelves VALUES (?, ?) ON CONFLICT (shelf) DO UPDATE SET reached = ?"
+            run(sql, [self._name, cursor, cursor])
+
+    def closest(self, vector: Iterable[float], count: int) -> dict[str, float]:
+        sql = (
+            "SELECT id, 1 - (embedding <=> ?::vector) FROM vectors WHERE shelf = ? ORDER BY 2 DESC, 1 LIMIT ?"
+        )
+        return dict(self._database.rows(sql, [_literal(vector), self._name, count]))
+
+    def clear(self) -> None:
+        with self._database.transaction(key=self._name):
+            for table in ("vectors", "shelves"):
+                self._database.rows(f"DELETE FROM {table} WHERE shelf = ?", [self._name])
+
+
+def _literal(vector: Iterable[float]) -> str:
+    return f"[{','.join(f'{value:.7g}' for value in vector)}]"

@@ -1,0 +1,94 @@
+"""What a store needs of a database, and how a selection becomes a condition in its dialect."""
+
+from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+import msgspec
+
+from palace.memory.selection import Selection
+from palace.workspace.errors import PalaceError
+
+Condition = tuple[str, list[object]]
+NAME_TAKEN = "A record with that id or name exists already. Choose another."
+
+
+class UnreachableError(PalaceError):
+    """The database is elsewhere, and doesn't answer."""
+
+
+class Dialect:
+    """SQLite's. Values are always parameters, written `?`."""
+
+    among = "IN (SELECT value FROM json_each(?))"
+    unindexed = "+"
+    """Keeps the planner off an index that is less selective than another that applies."""
+    join_in_order = "CROSS JOIN"
+
+    def listed(self, values: Collection[object]) -> object:
+        """The parameter for `among`."""
+        return json_text(list(values))
+
+    def meta_is(self, key: str, value: object) -> Condition:
+        return "json_extract(r.meta, ?) = ?", [f'$."{key}"', value]
+
+    def holds_all(self, terms: Sequence[str]) -> Condition:
+        """The one place where text becomes a full-text query. Each term is a string, never syntax."""
+        return "search MATCH ?", [" AND ".join('"{}"'.format(term.replace('"', '""')) for term in terms)]
+
+
+class Database(Protocol):
+    dialect: Dialect
+
+    def rows(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]: ...
+
+    def transaction(self, *, write: bool = True, key: str = "") -> AbstractContextManager[None]:
+        """All or nothing. One inside another joins it. Writers with the same key take turns."""
+
+    def impatient(self) -> AbstractContextManager[None]:
+        """For writes that can be skipped: they fail soon, instead of waiting for another writer."""
+
+    def close(self) -> None: ...
+
+
+def json_text(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def all_of(*conditions: Condition) -> Condition:
+    return " AND ".join(sql for sql, _ in conditions), [value for _, values in conditions for value in values]
+
+
+def in_subtrees(tops: Sequence[str]) -> Condition:
+    """Of the record `r`. "0" is the character after "/"."""
+    sql = " OR ".join(["r.path = ? OR (r.path >= ? AND r.path < ?)"] * len(tops)) or "1 = 0"
+    return f"({sql})", [f"{top.rstrip('/')}{end}" for top in tops for end in ("", "/", "0")]
+
+
+def selected(s: Selection, dialect: Dialect) -> list[Condition]:
+    """Of the record `r`."""
+    one_scope = s.scope is not None and not s.scope.endswith(":")
+    kind = f"{dialect.unindexed * (one_scope or s.ids is not None)}r.kind"
+    conditions: list[tuple[object, str, list[object]]] = [
+        (s.ids is not None, f"r.id {dialect.among}", [dialect.listed(s.ids or ())]),
+        (s.kinds, f"{kind} IN ({_marks(s.kinds)})", list(s.kinds)),
+        (s.not_kinds, f"r.kind NOT IN ({_marks(s.not_kinds)})", list(s.not_kinds)),
+        (s.statuses, f"r.status IN ({_marks(s.statuses)})", list(s.statuses)),
+        (s.live, "r.live = 1", []),
+        (one_scope, f"{dialect.unindexed * (s.ids is not None)}r.scope = ?", [s.scope]),
+        (s.scope and not one_scope, "substr(r.scope, 1, ?) = ?", [len(s.scope or ""), s.scope]),
+        (s.path is not None, "r.path = ?", [s.path]),
+        (s.paths is not None, f"r.path {dialect.among}", [dialect.listed(s.paths or ())]),
+        (s.under, *in_subtrees([s.under or ""])),
+        (s.name is not None, "r.name = ?", [s.name]),
+        (s.body is not None, "r.body = ?", [s.body]),
+        (s.author is not None, "r.author = ?", [s.author]),
+        (s.updated_since, "r.updated_at >= ?", [s.updated_since]),
+        (s.unused_since, "r.used_at < ?", [s.unused_since]),
+        *((True, *dialect.meta_is(key, value)) for key, value in s.meta.items()),
+    ]
+    return [(sql, values) for applies, sql, values in conditions if applies]
+
+
+def _marks(values: Collection[object]) -> str:
+    return ", ".join("?" * len(values))

@@ -1,0 +1,60 @@
+"""A throwaway PostgreSQL on loopback."""
+
+import itertools
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+
+class Cluster:
+    def __init__(self, programs):
+        self._programs = programs
+        self._folder = Path(tempfile.mkdtemp(prefix="palace-postgres-"))
+        self._names = (f"team{number}" for number in itertools.count())
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+
+    def __enter__(self):
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self.run("initdb", "--no-sync", "-A", "trust", "-U", "admin", "-E", "UTF8", "--locale=C", "data")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self._folder)
+
+    def start(self):
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
+        self.run("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options)
+
+    def stop(self):
+        """As in a crash: nothing is flushed, and the next start has to recover."""
+        self.run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
+
+    def new_database(self, user="admin"):
+        """With a collation in which, as in most, "/" doesn't sort by its byte."""
+        name = next(self._names)
+        language = "TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-u-ka-shifted'"
+        self.sql(self.url("postgres"), f"CREATE DATABASE {name} OWNER {user} {language}")
+        return self.url(name, user)
+
+    def url(self, database, user="admin"):
+        return f"postgresql://{user}@127.0.0.1:{self.port}/{database}"
+
+    def sql(self, url, script):
+        return self.run("psql", "-XqAt", "-v", "ON_ERROR_STOP=1", url, stdin=script)
+
+    def run(self, program, *arguments, stdin=""):
+        command = [self._programs / program, *arguments]
+        done = subprocess.run(
+            command, cwd=self._folder, user=self._user, input=stdin, capture_output=True, encoding="utf-8"
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
