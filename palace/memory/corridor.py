@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from palace.memory import locations
-from palace.memory.records import Record, timestamp
+from palace.memory.access import Access
+from palace.memory.databases import Databases
+from palace.memory.records import PROJECT, Record, timestamp
 from palace.memory.selection import Selection
-from palace.memory.sqlite import SqliteDatabase
 from palace.memory.store import Store
 from palace.workspace.errors import PalaceError
 from palace.workspace.workspace import Workspace
@@ -71,10 +71,5 @@ def reading(workspace: Record) -> Iterator[Store]:
     """A linked workspace's project memory, which refuses to be written."""
     if not Path(workspace.body).is_dir():
         raise PalaceError(f"{workspace.body} is missing. Restore it, or unlink it.")
-    other = Workspace.open(workspace.body)
-    with closing(SqliteDatabase(locations.project_file(other), _refuse_writing)) as database:
-        yield Store(database, locations.project_space(other))
-
-
-def _refuse_writing(folder: Path) -> None:
-    raise PalaceError(f"{folder} belongs to a linked workspace, which is read-only. Run Palace there.")
+    with closing(Databases(Workspace.open(workspace.body))) as theirs:
+        yield Store(theirs.shared, PROJECT, key=theirs.key_of(PROJECT), access=Access({"/": "read"}))

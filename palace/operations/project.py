@@ -123,11 +123,11 @@ class Project:
             return owner._tracker
 
     def _after_scan(self, index: Index, updated: int) -> None:
-        from palace.memory.locations import project_file
+        from palace.memory.locations import project_file, team_url
         from palace.operations.scan import save_report
 
         save_report(index, updated)
-        if updated and project_file(self.workspace).exists():
+        if updated and (team_url() or project_file(self.workspace).exists()):
             from palace.operations.knowledge import start_pending_anchors
 
             start_pending_anchors(self)

@@ -114,7 +114,7 @@ def main() -> int:
     expected, choose = expected_states(old, new), random.Random(options.seed)
     pools = {"all functions": list(old), "changed, moved or gone": [p for p in old if old[p] != new.get(p)]}
     with tempfile.TemporaryDirectory() as scratch, Project(scratch) as project:
-        tracker = Tracker(project.workspace, Finder(project.index))
+        tracker = Tracker(project.workspace, Finder(lambda: project.index))
         put_tree(options.before, Path(scratch))
         project.index.scan()
         samples, seconds = {}, []

@@ -1,6 +1,6 @@
 """Two HTTP replicas on one PostgreSQL take many writes, and the database crashes midway.
 
-python tests/benchmarks/team_load.py FOLDER_OF_POSTGRES_PROGRAMS [CLIENTS] [WRITES]
+python tests/benchmarks/team_load.py FOLDER_OF_POSTGRES_PROGRAMS [CLIENTS] [WRITES] [TOOL]
 """
 
 import http.client
@@ -22,6 +22,7 @@ from support.postgres import Cluster
 from support.repo import Repo
 
 PATIENCE_SECONDS = 60
+ARGUMENTS = {"store": {"format": "json"}, "me_memory_create": {"tree": "/project/jobs"}}
 
 
 class Result(NamedTuple):
@@ -33,9 +34,9 @@ class Result(NamedTuple):
     p99_ms: float
 
 
-def store(connection, token, text):
+def write(connection, token, tool, text):
     """The id, if the write was acknowledged."""
-    call = {"name": "store", "arguments": {"content": text, "format": "json"}}
+    call = {"name": tool, "arguments": {"content": text, **ARGUMENTS[tool]}}
     headers = {
         "Authorization": f"Bearer {token}",
         "Content-Type": "application/json",
@@ -51,7 +52,7 @@ def store(connection, token, text):
     return None if result.get("isError") else json.loads(result["content"][0]["text"])["id"]
 
 
-def load(cluster, repo, clients, writes):
+def load(cluster, repo, clients, writes, tool="store"):
     token = repo.palace("team", "token", "load", "--service").stdout.strip()
     repo.palace("team", "grant", "load", "/project", "write")
     acknowledged, waits, refusals = {}, [], []
@@ -63,7 +64,7 @@ def load(cluster, repo, clients, writes):
                 f"Job {number} waits for queue {number % 89}",
                 time.monotonic() + PATIENCE_SECONDS,
             )
-            while (started := time.monotonic()) and not (record_id := store(connection, token, text)):
+            while (started := time.monotonic()) and not (record_id := write(connection, token, tool, text)):
                 assert started < deadline, "the server did not recover"
                 refusals.append(number)
                 time.sleep(0.2)
@@ -92,10 +93,10 @@ def load(cluster, repo, clients, writes):
     return Result(len(acknowledged), len(missing), len(refusals), round(writes / seconds), median, p99)
 
 
-def main(programs, clients="32", writes="10000"):
+def main(programs, clients="32", writes="10000", tool="me_memory_create"):
     with Cluster(Path(programs)) as cluster, tempfile.TemporaryDirectory() as folder:
         os.environ.update(PALACE_MEMORY_URL=cluster.new_database(), PALACE_PROJECT="load", PALACE_HOME=folder)
-        result = load(cluster, Repo.create(Path(folder, "repo")), int(clients), int(writes))
+        result = load(cluster, Repo.create(Path(folder, "repo")), int(clients), int(writes), tool)
     print(result)
     sys.exit(result.missing > 0)
 

@@ -93,7 +93,7 @@ TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 class Checkout:
     def __init__(self, repo, project):
         self.repo, self.project, self.scans = repo, project, False
-        self._tracker = Tracker(project.workspace, Finder(project.index))
+        self._tracker = Tracker(project.workspace, Finder(lambda: project.index))
 
     def set(self, files):
         for path, content in files.items():

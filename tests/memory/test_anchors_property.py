@@ -80,7 +80,7 @@ def test_states_match_the_model(repo, suffix, seed):
     history = [first]
     write(repo, suffix, first)
     with Project(repo.root) as project:
-        tracker = Tracker(project.workspace, Finder(project.index))
+        tracker = Tracker(project.workspace, Finder(lambda: project.index))
         anchors = {key: tracker.capture(f"{f.file}.{suffix}", f.name) for key, f in first.items()}
         for _ in range(STEPS):
             undo = not history[-1] or choose.random() < 0.15

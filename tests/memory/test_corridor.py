@@ -72,7 +72,7 @@ def test_a_linked_workspace_is_read_only_and_may_go_missing(tools, other, shop):
     assert shop.git("status", "--porcelain", "--ignored") == ""
     assert tools.json("recall", query="mail other")["records"] == []
     (workspace,) = corridor.workspaces(tools.project.memory.personal)
-    with corridor.reading(workspace) as store, pytest.raises(PalaceError, match="read-only"):
+    with corridor.reading(workspace) as store, pytest.raises(PalaceError, match="have `write`"):
         store.delete([theirs])
 
     shutil.rmtree(root)

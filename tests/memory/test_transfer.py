@@ -156,7 +156,7 @@ def test_a_go_mind_palace_is_read_and_left_untouched(project, tmp_path):
 def test_clean_removes_old_traces_and_nothing_else(project, shop):
     import_data(project, EXPORT.encode(), "export")
     store = project.memory.project
-    live = sessions.start(store, "agent", "Work", "", "")
+    live = sessions.start(store, project.workspace, "agent", "Work")
     activities.log(store, live.id, "search", "tax", "", "")
     names = ("context-pack.json", "change-signal.json", "replaced/x/palace.jsonc")
     old, recent, backup = (shop.write(f".palace/outputs/{name}", "{}") for name in names)
