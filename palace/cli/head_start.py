@@ -1,4 +1,4 @@
-"""Git lists the files while Python is still loading the command that will ask for them."""
+"""Guessing from the arguments that a command will list the files, so that it can begin at once."""
 
 from contextlib import AbstractContextManager, nullcontext, suppress
 
@@ -13,11 +13,11 @@ def head_start(arguments: list[str]) -> AbstractContextManager[object]:
     if not arguments or arguments[0] not in _SWEEPING_COMMANDS or "-" in arguments:
         return nullcontext()
     from palace.workspace.discovery import locate
-    from palace.workspace.git_names import listing_early
+    from palace.workspace.early_listing import listing_early
 
     root = arguments[arguments.index("--root") + 1] if "--root" in arguments[:-1] else None
     with suppress(PalaceError, OSError):  # the command meets the same fault, and reports it
         folder, checkout = locate(root)
         if checkout:
-            return listing_early(folder)
+            return listing_early(folder, checkout)
     return nullcontext()

@@ -4,6 +4,7 @@ import sqlite3
 import time
 from dataclasses import dataclass, field
 
+from palace.workspace.early_listing import take_early_listing
 from palace.workspace.listing import SkipReason, Stamp, list_files
 from palace.workspace.reading import read_source
 from palace.workspace.workspace import Workspace
@@ -25,8 +26,8 @@ class Survey:
     @classmethod
     def take(cls, workspace: Workspace) -> "Survey":
         now = time.time_ns()
-        listing = list_files(workspace)
-        return cls(listing.stamps, listing.skipped, now)
+        listing, began = take_early_listing(workspace) or (list_files(workspace), now)
+        return cls(listing.stamps, listing.skipped, began)
 
     def distrust(self, paths: list[str]) -> None:
         """Have these files hashed, whatever their stamps say."""

@@ -35,9 +35,10 @@ class Scan:
         if survey is None:
             self._pool.warm_up()
         version = connection.execute("PRAGMA data_version").fetchone()
+        survey = survey or Survey.take(self._workspace)
         with database.writing(connection):
             # A scan that we waited for may have seen a newer tree than our survey did.
-            if survey is None or version != connection.execute("PRAGMA data_version").fetchone():
+            if version != connection.execute("PRAGMA data_version").fetchone():
                 survey = Survey.take(self._workspace)
             from_scratch = full or not database.is_current(connection)
             if from_scratch:

@@ -17,7 +17,7 @@ def git_names(folder: Path) -> list[str]:
 
 
 @contextmanager
-def listing_early(folder: Path) -> Iterator[None]:
+def names_early(folder: Path) -> Iterator[None]:
     """Start git now. Only the next `git_names` of this folder gets its answer; later ones ask again."""
     with suppress(GitError):
         _started[folder] = start_git(folder, *_COMMAND)
