@@ -1,8 +1,7 @@
 """Palace as a library. Each method returns the JSON document of the matching command, as a dictionary."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from types import TracebackType
 from typing import Any, Self
 
 import msgspec
@@ -18,32 +17,28 @@ from palace_outputs.document import Document
 
 
 class Palace:
-    """One repository. Failures raise `PalaceError`."""
+    """One repository. Failures raise `PalaceError`, and an answer has `warnings` if there are any."""
 
     def __init__(self, root: str | Path | None = None) -> None:
         self._project = Project(root)
 
     def scan(self, *, full: bool = False) -> dict[str, Any]:
         """Build or update the index."""
-        with self._project.operation() as project:
-            return _plain(scan(project, full))
+        return self._run(lambda project: scan(project, full))
 
     def explore(
         self, query: str, *, limit: int = 10, room: str | None = None, fuzzy: bool = False
     ) -> dict[str, Any]:
         """The files that best answer a query."""
-        with self._project.operation() as project:
-            return _plain(explore(project, query, limit, room, fuzzy))
+        return self._run(lambda project: explore(project, query, limit, room, fuzzy))
 
     def pack(self, goal: str, *, diff: str | None = None, max_tokens: int = 8000) -> dict[str, Any]:
         """A context pack. No file is written."""
-        with self._project.operation() as project:
-            return _plain(build_pack(project, goal, diff, max_tokens))
+        return self._run(lambda project: build_pack(project, goal, diff, max_tokens))
 
     def check(self, *, strict: bool = False, diff: str | None = None) -> dict[str, Any]:
         """Whether the index is fresh, and whether a range keeps to the guardrails."""
-        with self._project.operation() as project:
-            return _plain(check(project, strict, diff))
+        return self._run(lambda project: check(project, strict, diff))
 
     def store(
         self,
@@ -56,23 +51,15 @@ class Palace:
         tags: Sequence[str] = (),
     ) -> dict[str, Any]:
         """Remember a learning, decision or idea about a file, a symbol, a room's folder or the project."""
-        with self._project.operation() as project:
-            return _plain(
-                store_note(
-                    project,
-                    content,
-                    kind=kind,
-                    scope_path=path,
-                    symbol=symbol,
-                    confidence=confidence,
-                    tags=tags,
-                )
+        return self._run(
+            lambda project: store_note(
+                project, content, kind=kind, scope_path=path, symbol=symbol, confidence=confidence, tags=tags
             )
+        )
 
     def recall(self, query: str | None = None, *, kind: str | None = None, limit: int = 10) -> dict[str, Any]:
         """Search what has been remembered."""
-        with self._project.operation() as project:
-            return _plain(recall(project, query, kind=kind, limit=limit))
+        return self._run(lambda project: recall(project, query, kind=kind, limit=limit))
 
     def close(self) -> None:
         """End the worker processes. Leaving a `with` block does the same."""
@@ -81,12 +68,11 @@ class Palace:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
-
-def _plain(document: Document) -> dict[str, Any]:
-    plain: dict[str, Any] = msgspec.to_builtins(document)
-    return plain
+    def _run(self, operation: Callable[[Project], Document]) -> dict[str, Any]:
+        with self._project.operation() as project:
+            plain: dict[str, Any] = msgspec.to_builtins(operation(project))
+            warnings = list(project.workspace.warnings)
+        return plain | {"warnings": warnings} if warnings else plain

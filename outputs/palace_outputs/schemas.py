@@ -14,6 +14,12 @@ import msgspec
 import palace_outputs
 from palace_outputs.document import Document, Listing, Part
 
+_WARNINGS = {
+    "type": "array",
+    "items": {"type": "string"},
+    "description": "Over MCP and from Python, if there are any. Commands print them on stderr.",
+}
+
 
 def schemas() -> dict[str, dict[str, Any]]:
     """Each schema by the name of its file."""
@@ -38,6 +44,7 @@ def _schema(document: type[Part], parts: dict[str, type[Part]]) -> dict[str, Any
         for key, description in _field_docs(parts[name]) if name in parts else ():
             definition["properties"][key]["description"] = description
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **definitions.pop(document.__name__)}
+    schema["properties"]["warnings"] = _WARNINGS
     return {**schema, "$defs": definitions} if definitions else schema
 
 

@@ -69,3 +69,8 @@ def test_a_goal_that_matches_nothing_packs_entry_points(palace):
 def test_a_class_that_fits_is_one_excerpt(palace):
     file = palace.pack("Cart total checkout")["files"][0]
     assert ("Cart", 4, 15) in [(e["symbol"], e["startLine"], e["endLine"]) for e in file["excerpts"]]
+
+
+def test_the_python_api_passes_warnings_on(palace):
+    assert "shop/refund.py" in palace.store("Refunds are slow", path="shop/refnud.py")["warnings"][0]
+    assert "warnings" not in palace.check()

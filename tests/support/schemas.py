@@ -18,8 +18,9 @@ def validated(text: str) -> dict[str, Any]:
     import jsonschema
 
     document: dict[str, Any] = json.loads(text)
-    fields = set(document), set(document) - {"warnings"}  # which any MCP answer may have
-    matching = [schema for schema in committed_schemas() if set(schema["properties"]) in fields]
+    matching = [
+        schema for schema in committed_schemas() if set(schema["properties"]) == {*document, "warnings"}
+    ]
     assert matching, f"no schema has the fields {sorted(document)}; run scripts/generate.py"
     errors = [list(jsonschema.Draft202012Validator(schema).iter_errors(document)) for schema in matching]
     assert not all(errors), errors[0][0]
