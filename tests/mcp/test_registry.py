@@ -9,7 +9,6 @@ import pytest
 
 from palace.mcp import registry
 from palace.mcp.arguments import Alias
-from palace.mcp.call import ServerState
 from palace.mcp.dispatch import call_tool
 from palace.mcp.instructions import instructions
 from palace.mcp.registry import all_tools, listed_tools, tool
@@ -52,7 +51,7 @@ class Message(msgspec.Struct):
 
 
 @pytest.fixture
-def echo(monkeypatch):
+def echo(monkeypatch, tools):
     monkeypatch.setattr(registry, "_registered", {})
 
     @tool("sample", foreign=True, aliases=["repeat"])
@@ -66,7 +65,7 @@ def echo(monkeypatch):
         """Returns its arguments."""
         return [file_path, messages, order, limit]
 
-    return lambda **given: json.loads(call_tool(ServerState(None, frozenset()), "repeat", given))
+    return lambda **given: json.loads(call_tool(tools.server, "repeat", given))
 
 
 def test_spellings_defaults_and_nested_values(echo):
