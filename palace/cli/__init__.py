@@ -1,6 +1,7 @@
 """The command line: parses, calls one operation, and prints its document."""
 
 import gc
+import os
 import sys
 
 # Start-up makes this many objects, and next to no garbage. Python would look for some a hundred times.
@@ -15,7 +16,8 @@ def main() -> int:
         if sys.argv[1:2] == ["hook"] and not {"-h", "--help"}.intersection(sys.argv):
             from palace.cli.hook import run_hook
 
-            return run_hook(sys.argv[2:])
+            # It has closed what it opened, and Python's own tidying would add a tenth to its time.
+            os._exit(run_hook(sys.argv[2:]))
         from palace.cli.head_start import head_start
 
         with head_start(sys.argv[1:]):

@@ -19,13 +19,16 @@ class Databases:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._url = locations.team_url()
-        self.personal = SqliteDatabase(locations.home() / locations.FILE_NAME, locations.make_folder)
         # Per worktree, because each branch has its own notes; beside the index, because it is rebuildable.
         self.copies = SqliteDatabase(
             workspace.index_dir / "notes.db", workspace.ensure_generated, rebuildable=True
         )
         self._shared: Database | None = None
         self._lock = threading.Lock()
+
+    @cached_property
+    def personal(self) -> SqliteDatabase:
+        return SqliteDatabase(locations.home() / locations.FILE_NAME, locations.make_folder)
 
     @property
     def shared(self) -> Database:
@@ -42,7 +45,7 @@ class Databases:
         return f"{key} {self._identity}" if self._url else key
 
     def close(self) -> None:
-        for database in filter(None, (self._shared, self.personal, self.copies)):
+        for database in filter(None, (self._shared, vars(self).get("personal"), self.copies)):
             database.close()
 
     @cached_property

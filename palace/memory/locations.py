@@ -1,6 +1,5 @@
 """Where each memory file lives."""
 
-import hashlib
 import os
 from pathlib import Path
 
@@ -61,6 +60,8 @@ def vector_folder(file: Path, key: str) -> Path:
 
 
 def _digest(text: str) -> str:
+    import hashlib
+
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from palace.workspace.decoding import decode
+from palace.workspace.discovery import CONFIG_PATH
 from palace.workspace.errors import PalaceError
 from palace.workspace.files import SymlinkError, open_inside
 from palace.workspace.globs import Globs
@@ -32,7 +33,6 @@ __all__ = [
     "starter_config",
 ]
 
-CONFIG_PATH = ".palace/palace.jsonc"
 ROOMS_FOLDER = ".palace/rooms"
 MAX_CURATED_BYTES = 2 * 1024 * 1024
 

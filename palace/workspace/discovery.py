@@ -7,6 +7,7 @@ from typing import NamedTuple
 from palace.workspace.errors import PalaceError
 
 PALACE_FOLDER = ".palace"
+CONFIG_PATH = f"{PALACE_FOLDER}/palace.jsonc"
 _MAX_POINTER_BYTES = 8192
 
 

@@ -67,11 +67,9 @@ def _list_and_leave(root: Path, checkout: Checkout, writer: int) -> None:
             from palace.workspace.workspace import Workspace
 
             workspace = Workspace(root, checkout)
-            _ = workspace.config  # whose warnings the parent finds too
-            known = len(workspace.warnings)
             listing = list_files(workspace)
         # The parent would never hear of a warning, so it is left to list for itself.
-        if len(workspace.warnings) == known:
+        if not workspace.warnings:
             skipped = {path: reason.value for path, reason in listing.skipped.items()}
             with open(writer, "wb") as pipe:
                 pipe.write(marshal.dumps((began, listing.stamps, skipped)))

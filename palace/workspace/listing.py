@@ -5,10 +5,10 @@ Every command runs this, so the loop over files uses plain strings and one `lsta
 
 import os
 import stat
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from palace.workspace.discovery import PALACE_FOLDER, checkout_at
+from palace.workspace.discovery import CONFIG_PATH, PALACE_FOLDER, checkout_at
 from palace.workspace.files import lstat_inside
 from palace.workspace.git import GitError, run_git, split_nul
 from palace.workspace.git_names import git_names
@@ -26,15 +26,18 @@ _INT64_MAX = 2**63 - 1
 _NEVER_ENTERED = {"", "..", ".git", PALACE_FOLDER}
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     stamps: dict[str, Stamp]
     skipped: dict[str, SkipReason]
 
 
 def list_files(workspace: Workspace) -> Listing:
     """The files that git tracks or would add, less the excluded and the do-not-touch."""
-    lister = _Lister(workspace, workspace.config.exclude, workspace.guardrails.do_not_touch_globs)
+    # Most projects have no config, and its parser takes half as long to load as this takes to run.
+    if os.path.lexists(workspace.root / CONFIG_PATH):
+        lister = _Lister(workspace, workspace.config.exclude, workspace.guardrails.do_not_touch_globs)
+    else:
+        lister = _Lister(workspace, (), ())
     lister.add_tree("")
     return lister.listing
 

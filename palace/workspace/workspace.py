@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from palace.workspace.discovery import PALACE_FOLDER, Checkout, enclosing_checkout, locate
 from palace.workspace.errors import PalaceError
 from palace.workspace.files import write_atomically, write_failure
-from palace.workspace.guardrails import Guardrails
 from palace.workspace.spellings import root_relative
 
 if TYPE_CHECKING:
     from palace.workspace.config import Config, CuratedRoom
+    from palace.workspace.guardrails import Guardrails
 
 
 class Workspace:
@@ -55,6 +55,8 @@ class Workspace:
 
     @cached_property
     def guardrails(self) -> Guardrails:
+        from palace.workspace.guardrails import Guardrails
+
         return Guardrails.of(self.config)
 
     @property
