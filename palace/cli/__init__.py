@@ -10,6 +10,13 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 def main() -> int:
     """Run the program, and return its exit code."""
+    if os.name == "posix" and sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
+        # Names of files are UTF-8 in git and in our answers. Only a new interpreter can read them so.
+        os.execve(
+            sys.executable,
+            [sys.executable, "-X", "utf8", *sys.orig_argv[1:]],
+            os.environ | {"PYTHONUTF8": "1"},
+        )
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Imported here so that Ctrl-C during start-up is as quiet as it is later.
     try:

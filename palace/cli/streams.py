@@ -6,8 +6,10 @@ import sys
 from contextlib import suppress
 from typing import Literal, TextIO
 
+from palace.workspace.errors import PalaceError
 from palace_outputs.phrases import visible
 
+_MAX_PIPED_BYTES = 8_000_000
 _LABEL_COLORS = {"error": "31", "warning": "33"}
 
 
@@ -45,5 +47,11 @@ def complain(label: Literal["error", "warning"], message: str) -> None:
 
 def text_argument(argument: str) -> str:
     """The argument as valid Unicode, or standard input if it is `-`."""
-    raw = sys.stdin.buffer.read() if argument == "-" else argument.encode(errors="surrogateescape")
+    raw = (
+        sys.stdin.buffer.read(_MAX_PIPED_BYTES + 1)
+        if argument == "-"
+        else argument.encode(errors="surrogateescape")
+    )
+    if len(raw) > _MAX_PIPED_BYTES:
+        raise PalaceError("Standard input holds far more than any query or note. Shorten it.")
     return raw.decode("utf-8-sig", errors="replace").strip()

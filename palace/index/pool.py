@@ -22,8 +22,8 @@ from palace.index.records import Job, Outcome, SkippedFile
 from palace.workspace.errors import PalaceError
 from palace.workspace.reading import hash_file
 from palace.workspace.skips import SkipReason
+from palace_scanners.time_limit import SECONDS as PARSE_SECONDS
 
-PARSE_SECONDS = 20.0
 MAX_WORKERS = 8
 FILES_PER_WORKER = 40
 """With fewer files than this, another process costs more than it saves."""

@@ -7,6 +7,7 @@ from palace.memory.records import PROJECT
 from palace.operations.project import Project
 from palace.workspace.errors import PalaceError
 
+MAX_REQUEST_BYTES = 8_000_000
 Format = Literal["markdown", "json"]
 State = TypeVar("State")
 

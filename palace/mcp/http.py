@@ -8,13 +8,13 @@ from collections.abc import Sequence
 import uvicorn
 from mcp.server.transport_security import TransportSecuritySettings
 
+from palace.mcp.call import MAX_REQUEST_BYTES
 from palace.mcp.gate import Gate
 from palace.mcp.registry import listed_tools
 from palace.mcp.server import create_server
 from palace.operations.project import Project
 from palace.workspace.errors import PalaceError
 
-MAX_REQUEST_BYTES = 8_000_000
 _SECONDS_TO_FINISH = 10
 
 

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from typing import NoReturn, TextIO
+from typing import Any, NoReturn, TextIO
 
 _SECONDS_TO_CLOSE = 3
 
@@ -24,12 +24,14 @@ def serve_stdio(root: str | None, groups: Sequence[str], spaces: Sequence[str]) 
     import anyio
     from mcp.server.stdio import stdio_server
 
+    from palace.mcp.requests import Wire
     from palace.mcp.server import create_server
 
     server = create_server(project, listed, spaces)
 
     async def serve() -> None:
-        async with stdio_server(stdout=anyio.wrap_file(wire)) as (incoming, outgoing):
+        both_ways: Any = Wire(wire)
+        async with stdio_server(both_ways, both_ways) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     # Otherwise each full collection walks the SDK's many objects, in the middle of some answer.

@@ -7,6 +7,7 @@ from palace.workspace.errors import PalaceError
 
 MAX_CHARACTERS = 100_000
 MAX_CONVERSATION_CHARACTERS = 2_000_000
+MAX_DEPTH = 32
 
 
 def admit(record: Record) -> None:
@@ -38,9 +39,11 @@ def admit_text(text: str, limit: int = MAX_CHARACTERS) -> None:
         )
 
 
-def _texts(value: object) -> Iterator[str]:
+def _texts(value: object, depth: int = 0) -> Iterator[str]:
+    if depth > MAX_DEPTH + 1:
+        raise PalaceError(f"The meta is nested more than {MAX_DEPTH} deep. Nothing was stored: flatten it.")
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
+        for item in (*value, *value.values()) if isinstance(value, dict) else value:
+            yield from _texts(item, depth + 1)

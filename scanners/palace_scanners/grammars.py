@@ -8,6 +8,7 @@ from typing import NamedTuple
 import tree_sitter
 
 from palace_scanners.languages import Language
+from palace_scanners.time_limit import ParseTimeoutError, deadline, is_overdue
 
 QUERY_FOLDER = Path(__file__).parent / "queries"
 
@@ -23,10 +24,20 @@ class Grammar(NamedTuple):
     """What each pattern says with `#set!`."""
 
     def parse(self, source: bytes) -> tree_sitter.Tree:
-        return tree_sitter.Parser(self.language).parse(source)
+        parser = tree_sitter.Parser(self.language)
+        if deadline.get():
+            # A trial whose text ends when time is up. Its tree is no use, as every node would call back.
+            parser.parse(lambda start, _: b"" if is_overdue() else source[start : start + _CHUNK_BYTES])
+        if is_overdue():
+            raise ParseTimeoutError
+        return parser.parse(source)
 
     def matches(self, tree: tree_sitter.Tree) -> list[tuple[int, Captures]]:
-        return tree_sitter.QueryCursor(self.query).matches(tree.root_node)
+        cursor, root = tree_sitter.QueryCursor(self.query), tree.root_node
+        found = cursor.matches(root, progress_callback=is_overdue) if deadline.get() else cursor.matches(root)
+        if is_overdue():
+            raise ParseTimeoutError
+        return found
 
 
 @functools.cache

@@ -39,7 +39,9 @@ class Repo:
         self.git("commit", "-q", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD")
 
-    def palace(self, *args: str, stdin: str | None = None, code: int = 0) -> subprocess.CompletedProcess[str]:
+    def palace(
+        self, *args: str, stdin: str | None = None, code: int | None = 0
+    ) -> subprocess.CompletedProcess[str]:
         done = subprocess.run(
             [*PALACE, *args],
             cwd=self.root,
@@ -48,8 +50,8 @@ class Repo:
             encoding="utf-8",
             timeout=120,
         )
-        assert "Traceback" not in done.stderr, done.stderr
-        assert done.returncode == code, f"exit code {done.returncode}\n{done.stdout}\n{done.stderr}"
+        assert "Traceback" not in done.stderr and "bug in Palace" not in done.stderr, done.stderr
+        assert code in (None, done.returncode), f"exit code {done.returncode}\n{done.stdout}\n{done.stderr}"
         return done
 
     def json(self, *args: str, stdin: str | None = None, code: int = 0) -> dict[str, Any]:

@@ -1,0 +1,76 @@
+"""Standard input as lines for the SDK: none too large, and no end while answers are about to be ready."""
+
+import json
+import re
+import sys
+from collections.abc import AsyncIterator
+from typing import TextIO
+
+import anyio
+import anyio.to_thread
+
+from palace.mcp.call import MAX_REQUEST_BYTES
+
+SECONDS_TO_FINISH = 2
+"""For requests that were piped in. A client that has really gone delays the exit no longer than this."""
+_INVALID_REQUEST = -32600
+_ID = re.compile(rb'"id"\s*:\s*(\d{1,18}|"[\w.:-]{1,100}")')
+
+
+class Wire:
+    """Stands in for both of the SDK's files, and counts the requests that are still unanswered."""
+
+    def __init__(self, output: TextIO) -> None:
+        self._output = output
+        self._unanswered: set[str] = set()
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        while line := await _read_line():
+            if len(line) > MAX_REQUEST_BYTES:
+                await self._refuse(line)
+                continue
+            if request_id := _id_of(line, "method"):
+                self._unanswered.add(request_id)
+            yield line.decode("utf-8-sig", "replace")
+        with anyio.move_on_after(SECONDS_TO_FINISH):
+            while self._unanswered:
+                await anyio.sleep(0.01)
+
+    async def write(self, text: str) -> None:
+        await anyio.to_thread.run_sync(self._send, text)
+        self._unanswered.discard(_id_of(text, "result", "error"))
+
+    async def flush(self) -> None:
+        """`write` has."""
+
+    def _send(self, text: str) -> None:
+        self._output.write(text)
+        self._output.flush()
+
+    async def _refuse(self, start: bytes) -> None:
+        end = start
+        while not end.endswith(b"\n") and (more := await _read_line()):
+            end = more
+        # Clients write the id before the arguments or after them.
+        found = _ID.search(start[:200]) or _ID.search(end[-200:])
+        error = {
+            "code": _INVALID_REQUEST,
+            "message": f"The request is over {MAX_REQUEST_BYTES // 10**6} MB. Split it.",
+        }
+        await self.write(
+            json.dumps({"jsonrpc": "2.0", "id": found and json.loads(found[1]), "error": error}) + "\n"
+        )
+
+
+async def _read_line() -> bytes:
+    return await anyio.to_thread.run_sync(
+        sys.stdin.buffer.readline, MAX_REQUEST_BYTES + 1, abandon_on_cancel=True
+    )
+
+
+def _id_of(line: str | bytes, *with_one_of: str) -> str:
+    try:
+        message = json.loads(line)
+        return repr(message["id"]) if any(key in message for key in with_one_of) else ""
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return ""

@@ -1,0 +1,27 @@
+"""A limit on parsing, for callers that are not a worker process, which could simply be ended."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+SECONDS = 20.0
+deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+
+
+class ParseTimeoutError(Exception):
+    def __str__(self) -> str:
+        return f"parsing it took over {SECONDS:g} s"
+
+
+@contextmanager
+def time_limit() -> Iterator[None]:
+    before = deadline.set(time.monotonic() + SECONDS)
+    try:
+        yield
+    finally:
+        deadline.reset(before)
+
+
+def is_overdue(*_: object) -> bool:
+    return (until := deadline.get()) is not None and time.monotonic() > until
