@@ -11,6 +11,7 @@ from palace_scanners.languages import Language
 from palace_scanners.time_limit import ParseTimeoutError, deadline, is_overdue
 
 QUERY_FOLDER = Path(__file__).parent / "queries"
+_CHUNK_BYTES = 4096
 
 Captures = dict[str, list[tree_sitter.Node]]
 Settings = dict[str, str | None]
