@@ -52,7 +52,9 @@ class WakeUp(Brief, kw_only=True):
     def view(self) -> Iterator[Block]:
         yield Text("Started. sessionId: ", name(self.session_id))
         if self.resumed:
-            yield Text("You accepted handoff ", name(self.resumed), ".")
+            yield Text(
+                "You accepted handoff ", name(self.resumed), ". End with outcome success to complete it."
+            )
         yield from self._sections()
 
     def footnotes(self) -> Iterator[Block]:

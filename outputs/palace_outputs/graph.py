@@ -40,11 +40,14 @@ class CallMap(Listing, kw_only=True):
     """Other definitions of the same name."""
     unattributed: int
     """Calls of this name on receivers of unknown type, too uncertain to list even as guesses."""
+    mentions: list[Link]
+    """For a function with no callers, the lines that name it without calling it, by their text alone."""
 
     def view(self) -> Iterator[Block]:
         yield Heading(name(self.symbol), " in " * bool(self.symbol), name(f"{self.path}:{self.line}"))
         if self.direction != "down":
             yield from _section("Callers", self.callers, always="callers" not in self.omitted)
+        yield from _section("Named without a call, perhaps as a callback", self.mentions)
         if self.unattributed:
             yield Text(
                 dim(f"Not listed: {counted(self.unattributed, 'call')} of this name on unknown types.")
@@ -78,7 +81,7 @@ class Impact(Listing, kw_only=True):
         yield from labelled_names("Rooms", self.rooms)
         yield from dependents_view(self.dependents)
         if not self.dependents and "dependents" not in self.omitted:
-            yield Text("Nothing in the repository depends on it.")
+            yield Text("No other file depends on it.")
 
 
 class Import(Part, kw_only=True):

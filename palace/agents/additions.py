@@ -20,6 +20,7 @@ The `palace` MCP server is this repository's code index, and the memory that its
 
 - Begin with `session_start` and read its brief. Call `explore_context` with the task before reading files.
 - Before editing a file, call `context_auto_inject` for its notes, past failures and guardrails.
+- `session_log` each edit, so that other agents are warned.
 - `store` what you learned or decided, and finish with `session_end`.
 - Without MCP, use `palace explore "the task" --full`, `palace brief FILE` and `palace store "a note"`."""
 

@@ -98,6 +98,9 @@ def _index(project: Project) -> Iterator[Result]:
     if report.fresh:
         yield "ok", "Fresh.", None
         return
+    if heals and not report.scan_id:
+        yield "ok", "None is usable yet. The next question builds it.", None
+        return
     changed = counted(len(report.changes), "file") if report.changes else "the settings"
     detail = f"Stale: {changed} changed." if report.scan_id else "There is no usable index."
     if heals:
@@ -115,7 +118,9 @@ def _semantic() -> Iterator[Result]:
     try:
         yield "ok", f"Installed, for the model {chosen_model()}.", None
     except NoMeaningError as reason:
-        remedy = "To search by meaning, install `code-palace[semantic]` and leave PALACE_MODEL unset."
+        remedy = (
+            "To search by meaning, install `.[semantic]` from Palace's clone and leave PALACE_MODEL unset."
+        )
         yield "ok", f"Memory is searched by keywords, because {reason}.", remedy
 
 

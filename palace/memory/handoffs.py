@@ -80,7 +80,8 @@ def settle(store: Store, session: Record, outcome: str, summary: str, remaining:
     """What the end of a session does to its handoffs. Returns those that it changed or made."""
     held = held_by(store, session)
     if not held:
-        context = "\n".join(filter(None, (session.body and f"Goal: {session.body}", summary)))
+        parts = (session.body and f"Goal: {session.body}", summary and f"So far: {summary}")
+        context = "; ".join(filter(None, parts))
         return [create(store, remaining, session, context=context)] if remaining.strip() else []
     edited = activities.edited_files(store, session)
     settled = []

@@ -11,15 +11,17 @@ from palace.retrieval.definitions import Definition, definitions_in, definitions
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.impact import file_dependents, symbol_dependents, tests_for
 from palace.retrieval.graph.links import caller_link, definition_link
+from palace.retrieval.graph.mentions import mentions
 from palace.retrieval.graph.walks import MAX_DEPTH, Walk
 from palace.workspace.cochange import changed_together
 from palace.workspace.errors import PalaceError
 from palace.workspace.secrets import mask_secrets
-from palace_outputs.graph import CallMap, Dependencies, Dependent, Impact, Import
+from palace_outputs.graph import CallMap, Dependencies, Dependent, Impact, Import, Link
 from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS
 from palace_scanners.languages import BY_NAME
 
 Direction = Literal["up", "down", "both"]
+MAX_MENTIONS = 10
 
 
 def call_map(
@@ -50,7 +52,13 @@ def call_map(
         def via(origin: Definition) -> str:
             return "" if origin in named[:1] else origin.symbol.qualified
 
-        omitted = {"others": len(others) - MAX_OTHERS, "branches": walk.unfollowed}
+        uncalled = named and direction != "down" and not up and named[0].symbol.kind in CALLABLE_KINDS
+        mentioned = list(mentions(index, named[0])) if uncalled else []
+        omitted = {
+            "others": len(others) - MAX_OTHERS,
+            "mentions": len(mentioned) - MAX_MENTIONS,
+            "branches": walk.unfollowed,
+        }
         return CallMap(
             symbol=mask_secrets(named[0].symbol.qualified) if named else "",
             path=home.path,
@@ -62,6 +70,7 @@ def call_map(
             subtypes=[definition_link(derived) for start in named[:1] for derived in graph.subtypes(start)],
             others=[definition_link(other) for other in others[:MAX_OTHERS]],
             unattributed=walk.unattributed,
+            mentions=[Link(symbol="", path=at.path, line=line) for at, line in mentioned[:MAX_MENTIONS]],
             omitted={name: count for name, count in omitted.items() if count > 0},
         )
 

@@ -1,6 +1,7 @@
 """Lines of code as they appear in answers: from the working tree, with secrets masked."""
 
 import functools
+import re
 from collections.abc import Callable
 
 from palace.index.reader import FileEntry, Index
@@ -13,11 +14,22 @@ from palace_scanners.terms import terms_of
 MAX_SHOWN_LINE = 1000
 """A window avoids longer lines, which are data rather than code."""
 MAX_QUICK_TERMS = 12
+_OPENING_COMMENT = re.compile(r"(?:/\*(?:[^*]|\*(?!/))*\*/[ \t]*\n|(?:(?://|#(?![a-z\[])).*\n)+)\n+")
+_LICENCE = re.compile(r"(?im)^[/*# \t]*(?:copyright\b|spdx-license-identifier|licensed (?:to|under)\b)")
+_LICENCE_TERMS = frozenset(terms_of("copyright license licence spdx"))
 
 
 def excerpt_of(index: Index, file: FileEntry, symbol: str, start: int, end: int) -> Excerpt:
     content = masked_lines(index.lines(file), start, end, file.path)
     return Excerpt(symbol=mask_secrets(symbol), start_line=start, end_line=end, content=content)
+
+
+def licence_length(lines: list[str], weights: Weights) -> int:
+    """How many of a file's first lines are a licence notice, unless the query is about one."""
+    opening = _OPENING_COMMENT.match("\n".join(lines) + "\n")
+    if opening and _LICENCE.search(opening[0]) and _LICENCE_TERMS.isdisjoint(weights):
+        return opening[0].count("\n")
+    return 0
 
 
 def best_window(lines: list[str], start: int, end: int, size: int, weights: Weights) -> tuple[int, int]:

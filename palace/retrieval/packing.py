@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from palace.index.reader import FileEntry
 from palace.retrieval.evidence import Evidence
-from palace.retrieval.excerpts import best_window, excerpt_of, join_whole_types
+from palace.retrieval.excerpts import best_window, excerpt_of, join_whole_types, licence_length
 from palace.retrieval.pieces import Piece
 from palace.workspace.errors import PalaceError
 from palace.workspace.secrets import mask_secrets
@@ -102,6 +102,9 @@ class Packer:
 
     def _excerpt(self, piece: Piece, available: int, *, may_cut: bool) -> Excerpt | None:
         index, start, end = self.evidence.index, piece.chunk.start_line, piece.chunk.end_line
+        if start == 1 and not piece.symbol and not piece.focus:
+            notice = licence_length(index.lines(piece.file)[:end], self.evidence.weights)
+            start += notice if notice < end else 0
         for size in (end - start + 1, *(WINDOW_SIZES if may_cut else ())):
             if size > available or size > end - start + 1:  # a line costs at least a token
                 continue

@@ -24,7 +24,7 @@ Depth = Annotated[int, "Steps to follow.", Meta(ge=1)]
     listed=True,
     read_only=True,
     max_tokens=8000,
-    advice="call it first for a task, before reading files.",
+    advice="call it before you read any file.",
 )
 def explore_context(
     call: Call,
