@@ -33,7 +33,11 @@ class ServerState:
             raise PalaceError(
                 f"This server has no space {str(space)[:80]!r}. Use {' or '.join(self.spaces)}."
             )
-        return replace(self, project=self.project.seen_as(self.project.view._replace(space=space)))
+        # Beside a project's own space, `/` in a shared one must not open that project's code.
+        view = self.project.view._replace(
+            space=space, code_space=PROJECT if PROJECT in self.spaces else space
+        )
+        return replace(self, project=self.project.seen_as(view))
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from palace.memory import hook_sessions, sessions
 from palace.memory.sql import UnreachableError
 from palace.workspace.errors import PalaceError
 
+_LISTED = 10
+
 
 @dataclass
 class _Current:
@@ -29,7 +31,11 @@ def current_session(call: Call) -> str | None:
 def required_session(call: Call, given: str | None) -> str:
     if session_id := given or current_session(call):
         return session_id
-    problem = "You have no live session, or several" if call.project.view.principal else "No session is open"
+    who = call.project.view.principal
+    if who and (live := sessions.live_of(call.project.memory.project, who.name, _LISTED)):
+        choices = ", ".join(f"{each.id} ({sessions.agent_of(each)})" for each in live)
+        raise PalaceError(f"You have several live sessions. Give your own as `sessionId`: {choices}.")
+    problem = "You have no live session" if who else "No session is open"
     raise PalaceError(f"{problem}. Call `session_start`, or give `sessionId`.")
 
 
@@ -50,6 +56,6 @@ def heartbeat(server: ServerState, named: str | None) -> None:
 
 def _own_session(server: ServerState) -> str | None:
     if principal := server.project.view.principal:
-        session = sessions.only_live_one_of(server.project.memory.project, principal.name)
-        return session.id if session else None
+        live = sessions.live_of(server.project.memory.project, principal.name, 2)
+        return live[0].id if len(live) == 1 else None
     return server.kept(_Current).session_id

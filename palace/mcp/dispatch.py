@@ -11,6 +11,7 @@ import msgspec
 from palace.mcp.arguments import bind
 from palace.mcp.call import Call, Format, ServerState
 from palace.mcp.current_session import heartbeat
+from palace.mcp.places import without_places
 from palace.mcp.registry import ANSWER_TOKENS, Tool, find_tool
 from palace.mcp.warnings import affordable, with_warnings
 from palace.workspace.errors import PalaceError
@@ -32,9 +33,8 @@ def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> st
     document = tool.function(call, **values)
     assert isinstance(document, Document), f"{name} must return a document"
     # Warnings speak of the checkout's files.
-    if server.project.sees_code and (
-        warnings := affordable(server.project.workspace.warnings, call.max_tokens)
-    ):
+    told = [without_places(server.project, each) for each in server.project.workspace.warnings]
+    if server.project.sees_code and (warnings := affordable(told, call.max_tokens)):
         # Where there is no room for both, the answer matters more.
         with suppress(PalaceError):
             again = (lambda smaller: tool.function(smaller, **values)) if tool.read_only else None

@@ -15,6 +15,7 @@ from palace.mcp.call import ServerState
 from palace.mcp.dispatch import call_tool
 from palace.mcp.gate import PRINCIPAL
 from palace.mcp.instructions import instructions
+from palace.mcp.places import without_places
 from palace.mcp.progress import ProgressReporter
 from palace.mcp.prompts import PROMPTS, prompt_text
 from palace.mcp.registry import Tool
@@ -84,7 +85,8 @@ class _Handlers:
             text = str(error)
         except Exception as error:
             _log.exception("%s failed", params.name)
-            text = f"{params.name} met a bug in Palace: {error!r}. The server's log has the details."
+            cause = type(error).__name__ if self._over_http else repr(error)
+            text = f"{params.name} met a bug in Palace: {cause}. The server's log has the details."
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
 
     async def list_prompts(self, _context: Context, _params: object) -> types.ListPromptsResult:
@@ -147,6 +149,8 @@ class _Handlers:
                 project.progress = reporter
                 try:
                     return answer(state)
+                except (PalaceError, OSError) as error:
+                    raise PalaceError(without_places(project, str(error))) from error
                 finally:
                     project.progress = None
                     self._log_new_warnings()

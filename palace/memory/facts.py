@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from palace.memory.records import Record, timestamp
+from palace.memory.records import FACT, Record, timestamp
 from palace.memory.selection import Selection
 from palace.memory.store import Store
 from palace.memory.times import instant, plain
 from palace.workspace.errors import PalaceError
 
-FACT = "fact"
 FACTS_PATH = "/project/facts"
 
 

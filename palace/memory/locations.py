@@ -1,6 +1,7 @@
 """Where each memory file lives."""
 
 import os
+import re
 from pathlib import Path
 
 from palace.memory.records import PROJECT
@@ -73,4 +74,6 @@ def team_url() -> str:
 def team_address() -> str:
     """The URL without its user, password and options."""
     scheme, separator, rest = team_url().partition("://")
-    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}" if separator else ""
+    # Options come off first, since a password among them may hold an @.
+    address = re.split(r"\?\w+=", rest)[0].rpartition("@")[2].partition("?")[0]
+    return f"{scheme}://{address}" if separator else ""

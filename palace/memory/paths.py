@@ -24,9 +24,9 @@ def shared_path(workspace: Workspace, spelling: str) -> str:
     return workspace.relative(spelling)
 
 
-def shared_file(workspace: Workspace, spelling: str) -> str:
-    """A file, which need not exist yet."""
+def shared_file(workspace: Workspace, spelling: str, *, sees_code: bool = True) -> str:
+    """A file, which need not exist yet. Only a caller who may read the code is told that it is a folder."""
     path = shared_path(workspace, spelling)
-    if not path.strip() or os.path.isdir(workspace.root / path):
+    if not path.strip() or (sees_code and os.path.isdir(workspace.root / path)):
         raise PalaceError(f"{spelling!r} is a folder, not a file. Give the path of one file.")
     return path

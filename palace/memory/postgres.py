@@ -15,7 +15,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 
 from palace.memory import postgres_schema
-from palace.memory.sql import NAME_TAKEN, Condition, Dialect, UnreachableError, json_text
+from palace.memory.sql import NAME_TAKEN, NOT_UNICODE, Condition, Dialect, UnreachableError, json_text
 from palace.workspace.errors import PalaceError
 
 Connection = psycopg.Connection[Any]
@@ -29,6 +29,10 @@ _DEFAULTS = {
     "keepalives_idle": 10,
     "application_name": "palace",
 }
+_BAD_URL = (
+    "PALACE_MEMORY_URL can't be read. Write postgresql://USER@HOST/DATABASE, "
+    "with the password in ~/.pgpass or percent-encoded."
+)
 # A laptop that sleeps in a transaction must not hold the team's lock, and a commit must be on the disk.
 _SESSION = """
 SET search_path = palace, public; SET lock_timeout = '60s'; SET idle_in_transaction_session_timeout = '30s';
@@ -60,10 +64,11 @@ class PostgresDatabase:
             self._options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url, client_encoding="utf8")
         except psycopg.Error:
             # Its message would repeat the password.
-            raise PalaceError(
-                "PALACE_MEMORY_URL can't be read. Write postgresql://USER@HOST/DATABASE."
-            ) from None
+            raise PalaceError(_BAD_URL) from None
         host, port, name = (self._options.get(key) for key in ("host", "port", "dbname"))
+        # A bare @ or / in a password puts the rest of it in these, which messages repeat.
+        if "@" in f"{host}{name}" or (port or "").strip("0123456789,"):
+            raise PalaceError(_BAD_URL)
         self.name = f"postgresql://{host or ''}{f':{port}' if port else ''}/{name or ''}"
         self._idle: list[Connection] = []
         self._slots = threading.Semaphore(MAX_CONNECTIONS)
@@ -132,7 +137,7 @@ class PostgresDatabase:
                 connection, was_idle = self._connection()
                 try:
                     cursor = connection.execute(sql, arguments)
-                except psycopg.Error:
+                except (psycopg.Error, UnicodeEncodeError):
                     is_dead = connection.closed
                     self._give_back(connection)
                     if not (was_idle and is_dead):
@@ -175,8 +180,19 @@ class PostgresDatabase:
             yield
         except psycopg.errors.UniqueViolation as error:
             raise PalaceError(NAME_TAKEN) from error
+        except UnicodeEncodeError as error:
+            raise PalaceError(NOT_UNICODE) from error
+        except psycopg.errors.ProgramLimitExceeded as error:
+            raise PalaceError(
+                "A name or a path is too long for PostgreSQL to index. "
+                "Nothing was changed: keep it under 2,000 bytes."
+            ) from error
         except psycopg.Error as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".")
+            if isinstance(error, psycopg.errors.UntranslatableCharacter) or "NUL (0x00)" in cause:
+                raise PalaceError(
+                    "The text holds a NUL character, which PostgreSQL can't. Nothing was changed: remove it."
+                ) from error
             # Class 08 is the connection, and 57 a shutdown.
             if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08")[:2] in ("08", "57"):
                 raise UnreachableError(
@@ -184,7 +200,8 @@ class PostgresDatabase:
                     "Check the server and PALACE_MEMORY_URL."
                 ) from error
             raise PalaceError(
-                f"Can't use the memory in {self.name}: {cause}. Nothing was changed."
+                f"Can't use the memory in {self.name}: {cause}. Nothing was changed. "
+                "Try again, and if it persists tell whoever runs the database."
             ) from error
 
 

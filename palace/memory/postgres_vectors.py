@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from palace.memory.link_store import NO_LIMIT
 from palace.memory.sql import Database, UnreachableError
 from palace.semantic.availability import NoMeaningError
 from palace.workspace.errors import PalaceError
@@ -61,7 +62,7 @@ class PostgresShelf:
         sql = (
             "SELECT id, 1 - (embedding <=> ?::vector) FROM vectors WHERE shelf = ? ORDER BY 2 DESC, 1 LIMIT ?"
         )
-        return dict(self._database.rows(sql, [_literal(vector), self._name, count]))
+        return dict(self._database.rows(sql, [_literal(vector), self._name, min(count, NO_LIMIT)]))
 
     def clear(self) -> None:
         with self._database.transaction(key=self._name):

@@ -13,6 +13,7 @@ COPIES = "copies"
 
 NOTES_PATH = "/project/notes"
 NOTES_FOLDER = ".palace/notes"
+FACT = "fact"
 NOTE_KINDS = ("learning", "decision", "idea")
 UNSEARCHED_KINDS = ("session", "activity", "workspace")
 UNRECALLED_KINDS = (*UNSEARCHED_KINDS, "conversation")

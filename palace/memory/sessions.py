@@ -73,14 +73,14 @@ def live(store: Store, but: str | None = None) -> list[Record]:
     return [session for session in store.find(live_selection(), "updated") if session.id != but]
 
 
-def only_live_one_of(store: Store, principal: str) -> Record | None:
-    found = store.find(replace(live_selection(), meta={"principal": principal}), "updated", 2)
-    return found[0] if len(found) == 1 else None
+def live_of(store: Store, principal: str, limit: int) -> list[Record]:
+    return store.find(replace(live_selection(), meta={"principal": principal}), "updated", limit)
 
 
 def keep_alive(store: Store, session_id: str) -> None:
     """Revives an expired session too. It writes at most once a minute, and doesn't queue behind a writer."""
     session = store.get(session_id)
-    if session and session.status == ACTIVE and session.updated_at < timestamp(HEARTBEAT):
+    is_open = session and (session.kind, session.status) == (SESSION, ACTIVE)
+    if session and is_open and session.updated_at < timestamp(HEARTBEAT):
         with store.database.impatient():
             store.touch([session.id], "updated_at")

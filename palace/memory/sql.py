@@ -6,11 +6,13 @@ from typing import Any, Protocol
 
 import msgspec
 
+from palace.memory.records import FACT, timestamp
 from palace.memory.selection import Selection
 from palace.workspace.errors import PalaceError
 
 Condition = tuple[str, list[object]]
 NAME_TAKEN = "A record with that id or name exists already. Choose another."
+NOT_UNICODE = "The text is not valid Unicode. Nothing was changed: send it as UTF-8."
 
 
 class UnreachableError(PalaceError):
@@ -52,7 +54,10 @@ class Database(Protocol):
 
 
 def json_text(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    try:
+        return msgspec.json.encode(value).decode()
+    except UnicodeEncodeError as error:
+        raise PalaceError(NOT_UNICODE) from error
 
 
 def all_of(*conditions: Condition) -> Condition:
@@ -69,12 +74,15 @@ def selected(s: Selection, dialect: Dialect) -> list[Condition]:
     """Of the record `r`."""
     one_scope = s.scope is not None and not s.scope.endswith(":")
     kind = f"{dialect.unindexed * (one_scope or s.ids is not None)}r.kind"
+    has_facts = FACT not in s.not_kinds and (not s.kinds or FACT in s.kinds)
     conditions: list[tuple[object, str, list[object]]] = [
         (s.ids is not None, f"r.id {dialect.among}", [dialect.listed(s.ids or ())]),
         (s.kinds, f"{kind} IN ({_marks(s.kinds)})", list(s.kinds)),
         (s.not_kinds, f"r.kind NOT IN ({_marks(s.not_kinds)})", list(s.not_kinds)),
         (s.statuses, f"r.status IN ({_marks(s.statuses)})", list(s.statuses)),
         (s.live, "r.live = 1", []),
+        # An end that was given in advance passes without any write.
+        (s.live and has_facts, "(r.valid_to IS NULL OR r.kind != ? OR r.valid_to > ?)", [FACT, timestamp()]),
         (one_scope, f"{dialect.unindexed * (s.ids is not None)}r.scope = ?", [s.scope]),
         (s.scope and not one_scope, "substr(r.scope, 1, ?) = ?", [len(s.scope or ""), s.scope]),
         (s.path is not None, "r.path = ?", [s.path]),

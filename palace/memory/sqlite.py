@@ -9,10 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from palace.memory import sqlite_schema
-from palace.memory.sql import NAME_TAKEN, Dialect
+from palace.memory.sql import NAME_TAKEN, NOT_UNICODE, Dialect
 from palace.workspace.errors import PalaceError
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_RECOVERY = (
+    "It was left as it is. Stop Palace's servers, move it aside with any -wal and -shm file beside it, "
+    "then `palace import` your last export. Without one, `sqlite3 FILE .recover` prints what is left."
+)
 
 
 class DiscardedError(PalaceError):
@@ -34,6 +38,7 @@ class SqliteDatabase:
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
         self._is_on_disk = False
+        self._is_frozen = False
 
     def rows(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]:
         with self._lock, self._explained():
@@ -64,6 +69,12 @@ class SqliteDatabase:
             finally:
                 self.rows(f"PRAGMA busy_timeout = {sqlite_schema.BUSY_SECONDS * 1000}")
 
+    def verify(self) -> None:
+        """Reads every page, which finds the damage that ordinary queries pass by."""
+        with self._explained():
+            if self.rows("PRAGMA quick_check(1)") != [("ok",)]:
+                raise PalaceError(f"The memory in {self.file} is damaged. {_RECOVERY}")
+
     def remove_files(self) -> None:
         for ending in ("", "-wal", "-shm"):
             with suppress(OSError):
@@ -85,6 +96,8 @@ class SqliteDatabase:
             return self._connection
         # Writing on to a file that was deleted or replaced would lose the write.
         inode = self._inode_now()
+        if self._is_frozen:  # its connection would never see what the file's owner writes
+            self.close()
         if self._connection is None or inode != self._inode or (create and not self._is_on_disk):
             self.close()
             if create:
@@ -92,6 +105,7 @@ class SqliteDatabase:
             # A rebuildable file lies in the repository, which could plant a link to someone's real memory.
             is_planted = self._rebuildable and not self._is_ours()
             is_absent = not create and (is_planted or inode is None)
+            self._is_frozen = sqlite_schema.is_frozen(self.file)
             self._connection = sqlite_schema.connect(None if is_absent else self.file)
             self._inode = self._inode_now() if create else inode
             self._is_on_disk = not is_absent
@@ -114,6 +128,8 @@ class SqliteDatabase:
             if self._rebuildable:
                 raise self.discard() from error
             raise
+        except UnicodeEncodeError as error:
+            raise PalaceError(NOT_UNICODE) from error
         except sqlite3.IntegrityError as error:
             raise PalaceError(NAME_TAKEN) from error
         except sqlite3.Error as error:
@@ -121,7 +137,7 @@ class SqliteDatabase:
             if self._rebuildable and self._is_ours() and code in (*_DAMAGE, sqlite3.SQLITE_ERROR):
                 raise self.discard() from error
             if code in _DAMAGE:
-                remedy = "It was left as it is. Move it aside, then `palace import` your last export."
+                remedy = _RECOVERY
             elif code == sqlite3.SQLITE_BUSY:
                 remedy = "Another process is holding it. Nothing was changed; try again."
             else:

@@ -140,7 +140,7 @@ class Store(LinkStore):
         where, values = all_of(self._dialect.holds_all(terms), self._where(selection))
         sql = f"""SELECT search.rowid FROM search {self._dialect.join_in_order} records r
             ON r.seq = search.rowid WHERE {where} ORDER BY search.rowid DESC LIMIT ?"""
-        return [seq for (seq,) in self._rows(sql, [*values, limit])]
+        return [seq for (seq,) in self._rows(sql, [*values, _limit(limit)])]
 
     def with_body(self, body: str, selection: Selection, limit: int) -> list[Record]:
         """Found by its words, since bodies have no index of their own."""
@@ -166,7 +166,7 @@ class Store(LinkStore):
         """Who changed what, the latest first."""
         where, values = all_of(*self._permitted("read"))
         sql = f"SELECT {', '.join(Change._fields)} FROM changes r WHERE {where} ORDER BY seq DESC LIMIT ?"
-        return [Change(*row) for row in self._rows(sql, [*values, limit])]
+        return [Change(*row) for row in self._rows(sql, [*values, _limit(limit)])]
 
     def cursor(self) -> str:
         """Names the latest change. With its time, since a deleted and rebuilt file counts from 1 again."""

@@ -15,6 +15,8 @@ class View(NamedTuple):
     space: str = PROJECT
     principal: Principal | None = None
     """None is the user at this machine, who holds every right."""
+    code_space: str = PROJECT
+    """Where a grant on /code counts, besides the project's space."""
 
 
 def checked_space(name: str) -> str:

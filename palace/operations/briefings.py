@@ -48,6 +48,7 @@ def _focus(
 ) -> tuple[str, list[Note], Callable[[str], bool] | None]:
     """The subject's proper name, its notes, and which files concern it."""
     if context == "file":
+        project.require_code()
         path = shared_file(project.workspace, subject)
         return path, brief_file(project, path, most=1).notes, path.__eq__
     if context == "room":

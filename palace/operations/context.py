@@ -110,7 +110,7 @@ def _levels(project: Project, path: str) -> list[Level]:
 def _file(project: Project, spelling: str) -> str:
     project.require_code()
     path = shared_path(project.workspace, spelling)
-    if not path or (project.workspace.root / path).is_dir():
+    if not path or project.is_folder(path):
         raise PalaceError(f"{spelling} is a folder. Give a file; it need not exist yet.")
     warn_if_missing(project, path)
     return path

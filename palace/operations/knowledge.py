@@ -1,5 +1,6 @@
 """Records set against the code as it is now: where each note's code is, and which notes a place has."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -29,7 +30,7 @@ _KIND_ORDER = {"postmortem": 0, "decision": 1, "learning": 1}
 def about(project: Project, record_id: str, path: str, symbol: str = "", line: int = 0) -> Link:
     """A link to the code as it is now."""
     relative = shared_path(project.workspace, path)
-    if not relative or (project.workspace.root / relative).is_dir():
+    if not relative or project.is_folder(relative):
         raise PalaceError(f"{path} is a folder. Name a file, or use the scope `room`.")
     return project.memory.tracker.capture(relative, symbol, line).to_link(record_id)
 
@@ -185,7 +186,7 @@ def _concerns(anchored: str, asked: str) -> bool:
 
 def _locate(project: Project, link: Link, store: Store | None = None) -> Location:
     tracker, anchor = project.memory.tracker, Anchor.from_link(link)
-    if not link.hash and store and (project.workspace.root / link.target).is_file():
+    if not link.hash and store and os.path.isfile(project.workspace.root / link.target):
         try:
             anchor = tracker.capture(link.target, link.symbol)
         except PalaceError:  # the file has come, but not yet the symbol

@@ -53,7 +53,7 @@ def store_postmortem(
     earlier = next((r for r in memory.project.find(_ALL, limit=_COMPARED) if _repeats(account, r)), None)
     record = account.record("recurring" if earlier else "open")
     paths = dict.fromkeys(shared_path(project.workspace, file) for file in _distinct(files))
-    if folders := [path or "." for path in paths if (project.workspace.root / path).is_dir()]:
+    if folders := [path or "." for path in paths if project.is_folder(path)]:
         raise PalaceError(f"{folders[0]} is a folder. Name the files that were affected.")
     links = [about(project, record.id, path) for path in paths]
     related = filter(None, (account.related_decision, earlier.id if earlier else None))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -48,7 +49,11 @@ class Project:
 
     @property
     def sees_code(self) -> bool:
-        return self.view.principal is None or self.memory.may_read(CODE, self.view.space)
+        return self.view.principal is None or self.memory.may_read(CODE, self.view.code_space)
+
+    def is_folder(self, path: str) -> bool:
+        """Never, for a caller who may not read the code."""
+        return self.sees_code and os.path.isdir(self.workspace.root / path)
 
     def require_code(self) -> None:
         if not self.sees_code:

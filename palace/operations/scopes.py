@@ -20,9 +20,7 @@ def checked_scope(project: Project, scope: str | None, scope_path: str | None) -
         return scope or "palace", ""
     if scope == "palace":
         raise PalaceError(f"The scope `palace` takes no path. For {scope_path}, use `file` or `room`.")
-    if scope == "room" or (
-        not scope and (project.workspace.root / shared_path(project.workspace, scope_path)).is_dir()
-    ):
+    if scope == "room" or (not scope and project.is_folder(shared_path(project.workspace, scope_path))):
         return "room", _room(project, scope_path)
     return "file", shared_path(project.workspace, scope_path)
 
@@ -49,7 +47,7 @@ def _room(project: Project, spelling: str) -> str:
     if found := [name for name in names if name.lower() == wanted]:
         return found[0]
     path = shared_path(project.workspace, spelling)
-    if (project.workspace.root / path).exists():
+    if os.path.exists(project.workspace.root / path):
         return plan.room_of(path if (project.workspace.root / path).is_file() else f"{path}/_".lstrip("/"))
     if len(found := [name for name in names if name.lower().endswith(f"/{wanted}")]) == 1:
         return found[0]

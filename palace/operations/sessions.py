@@ -45,7 +45,7 @@ def log_activity(
     if not target.strip():
         raise PalaceError("The target is empty. Give the file, the query or the command.")
     if kind in activities.FILE_KINDS:
-        target = shared_file(project.workspace, target)
+        target = shared_file(project.workspace, target, sees_code=project.sees_code)
     activity = activities.log(project.memory.project, session_id, kind, target, outcome, details)
     session_id = activity.meta["sessionId"]
     others = conflicts(project, target, session_id) if kind == "file_edit" else []
@@ -54,7 +54,7 @@ def log_activity(
 
 def conflicts(project: Project, path: str, session_id: str | None = None) -> list[Conflict]:
     """The live sessions, other than this one, that edited the file in any worktree."""
-    path = shared_file(project.workspace, path)
+    path = shared_file(project.workspace, path, sees_code=project.sees_code)
     return [
         Conflict(
             path=path,
@@ -70,7 +70,7 @@ def conflicts(project: Project, path: str, session_id: str | None = None) -> lis
 
 def check_conflicts(project: Project, path: str, session_id: str | None = None) -> Conflicts:
     own = sessions.get(project.memory.project, session_id).id if session_id else None
-    path = shared_file(project.workspace, path)
+    path = shared_file(project.workspace, path, sees_code=project.sees_code)
     exists = not project.sees_code or os.path.lexists(project.workspace.root / path)
     return Conflicts(path=path, exists=exists, conflicts=conflicts(project, path, own))
 

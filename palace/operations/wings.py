@@ -9,8 +9,7 @@ from urllib.parse import unquote
 
 from palace.memory import handoffs, task_text
 from palace.memory.conversations import CONVERSATION
-from palace.memory.facts import FACT
-from palace.memory.records import COPIES, NOTE_KINDS, PERSONAL, UNSEARCHED_KINDS, Record
+from palace.memory.records import COPIES, FACT, NOTE_KINDS, PERSONAL, UNSEARCHED_KINDS, Record
 from palace.memory.selection import Selection
 from palace.memory.store import Store
 from palace.memory.wording import classify

@@ -15,7 +15,7 @@ def root_relative(root: Path, spelling: str) -> str:
         from_cwd = _existing_from_cwd(root, path)
         found = found if from_cwd is None else from_cwd
     if found is None:
-        raise PalaceError(f"{spelling} is outside {root}. Give a path inside it, or another --root.")
+        raise PalaceError(f"{spelling} is outside {root}. Give a path relative to it, or another --root.")
     return found
 
 

@@ -1,13 +1,15 @@
 """What a store promises, on each database."""
 
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from msgspec.structs import replace
 
 from palace import PalaceError
+from palace.memory import sessions
 from palace.memory.access import Access
-from palace.memory.records import ABOUT, Link, Record
+from palace.memory.records import ABOUT, Link, Record, timestamp
 from palace.memory.search import search
 from palace.memory.selection import Selection
 from palace.memory.store import ChangedMeanwhileError, Store
@@ -131,3 +133,34 @@ def test_access_is_applied_before_limits_and_to_every_write(store):
     assert store.find() == [hidden, mine, readable]
     seen.update(mine, body="edited")
     assert store.changes(1)[0][1:] == ("ada", "update", mine.id, "/team/me")
+
+
+def test_a_fact_is_no_longer_live_once_an_end_given_in_advance_has_passed(store, tools):
+    triple = {"subject": "Ada", "predicate": "leads", "object": "billing"}
+    tools.call("mempalace_kg_add", **triple, valid_to="2999-01-01")
+    store.add(note("Ada led a billing workshop", valid_to="2001-01-01T00:00:00.000000Z"))
+    assert len(tools.json("recall", query="billing")["records"]) == 2
+    store.update(store.find(Selection(kinds=["fact"]))[0], valid_to=timestamp())  # the day comes
+    for asked in ({"query": "billing"}, {}):
+        assert [each["kind"] for each in tools.json("recall", **asked)["records"]] == ["learning"]
+    assert "billing" in tools.call("mempalace_kg_timeline", entity="Ada")
+
+
+def test_odd_values_are_taken_or_explained(backend, tools, store):
+    store.add(note("apples"))
+    assert len(tools.json("search_hybrid", query="apples", limit=10**30)["records"]) == 1
+    assert "UTF-8" in tools.error("recall_archive", id="a\ud800")
+    assert "UTF-8" in tools.error("mempalace_kg_query", entity="a\ud800")
+    unshrinkable = random.Random(1).randbytes(4000).hex()
+    if backend == "sqlite":
+        tools.call("store", content="pears", scopePath=unshrinkable)
+    else:
+        assert "keep it under" in tools.error("store", content="pears", scopePath=unshrinkable)
+        assert "remove it" in tools.error("recall_archive", id="a\0")
+        assert "remove it" in tools.error("mempalace_kg_add", subject="a\0", predicate="b", object="c")
+
+
+def test_only_a_session_is_kept_alive(store):
+    old = store.add(note(updated_at="2001-01-01T00:00:00.000000Z"))
+    sessions.keep_alive(store, old.id)
+    assert store.get(old.id) == old

@@ -36,14 +36,16 @@ def test_a_team_at_work(backend, shop):
     tokens = [
         member(shop, "ada", "/share owner", "/ read --space wiki"),
         member(shop, "ci", flags=["--service"]),
+        member(shop, "guest", "/ owner --space wiki"),
     ]
     shop.palace("team", "group", "staff", "--add", "ada", "--add", "ci")
     shop.palace("team", "grant", "staff", "/project", "write")
     shop.palace("team", "grant", "staff", "/code", "read")
     with (
-        serve_http(shop, "--tools", "memory-engine", "--space", "project,wiki") as url,
+        serve_http(shop, "--tools", "memory-engine", "--space", "project,wiki,global") as url,
         connect(url, tokens[0]) as ada,
         connect(url, tokens[1]) as ci,
+        connect(url, tokens[2]) as guest,
     ):
         ada.call("session_start", agentType="cursor", goal="Mend login")
         ci.call("session_start", agentType="ci")
@@ -54,6 +56,17 @@ def test_a_team_at_work(backend, shop):
         assert shop.git("rev-parse", "HEAD")[:12] in ci.call("recall", query="passwords")
         assert "def login" in ci.read(f"palace://files/{LOGIN}")
         assert "your clone" in ada.error("store", content="Share this", share=True)
+        assert "`read` on /code" in guest.error("explore", query="login", space="wiki")
+        assert ada.error("recall", scopePath="/home/ada/a.py").startswith(
+            "/home/ada/a.py is outside <the server's checkout>. Give a path relative to it"
+        )
+        both = [ada.json("session_start", agentType="zed")["sessionId"], "(cursor)"]
+        assert all(each in ada.error("session_end") for each in both)
+
+        ada.call("store", content="I prefer tabs", space="global")
+        found = [len(who.json("recall", query="tabs", space="global")["records"]) for who in (ada, ci, guest)]
+        assert found == [1, 0, 0]
+        assert "`write` on ~" in ci.error("store", content="I prefer spaces", space="global")
 
         hers, its = Foreign(ada, "me_memory_"), Foreign(ci, "me_memory_")
         hers.create(tree="~/drafts", content="A private thought")
@@ -70,13 +83,13 @@ def test_a_team_at_work(backend, shop):
         assert [space["slug"] for space in Foreign(ci).me_space_list()["spaces"]] == ["project"]
         assert hers.context(space="wiki")["access"][0] == {"treePath": "/", "accessName": "read"}
         assert hers.search(tree="/share", space="wiki")["total"] == 0
-        assert "project or wiki" in hers.error("tree", space="other")
+        assert "project or wiki or global" in hers.error("tree", space="other")
         assert (
             "space" in next(tool for tool in ada.tools() if tool.name == "recall").input_schema["properties"]
         )
     log = [(each["actor"], each["action"]) for each in shop.json("team", "log", "--limit", "3")["changes"]]
     assert log == [("ada", "revoke"), ("ada", "grant read"), ("ada", "create")]
-    assert [each["groups"] for each in shop.json("team")["members"]] == [["staff"], ["staff"], []]
+    assert [each["groups"] for each in shop.json("team")["members"]] == [["staff"], ["staff"], [], []]
 
 
 def test_mistakes_say_what_to_do(shop, tools):

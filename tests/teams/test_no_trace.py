@@ -29,7 +29,7 @@ HIDDEN = {
     )
 }
 WORDS = {
-    **dict.fromkeys(("path", "file", "file_path", "scope_path", "target", "context_path"), (FILE,)),
+    **dict.fromkeys(("path", "file", "file_path", "scope_path", "target", "context_path"), ("shop", FILE)),
     **dict.fromkeys(("tree", "source", "destination"), ("/share", "/share/zebra", "/share/open/new")),
     **dict.fromkeys(("symbol", "name"), ("login",)),
     **dict.fromkeys(("wing",), ("project",)),
@@ -98,8 +98,8 @@ def principal(project, name, grants):
     return team.authenticate(token)
 
 
-def walk(root, grants, *, planted):
-    repo = build(Repo.create(root))
+def walk(root, grants, *, planted, code=build):
+    repo = code(Repo.create(root))
     with Project(repo.root) as project:
         project.memory.project.add(Record.new("learning", "/share/open", "Sign in on any port", id=OPEN))
         if planted:
@@ -154,10 +154,14 @@ def test_hidden_records_change_no_answer(backend, grants, tmp_path, monkeypatch,
 
 
 def test_without_a_grant_on_code_no_answer_shows_any(tmp_path):
-    answers = walk(tmp_path / "shop", {"/share": "write", "/project": "write"}, planted=True)
+    grants = {"/share": "write", "/project": "write"}
+    answers = walk(tmp_path / "shop", grants, planted=True)
     assert not [
         (name, text) for name, _, text in answers if re.search("check_password|make_token|basket", text)
     ]
     refused = {name for name, _, text in answers if "needs `read` on /code" in text}
     assert refused >= {tool.name for tool in all_tools() if tool.group in ("explore", "context")}
     assert f"palace://files/{FILE}" in refused
+    no_code = walk(tmp_path / "empty/shop", grants, planted=False, code=lambda repo: repo)
+    for without, with_code in zip(no_code, walk(tmp_path / "full/shop", grants, planted=False), strict=True):
+        assert with_code[2] == without[2], without[:2]

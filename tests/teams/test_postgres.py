@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
+from palace.memory.locations import team_address
 from palace.operations.transfer import export_text, import_data
 from support.http import connect, post, serve_http
 from support.repo import Repo
@@ -75,6 +76,16 @@ def test_a_newer_format_is_refused(postgres, shop):
     assert "format 99" in shop.palace("recall", code=2).stderr
 
 
+@pytest.mark.skipif(not find_spec("psycopg"), reason="the `postgres` extra is not installed")
+@pytest.mark.parametrize("password", ["hunter@secret22", "hunter/secret22", "hunter%secret22"])
+def test_a_password_that_breaks_the_url_is_not_repeated(password, monkeypatch, request):
+    monkeypatch.setenv("PALACE_MEMORY_URL", f"postgresql://ada:{password}@127.0.0.1:1/team")
+    message = request.getfixturevalue("tools").error("store", content="x")
+    assert ("percent-encoded" in message, "hunter" in message, "secret22" in message) == (True, False, False)
+    monkeypatch.setenv("PALACE_MEMORY_URL", f"postgresql://127.0.0.1:1/team?password={password}")
+    assert team_address() == "postgresql://127.0.0.1:1/team"
+
+
 def test_while_it_is_away_code_is_answered_and_writes_fail_clearly(postgres, shop, monkeypatch):
     monkeypatch.setenv("PALACE_MEMORY_URL", os.environ["PALACE_MEMORY_URL"].replace("@", ":hunter22@"))
     token = shop.palace("team", "token", "ada").stdout.strip()
@@ -106,6 +117,12 @@ def test_meaning_is_searched_in_pgvector_and_without_it_keywords_are(postgres, s
         assert tools.json("recall", query="how do we renew credentials")["records"][0]["content"] == ROTATION
         assert tools.json("embedding_sync", force=True)["embeddedCount"] == 2
     assert postgres.sql(os.environ["PALACE_MEMORY_URL"], "SELECT count(*) FROM palace.vectors") == "2\n"
+    dump = postgres.run("pg_dump", "--schema=palace", "--no-owner", os.environ["PALACE_MEMORY_URL"])
+    monkeypatch.setenv("PALACE_MEMORY_URL", url := postgres.new_database())
+    postgres.sql(url, f"CREATE EXTENSION vector;\n{dump}")
+    with (tools := Tools(shop)).project:
+        assert tools.json("embedding_sync")["addedCount"] == 0
+        assert tools.json("recall", query="how do we renew credentials")["records"][0]["content"] == ROTATION
     postgres.sql(postgres.url("postgres"), "CREATE ROLE plain LOGIN")
     monkeypatch.setenv("PALACE_MEMORY_URL", postgres.new_database("plain"))
     with (tools := Tools(shop)).project:
