@@ -1,7 +1,7 @@
 """The three stores that one checkout sees: the project's, the person's, and copies of Markdown notes."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from palace.memory.access import Access, Right
 from palace.memory.databases import Databases
 from palace.memory.records import ABOUT, COPIES, NOTES_PATH, PERSONAL, PROJECT, Link, Record
 from palace.memory.selection import Order, Selection
+from palace.memory.sqlite import SqliteDatabase
 from palace.memory.store import Store
 from palace.memory.view import GLOBAL, View
 from palace.workspace.errors import PalaceError
@@ -155,7 +156,7 @@ class Memory:
         if source is target:
             return source.update(record, **changes)
         # The target commits first, so a crash between the two leaves a copy and never a gap.
-        with source.transaction(), target.transaction():
+        with self.transactions([source, target]):
             target.require_writable(changes.get("path", record.path))
             moved = source.update(record, **changes | {"path": record.path, "name": record.name})
             links = [link for link in source.links(sources=[record.id]) if link.relation != ABOUT]
@@ -166,10 +167,23 @@ class Memory:
     def delete(self, records: Sequence[Record]) -> None:
         """All or nothing."""
         homes = [self._database_store_of(record) for record in records]
-        with ExitStack() as transactions:
+        with self.transactions(homes):
             for store in dict.fromkeys(homes):
-                transactions.enter_context(store.transaction())
                 store.delete([r.id for r, home in zip(records, homes, strict=True) if home is store])
+
+    @contextmanager
+    def transactions(self, stores: Iterable[Store]) -> Iterator[None]:
+        """The last commits first. The project's turn is always taken first, or two callers could deadlock."""
+        stores = list(dict.fromkeys(stores))
+        with ExitStack() as held:
+            if len(stores) > 1:
+                if self.project.database is self.personal.database:  # they commit as one
+                    held.enter_context(self.project.transaction())
+                elif isinstance(self.project.database, SqliteDatabase):
+                    held.enter_context(self.project.database.lock)
+            for store in stores:
+                held.enter_context(store.transaction())
+            yield
 
     def _database_store_of(self, record: Record) -> Store:
         if record.space == COPIES:

@@ -34,20 +34,20 @@ class SqliteDatabase:
         self.file = file
         self._rebuildable = rebuildable
         self._prepare_folder = prepare_folder
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
         self._is_on_disk = False
         self._is_frozen = False
 
     def rows(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]:
-        with self._lock, self._explained():
+        with self.lock, self._explained():
             return self._connected(create=False).execute(sql, arguments).fetchall()
 
     @contextmanager
     def transaction(self, *, write: bool = True, key: str = "") -> Iterator[None]:
         """All writers take turns, whatever their key."""
-        with self._lock, self._explained():
+        with self.lock, self._explained():
             connection = self._connected(create=write)
             if connection.in_transaction:
                 yield
@@ -62,7 +62,7 @@ class SqliteDatabase:
 
     @contextmanager
     def impatient(self) -> Iterator[None]:
-        with self._lock:
+        with self.lock:
             self.rows("PRAGMA busy_timeout = 200")
             try:
                 yield
@@ -86,7 +86,7 @@ class SqliteDatabase:
         return DiscardedError(f"{self.file} was unusable and will be rebuilt. Nothing is lost: try again.")
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             if self._connection:
                 self._connection.close()
             self._connection = None

@@ -3,7 +3,6 @@
 import hashlib
 from collections import Counter
 from collections.abc import Collection
-from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -101,12 +100,9 @@ class Trees:
         if new[: len(old)] == old and (not copy or new == old):
             raise PalaceError(f"{destination} is {source} or lies inside it. Choose another destination.")
         target, _ = self._place(new)
-        with ExitStack() as transactions:
-            # The target commits first, so a crash between the two leaves a copy and never a gap.
-            for store in (
-                () if dry_run else dict.fromkeys([target] if copy else [self._place(old)[0], target])
-            ):
-                transactions.enter_context(store.transaction())
+        changed = [] if dry_run else [target] if copy else [self._place(old)[0], target]
+        # The target commits first, so a crash between the two leaves a copy and never a gap.
+        with self._memory.transactions(changed):
             # Shallow first: a subtree that moves up may take the places that its own parents leave.
             records = sorted(self._subtree(old), key=lambda record: record.path.count("/"))
             leaving = set() if copy else {record.id for record in records}
