@@ -8,7 +8,10 @@ import typer
 from palace.cli import streams
 from palace.cli.flags import MaxTokens, Space, refuse
 from palace.cli.run import Run
+from palace.workspace.errors import PalaceError
 from palace_outputs.document import Document
+
+MAX_PIPED_EXPORT_BYTES = 256 * 1024 * 1024
 
 Personal = Annotated[
     bool, typer.Option("--personal", help="Include personal memory, which all your projects share.")
@@ -56,7 +59,11 @@ def import_memory(
     from palace.operations.transfer import import_data, import_file
 
     if file == "-":
-        return import_data(run.project_in(space), sys.stdin.buffer.read(), "stdin", personal=personal)
+        if len(data := sys.stdin.buffer.read(MAX_PIPED_EXPORT_BYTES + 1)) > MAX_PIPED_EXPORT_BYTES:
+            raise PalaceError(
+                f"Standard input is over {MAX_PIPED_EXPORT_BYTES >> 20} MiB. Give the export as a file."
+            )
+        return import_data(run.project_in(space), data, "stdin", personal=personal)
     return import_file(run.project_in(space), file, personal=personal)
 
 

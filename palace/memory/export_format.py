@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from palace.memory.records import Link, Record, timestamp
+from palace.memory.times import instant
 from palace.memory.transfer import Contents
 from palace.version import __version__
 from palace.workspace.errors import PalaceError
@@ -17,7 +18,7 @@ VERSION = 1
 
 Space = Literal["project", "personal"]
 _LARGEST_INTEGER = 2**63 - 1
-_TIMES = ("created_at", "updated_at", "used_at")
+_TIMES = ("created_at", "updated_at", "used_at", "valid_from", "valid_to")
 
 
 class _Header(msgspec.Struct, rename="camel", kw_only=True):
@@ -72,6 +73,8 @@ def read_export(text: str) -> dict[Space, Contents]:
             raise PalaceError(
                 f"line {number} is not valid: {error}. Mend that line, or export again."
             ) from error
+        except PalaceError as error:
+            raise PalaceError(f"line {number} is not valid: {error}") from error
         if line.revision:
             revised[line.space, line.revision.id] = number
     if header.line_count not in (None, len(lines) - 1):
@@ -94,7 +97,15 @@ def stored_time(text: str) -> str:
 def _header(line: str) -> _Header:
     try:
         header = msgspec.json.decode(line, type=_Header)
-    except (msgspec.MsgspecError, RecursionError):
+    except (msgspec.MsgspecError, RecursionError) as error:
+        if line.strip() in ("{", "[") or line.startswith("[{"):
+            raise PalaceError(
+                "it is not JSON Lines. Put each object on one line, with no list around them."
+            ) from error
+        if KIND in line:
+            raise PalaceError(
+                f"its header is not valid: {error}. Mend that line, or export again."
+            ) from error
         header = None
     if header is None or header.kind != KIND:
         raise PalaceError(
@@ -130,4 +141,5 @@ def _checked(record: Record) -> Record:
         raise ValueError("confidence must be from 0 to 1")
     if not 0 < record.version < _LARGEST_INTEGER:
         raise ValueError("the version is out of range")
-    return replace(record, **{name: stored_time(getattr(record, name)) for name in _TIMES})
+    times = {name: time for name in _TIMES if (time := getattr(record, name)) is not None}
+    return replace(record, **{name: instant(time) for name, time in times.items()})

@@ -11,7 +11,7 @@ from palace.workspace.clock import utc_now
 from palace.workspace.config import CONFIG_PATH, CuratedRoom
 from palace.workspace.errors import PalaceError
 from palace.workspace.files import open_inside, write_atomically, write_failure
-from palace.workspace.templates import room_file, starter_config
+from palace.workspace.templates import room_file, room_paths, starter_config
 from palace.workspace.workspace import Workspace
 from palace_outputs.state import InitReport
 
@@ -51,7 +51,7 @@ def _write_files(project: Project, force: bool, backups: str) -> InitReport:
     write(CONFIG_PATH, starter_config(workspace.root.name))
     workspace.reload()
     if not force and workspace.curated_rooms:
-        report.kept += sorted(f".palace/rooms/{path.name}" for path in rooms_folder.glob("*.jsonc"))
+        report.kept += room_paths(workspace.root)
         return report
     workspace.curated_rooms = ()  # what is written is what detection finds, whatever was curated before
     project.index.scan()

@@ -1,5 +1,6 @@
 """Export and import."""
 
+import json
 import os
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -79,19 +80,17 @@ def _import(
 def _text_of(data: bytes) -> str:
     if (text := decode(data)) is None:
         raise PalaceError("it is not text. Give a file from `palace export`, unpacked if it is compressed.")
-    # Decoding mends damaged bytes, which would silently change a record.
-    if (damaged := text.find("\ufffd")) >= 0 and not _is_intact(data):
-        line = text.count("\n", 0, damaged) + 1
-        raise PalaceError(f"line {line} is not valid UTF-8. Mend that line, or export again.")
-    return text
-
-
-def _is_intact(data: bytes) -> bool:
+    # `decode` mends damaged bytes and guesses at code pages, which would silently change a record.
+    encoding = json.detect_encoding(data)
     try:
-        data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8")
-    except UnicodeDecodeError:
-        return False
-    return True
+        data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise PalaceError(
+            f"line {line} is not valid {encoding.removesuffix('-sig').upper()}. "
+            "Save the file as UTF-8, or export again."
+        ) from error
+    return text
 
 
 def _stores(project: Project, personal: bool) -> dict[Space, Store]:

@@ -11,7 +11,7 @@ from palace.workspace.discovery import CONFIG_PATH
 from palace.workspace.errors import PalaceError
 from palace.workspace.files import SymlinkError, open_inside
 from palace.workspace.globs import Globs
-from palace.workspace.jsonc import Warn, convert, parse_object
+from palace.workspace.jsonc import SINGLE_BACKSLASH, Warn, convert, parse_object
 from palace.workspace.templates import room_file, starter_config
 
 __all__ = [
@@ -30,10 +30,12 @@ __all__ = [
     "parse_config",
     "parse_room",
     "room_file",
+    "room_paths",
     "starter_config",
 ]
 
 ROOMS_FOLDER = ".palace/rooms"
+_ROOM_ENDINGS = (".jsonc", ".json")
 MAX_CURATED_BYTES = 2 * 1024 * 1024
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
@@ -120,7 +122,7 @@ def load_rooms(root: Path, warn: Warn) -> tuple[CuratedRoom, ...]:
     """The curated rooms, in the order of their file names."""
     rooms: list[CuratedRoom] = []
     origins: dict[str, str] = {}
-    for path in _room_paths(root):
+    for path in room_paths(root):
         if (text := _read(root, path)) is None:
             continue
         room = parse_room(text, path, warn)
@@ -139,7 +141,7 @@ def curated_text(data: bytes, origin: str) -> str:
     return text
 
 
-def _room_paths(root: Path) -> list[str]:
+def room_paths(root: Path) -> list[str]:
     if not os.path.isdir(root / ROOMS_FOLDER):
         return []
     if os.path.realpath(root / ROOMS_FOLDER) != os.path.join(os.path.realpath(root), ".palace", "rooms"):
@@ -149,7 +151,9 @@ def _room_paths(root: Path) -> list[str]:
     except OSError as error:
         raise PalaceError(f"Can't read {ROOMS_FOLDER}: {error.strerror}. Check its permissions.") from error
     # Editors keep lock files such as `.#api.jsonc` beside the file being edited.
-    return [f"{ROOMS_FOLDER}/{name}" for name in names if name.endswith(".jsonc") and name[0] != "."]
+    return [
+        f"{ROOMS_FOLDER}/{name}" for name in names if name.lower().endswith(_ROOM_ENDINGS) and name[0] != "."
+    ]
 
 
 def _read(root: Path, path: str) -> str | None:
@@ -171,13 +175,22 @@ def _symlink_refusal(path: str) -> PalaceError:
 
 
 def _check_globs(patterns: tuple[str, ...], origin: str, key: str) -> None:
+    for pattern in patterns:
+        _refuse_escapes(pattern, origin, key)
     try:
         Globs(patterns)
     except PalaceError as error:
         raise PalaceError(f"{origin}: wrong value for `{key}`. {error}") from error
 
 
+def _refuse_escapes(path: str, origin: str, key: str) -> None:
+    """A folder such as `tests` or `bin`, typed after one backslash, begins with a control character."""
+    if any(character in path for character in "\b\f\n\r\t"):
+        raise PalaceError(f"{origin}: wrong value for `{key}`, {path[:80]!r}. {SINGLE_BACKSLASH}")
+
+
 def _entry_point(spelling: str, origin: str) -> str:
+    _refuse_escapes(spelling, origin, "entryPoints")
     parts = [part for part in spelling.replace("\\", "/").split("/") if part not in ("", ".")]
     if ".." in parts:
         raise PalaceError(f"{origin}: wrong value for `entryPoints`. Write {spelling!r} from the root.")

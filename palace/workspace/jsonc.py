@@ -14,6 +14,13 @@ Settings = TypeVar("Settings", bound=msgspec.Struct)
 _BOOKKEEPING_KEYS = {"$schema", "schemaVersion", "kind", "provenance"}
 _GO_PROGRAM_KEYS = {"neighbors", "monorepo", "dashboard", "artifacts", "capabilities", "steps"}
 _QUIET_KEYS = _BOOKKEEPING_KEYS | _GO_PROGRAM_KEYS | {"project.language", "project.repository"}
+_TOKEN = re.compile(
+    r"""(?P<string>"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)(?P<colon>\s*+:)?"""
+    r"|//[^\n]*|/\*.*?(?:\*/|\Z)|[{}]",
+    re.DOTALL,
+)
+_ESCAPE = re.compile(r"""\\(?:["'\\/bfnrt\n]|u[0-9a-fA-F]{4})""")
+SINGLE_BACKSLASH = "Write paths with /, as a single \\ starts an escape in JSON."
 
 
 def parse_object(text: str, origin: str) -> dict[str, Any]:
@@ -21,6 +28,7 @@ def parse_object(text: str, origin: str) -> dict[str, Any]:
     import pyjson5
 
     text = text.removeprefix("\ufeff")
+    _refuse_stray_backslashes(text, origin)
     try:
         value = pyjson5.decode(text)
     except pyjson5.Json5DecoderException as error:
@@ -30,6 +38,7 @@ def parse_object(text: str, origin: str) -> dict[str, Any]:
         raise PalaceError(f"{origin}, {_describe_syntax_error(message, text)}") from error
     if not isinstance(value, dict):
         raise PalaceError(f"{origin}: expected an object. Write the settings between {{ and }}.")
+    _refuse_repeated_keys(text, origin)
     return value
 
 
@@ -44,6 +53,33 @@ def convert(fields: dict[str, Any], into: type[Settings], origin: str, warn: War
         raise PalaceError(f"{origin}: wrong value for `{key.rstrip('`')}`. {problem}.") from error
     except UnicodeError as error:
         raise PalaceError(f"{origin}: a \\u escape is half of a pair. Write the character itself.") from error
+
+
+def _refuse_stray_backslashes(text: str, origin: str) -> None:
+    """JSON5 drops them, and a guardrail on a Windows path would silently guard nothing."""
+    for token in _TOKEN.finditer(text):
+        if token["string"] and "\\" in _ESCAPE.sub("", token["string"]):
+            place = f"{origin}, line {_line_at(text, token.start())}"
+            raise PalaceError(f"{place}: {token['string'][:80]} is not valid JSON. {SINGLE_BACKSLASH}")
+
+
+def _refuse_repeated_keys(text: str, origin: str) -> None:
+    """The parser would keep only the last."""
+    open_objects: list[set[str]] = []
+    for token in _TOKEN.finditer(text):
+        if token[0] == "{":
+            open_objects.append(set())
+        elif token[0] == "}":
+            del open_objects[-1:]
+        elif token["colon"] and open_objects:
+            if (key := token["string"][1:-1]) in open_objects[-1]:
+                place = f"{origin}, line {_line_at(text, token.start())}"
+                raise PalaceError(f"{place}: {key[:80]!r} is set twice. Merge the two, or remove one.")
+            open_objects[-1].add(key)
+
+
+def _line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
 
 
 def _known_fields(fields: dict[str, Any], into: type[msgspec.Struct], at: str, warn: Warn) -> dict[str, Any]:
@@ -72,7 +108,7 @@ def _suggestion(key: str, types: dict[str, Any]) -> str:
 
 def _describe_syntax_error(message: str, text: str) -> str:
     position = re.search(r"near (\d+)", message)
-    line = text.count("\n", 0, max(int(position[1]) - 1, 0)) + 1 if position else 1
+    line = _line_at(text, max(int(position[1]) - 1, 0)) if position else 1
     if character := re.search(r"U\+([0-9a-fA-F]{4,6})", message):
         problem = f"unexpected {chr(int(character[1], 16))!r}"
     elif unclosed := re.match(r"Unclosed b?'?(\w+)", message):
