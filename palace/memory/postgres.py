@@ -67,7 +67,7 @@ class PostgresDatabase:
             raise PalaceError(_BAD_URL) from None
         host, port, name = (self._options.get(key) for key in ("host", "port", "dbname"))
         # A bare @ or / in a password puts the rest of it in these, which messages repeat.
-        if "@" in f"{host}{name}" or (port or "").strip("0123456789,"):
+        if "@" in f"{host}{name}" or str(port or "").strip("0123456789,"):
             raise PalaceError(_BAD_URL)
         self.name = f"postgresql://{host or ''}{f':{port}' if port else ''}/{name or ''}"
         self._idle: list[Connection] = []
