@@ -8,10 +8,10 @@ from palace.index.room_profiles import RoomProfile, RoomProfiles
 from palace.index.rooms import ROOT_ROOM
 from palace.operations.project import Project
 from palace.workspace.clock import utc_now
-from palace.workspace.config import CONFIG_PATH, CuratedRoom
+from palace.workspace.config import CONFIG_PATH, CuratedRoom, room_paths
 from palace.workspace.errors import PalaceError
 from palace.workspace.files import open_inside, write_atomically, write_failure
-from palace.workspace.templates import room_file, room_paths, starter_config
+from palace.workspace.templates import room_file, starter_config
 from palace.workspace.workspace import Workspace
 from palace_outputs.state import InitReport
 
