@@ -18,6 +18,7 @@ from palace_outputs.document import to_json
 from palace_outputs.graph import Dependent
 from palace_outputs.signal import ChangedFile, ChangeSignal
 from palace_scanners.comparison import changed_symbols
+from palace_scanners.time_limit import ParseTimeoutError, time_limit
 
 LISTED_DEPTH = 3
 """Further out, nearly everything depends on everything."""
@@ -54,8 +55,9 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
     signal = project.index.answer(ask)
     with memory_optional(project):
         _add_notes(project, signal)
-    workspace.ensure_generated(workspace.outputs_dir)
-    write_atomically(workspace.root / SIGNAL_PATH, to_json(signal).encode())
+    if workspace.can_save("change signal"):
+        workspace.ensure_generated(workspace.outputs_dir)
+        write_atomically(workspace.root / SIGNAL_PATH, to_json(signal).encode())
     return signal
 
 
@@ -76,11 +78,17 @@ def _changed_file(workspace: Workspace, changes: ChangeSet, change: FileChange) 
     base, head = changes.range.base, changes.range.head
     data = None if change.status == "deleted" else contents_at(workspace, head, change.path)
     before, after = changes.text_at(base, change.old_path or change.path), changes.text_at(head, change.path)
+    try:
+        with time_limit():
+            symbols = changed_symbols(change.path, before, after)
+    except ParseTimeoutError as error:
+        workspace.warn(f"The signal lists no symbols for {change.path}: {error}.")
+        symbols = []
     return ChangedFile(
         path=change.path,
         status=change.status,
         old_path=change.old_path,
         hash=None if data is None else hashlib.sha256(data).hexdigest(),
         editable=change.status != "deleted" and changes.editable(change.path),
-        symbols=[mask_secrets(name) for name in changed_symbols(change.path, before, after)],
+        symbols=[mask_secrets(name) for name in symbols],
     )

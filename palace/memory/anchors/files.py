@@ -31,7 +31,7 @@ class Files:
         self._workspace = workspace
         self._read: dict[str, tuple[Stamp, File]] = {}
         self._kept_characters = 0
-        self._parsed: OrderedDict[tuple[str, str], Fingerprints] = OrderedDict()
+        self._parsed: OrderedDict[tuple[str, str], Fingerprints | None] = OrderedDict()
 
     def get(self, path: str) -> File | None:
         if "." in path.split("/"):  # a teammate's note may spell a path so that no guardrail matches
@@ -53,16 +53,28 @@ class Files:
         file = self.get(path)
         return (file and file.text) or ""
 
-    def parsed(self, file: File) -> "Fingerprints":
-        from palace_scanners.fingerprints import Fingerprints
-
+    def parsed(self, file: File) -> "Fingerprints | None":
+        """None for a file that can only be compared byte for byte."""
+        if file.text is None:
+            return None
         key = (file.path, file.hash)
         if key not in self._parsed:
-            self._parsed[key] = Fingerprints(file.path, file.text or "")
+            self._parsed[key] = self._parse(file.path, file.text)
         self._parsed.move_to_end(key)
         if len(self._parsed) > MAX_KEPT_TREES:
             self._parsed.popitem(last=False)
         return self._parsed[key]
+
+    def _parse(self, path: str, text: str) -> "Fingerprints | None":
+        from palace_scanners.fingerprints import Fingerprints
+        from palace_scanners.time_limit import ParseTimeoutError, time_limit
+
+        try:
+            with time_limit():
+                return Fingerprints(path, text)
+        except ParseTimeoutError as error:
+            self._workspace.warn(f"Notes on {path} take any edit to it as a change: {error}.")
+            return None
 
     def _load(self, path: str, size: int, *, is_hidden: bool) -> File | None:
         source = SkipReason.DO_NOT_TOUCH if is_hidden else read_source(self._workspace.root, path)

@@ -77,9 +77,8 @@ class Search:
 
     def _units(self, path: str) -> list[Unit]:
         file = self._files.get(path)
-        if file is None or not file.text:
+        if file is None or not file.text or not (parsed := self._files.parsed(file)):
             return []
-        parsed = self._files.parsed(file)
         return list(parsed.symbols.values()) if self._anchor.symbol else [parsed.whole]
 
     def _kept_name(self, unit: Unit) -> bool:

@@ -22,7 +22,7 @@ from palace.workspace.listing import Listing, list_files
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from palace_scanners.fingerprints import Unit
+    from palace_scanners.fingerprints import Fingerprints, Unit
 
 
 class Tracker:
@@ -49,11 +49,11 @@ class Tracker:
                         f"{path or 'The root'} is a folder, a symlink or unreadable. Name a regular file."
                     )
                 return Anchor(path=path, symbol=symbol)
-            if file.text is None:
+            if (parsed := self._files.parsed(file)) is None:
                 anchor = Anchor(path=path, symbol=symbol, hash=file.hash, file_hash=file.hash, size=file.size)
                 twins = [Twin(copy, "", file.hash) for copy in self._copies(anchor)]
             else:
-                anchor = _anchor_of(file, unit_meant(self._files.parsed(file), symbol, line))
+                anchor = _anchor_of(file, unit_meant(parsed, symbol, line))
                 twins = Search(anchor, self._files, self._finder).twins()
             return replace(anchor, twins=tuple(twins[:MAX_TWINS]), crowded=len(twins) > MAX_TWINS)
 
@@ -64,9 +64,10 @@ class Tracker:
             file = self._files.get(anchor.path)
             if file and file.hash in (anchor.file_hash, anchor.hash):
                 return Location("current", anchor.path, anchor.symbol, anchor.line)
-            if file and (file.text is None or anchor.is_raw):
+            parsed = self._files.parsed(file) if file and not anchor.is_raw else None
+            if file and not parsed:
                 return Location("changed", anchor.path, anchor.symbol, change="the file changed")
-            if file and (unit := self._in_place(anchor, file)):
+            if parsed and (unit := self._in_place(anchor, parsed)):
                 return _location(anchor, unit, is_same=Likeness(anchor).is_same(unit))
             if anchor.is_raw:
                 copies = set(self._copies(anchor)) - {twin.path for twin in anchor.twins}
@@ -83,8 +84,7 @@ class Tracker:
             file = self._files.get(path)
         return clues_in_file(path, file.text or "", file.hash) if file else set()
 
-    def _in_place(self, anchor: Anchor, file: File) -> Unit | None:
-        parsed = self._files.parsed(file)
+    def _in_place(self, anchor: Anchor, parsed: Fingerprints) -> Unit | None:
         if not anchor.symbol:
             return parsed.whole
         if anchor.symbol in parsed.symbols or anchor.scheme:
