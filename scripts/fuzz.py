@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from palace import Palace, PalaceError
+from palace.agents.additions import JsonServer
+from palace.agents.receipts import Receipt
 from palace.memory import note_format, task_text
 from palace.memory.predicates import parse_predicate
 from palace.memory.records import Record
@@ -42,6 +44,12 @@ def targets(palace: Palace) -> dict[str, Target]:
         if fields := task_text.handoff_fields(text, None):
             assert task_text.text_of(Record.new(path="/", **fields)) == text
 
+    def splice(text: str) -> None:
+        server, receipt = JsonServer("servers", "palace", {"args": ["serve"]}), Receipt()
+        added = server.insert(text, receipt)
+        assert server.find(added) == server.value
+        assert server.remove(added, receipt) == text
+
     return {
         "query": (
             lambda text: palace.explore(text, fuzzy=True),
@@ -58,6 +66,7 @@ def targets(palace: Palace) -> dict[str, Target]:
         "front matter": (front_matter, NOTE),
         "handoff": (handoff, "[TASK:ongoing] t-1 | Do it\n\nwriter_agent: me"),
         "time": (instant, "2026-04-09T14:30:00.5+02:00"),
+        "splice": (splice, '{\n  "servers": {\n    "a": [1, 2] /* b */ // c\n  },\n}\n'),
         "config": (
             lambda text: parse_config(text, "config", print_nothing),
             '{"exclude": ["a/**/[b-c]*"], /**/}',

@@ -11,6 +11,8 @@ from palace.agents.settings_file import line_end
 from palace.workspace.errors import PalaceError
 
 Keys = Sequence[str]
+# Other white space, such as a no-break space, may be the end of a comment.
+_BLANKS = " \t\r\n"
 
 
 def container_at(text: str, keys: Keys, kind: type = dict) -> Node | None:
@@ -46,7 +48,7 @@ def insert(text: str, keys: Keys, key: str | None, value: Any, receipt: Receipt)
 
 def cut(text: str, container: Node, child: Child) -> str:
     """The reverse of `_append`."""
-    start, end = len(text[: child.start].rstrip()), child.node.end
+    start, end = len(text[: child.start].rstrip(_BLANKS)), child.node.end
     rest = text[end:] if child.comma is None else text[end : child.comma] + text[child.comma + 1 :]
     if breaks := list(re.finditer(r"\r\n|\n|\r", text[start : child.start])):
         previous_line = re.split(r"[\r\n]", text[:start])[-1]
@@ -80,7 +82,7 @@ def tidy(text: str, keys: Keys, kind: type, receipt: Receipt) -> str:
 
 def _append(text: str, container: Node, key: str | None, value: Any) -> str:
     closer = container.end - 1
-    at = len(text[:closer].rstrip())
+    at = len(text[:closer].rstrip(_BLANKS))
     last = container.children[-1] if container.children else None
     written = "" if key is None else f"{json.dumps(key)}: "
     # Where the closing bracket has no line of its own, neither does the addition.

@@ -1,5 +1,6 @@
 """From a range as typed to the commits at its ends."""
 
+import os
 import re
 from dataclasses import dataclass, field
 
@@ -32,6 +33,10 @@ def resolve_range(workspace: Workspace, text: str) -> DiffRange:
             f"Can't resolve {text!r}: {workspace.root} is not a git repository. "
             "Run `git init` and commit, or leave out --diff."
         )
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError as error:
+        raise PalaceError(f"Can't resolve {text!a}: git can't be given it. Use the commit's hash.") from error
     spelling = text.strip()
     if spelling in ("", "..", "..."):
         raise PalaceError("The range is empty. Give one such as `HEAD`, `HEAD~1..HEAD` or `main...HEAD`.")
