@@ -116,5 +116,7 @@ def test_an_exact_code_among_2000_notes_and_a_listing_that_fits(shop):
     ]
     shop.palace("import", "-", stdin="\n".join([json.dumps(json.loads(header) | {"lineCount": 2000}), *rows]))
     assert shop.json("recall", "worker fails ERR_75700")["records"][0]["content"].endswith("ERR_75700")
-    listing = shop.json("recall", "--limit", "500", "--max-tokens", "400")
+    with serve(shop) as server:
+        listing = server.json("recall", limit=500, maxTokens=400)
+    assert 0 < len(listing["records"]) < 10
     assert len(listing["records"]) + listing["omitted"]["records"] == 2001

@@ -7,8 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from palace.cli import streams, upkeep
 from palace.mcp.call import MAX_REQUEST_BYTES
-from palace.memory import admission, front_matter
+from palace.memory import admission, front_matter, predicates, sqlite_schema
+from palace.memory.tree_patterns import MAX_LABEL_CHARACTERS, MAX_LABELS
+from palace.operations import tree_search
 from palace.retrieval.query import MAX_QUERY_CHARACTERS
 from palace.workspace.config import MAX_CURATED_BYTES
 from palace.workspace.reading import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
@@ -43,8 +46,15 @@ def test_the_page_gives_the_limits_in_force():
         "A note, or all its other fields together": f"{admission.MAX_CHARACTERS:,} characters",
         "A conversation": f"{admission.MAX_CONVERSATION_CHARACTERS:,} characters",
         "An MCP request": f"{MAX_REQUEST_BYTES // 10**6} MB",
+        "A query or note on standard input": f"{streams._MAX_PIPED_BYTES // 10**6} MB",
+        "An export on standard input": f"{upkeep.MAX_PIPED_EXPORT_BYTES >> 20} MiB",
+        "A tree's path": f"{MAX_LABELS} labels of {MAX_LABEL_CHARACTERS} characters",
+        "`metaPredicate`": f"{predicates.MAX_CHARACTERS:,} characters, {predicates.MAX_NESTING} deep",
+        "`grep`": f"{tree_search.MAX_GREP_CHARACTERS:,} characters, {tree_search.GREP_SECONDS} s",
+        "Waiting for another writer": f"{sqlite_schema.BUSY_SECONDS} s",
     }
-    assert [thing for thing, limit in stated.items() if f"| {thing} | {limit} |" not in page] == []
+    rows = [line.split(" | ") for line in page.splitlines() if line.startswith("| ")][1:]
+    assert {thing.removeprefix("| "): limit for thing, limit, _ in rows} == stated
 
 
 def test_large_and_deep_source(repo):
@@ -78,6 +88,8 @@ def test_endless_input_is_refused(shop):
     for command in ("explore", "store"):
         with open("/dev/zero", "rb") as endless:
             assert "Shorten" in capped(shop, command, "-", stdin=endless).stderr
+    with open("/dev/zero", "rb") as endless:
+        assert "as a file" in capped(shop, "import", "-", stdin=endless).stderr
     assert "200,000" in capped(shop, "explore", "-", stdin="word " * 50_000).stderr
     assert "100,000" in capped(shop, "store", "-", stdin="word " * 30_000).stderr
 
