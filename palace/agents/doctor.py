@@ -8,6 +8,7 @@ from palace.agents.clients import CLIENTS, HOOKS, Client, locate
 from palace.agents.handshake import ForeignCommandError, count_tools, vetted_command
 from palace.agents.servers import configured_entry
 from palace.agents.settings_file import SettingsFile, printable, shown_path
+from palace.memory.sqlite import SqliteDatabase
 from palace.operations.check import check
 from palace.operations.project import Project
 from palace.semantic.availability import NoMeaningError, chosen_model
@@ -111,6 +112,8 @@ def _index(project: Project) -> Iterator[Result]:
 
 def _memory(project: Project, *, personal: bool) -> Iterator[Result]:
     store = project.memory.personal if personal else project.memory.project
+    if isinstance(store.database, SqliteDatabase):
+        store.database.verify()
     yield "ok", f"{counted(sum(store.tally('kind').values()), 'record')}.", None
 
 

@@ -12,15 +12,14 @@ from typing import Any
 from palace.agents.additions import JsonServer, TomlServer
 from palace.agents.clients import Client
 from palace.agents.settings_file import SettingsFile
+from palace.workspace.programs import find_program
 
 NAME = "palace"
 PATH_REMEDY = "Install it with `uv tool install` or `pipx install`, or add its folder to PATH."
 
 
 def on_path() -> str | None:
-    found = shutil.which(NAME)
-    # A relative result was found through the current folder, which may be the repository.
-    return found if found and os.path.isabs(found) else None
+    return find_program(NAME)
 
 
 def own_command() -> list[str]:

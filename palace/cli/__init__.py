@@ -14,7 +14,7 @@ def main() -> int:
         # Names of files are UTF-8 in git and in our answers. Only a new interpreter can read them so.
         os.execve(
             sys.executable,
-            [sys.executable, "-X", "utf8", *sys.orig_argv[1:]],
+            [sys.executable, "-X", "utf8", *map(_as_utf8, sys.orig_argv[1:])],
             os.environ | {"PYTHONUTF8": "1"},
         )
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -35,3 +35,11 @@ def main() -> int:
         return 130
     finally:
         gc.freeze()  # spares the process a last collection, of memory that it is about to give back
+
+
+def _as_utf8(argument: str) -> bytes:
+    """Words that were typed in the locale's encoding are converted. A file's name must keep its bytes."""
+    typed = os.fsencode(argument)
+    if os.path.lexists(typed) or typed.decode(errors="replace").encode() == typed:
+        return typed
+    return argument.encode(errors="surrogateescape")

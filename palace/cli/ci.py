@@ -28,8 +28,10 @@ def signal(
         refuse("with --format markdown", {"--json": run.as_json})
     run.as_markdown = output_format == "markdown"
     run.as_json |= output_format == "json"
-    run.written = ".palace/outputs/change-signal.json"
-    return change_signal(run.project, diff)
+    signal = change_signal(run.project, diff)
+    if run.project.workspace.can_save("change signal"):
+        run.written = ".palace/outputs/change-signal.json"
+    return signal
 
 
 def verify(run: Run, diff: Range) -> Document:

@@ -122,7 +122,8 @@ def write_pack(
 
     budget = max_tokens or PACK_TOKENS
     pack = build_pack(run.project, goal, diff, budget, pack_format or "json", room)
-    run.written = save_pack(run.project, pack, pack_format or "json")
+    if run.project.workspace.can_save("pack"):
+        run.written = save_pack(run.project, pack, pack_format or "json")
     if run.as_json and pack_format == "markdown":
         # JSON takes more tokens than Markdown, so the pack in the file would break the budget on stdout.
         return build_pack(run.project, goal, diff, budget, "json", room)

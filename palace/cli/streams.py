@@ -1,5 +1,6 @@
 """Standard input, output and error: UTF-8 in any locale, and calm about a reader that has left."""
 
+import errno
 import io
 import os
 import sys
@@ -20,18 +21,20 @@ def use_utf8() -> None:
 
 
 def wants_color(stream: TextIO) -> bool:
+    # Windows's old console prints the codes as they are. Its newer terminals each set one of these.
+    if os.name == "nt" and not any(map(os.environ.get, ("WT_SESSION", "TERM_PROGRAM", "TERM"))):
+        return False
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def emit(text: str) -> None:
     try:
         print(text, flush=True)
-    except BrokenPipeError:
-        # `palace check | head -1` must still exit with the verdict.
+    except OSError as error:
         discard_output()
-    except OSError:
-        discard_output()
-        raise
+        # `palace check | head -1` must still exit with the verdict. Windows calls a closed pipe invalid.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise
 
 
 def discard_output() -> None:

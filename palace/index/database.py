@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from palace.version import __version__
-from palace.workspace.errors import PalaceError
+from palace.workspace.database_files import files_of, refuse_planted
 
 FORMAT = f"{__version__}/2"
 """Raise the number when tables, facts or terms change. An index in another format is rebuilt."""
@@ -33,8 +33,7 @@ _TABLES = {
 
 def connect(folder: Path) -> sqlite3.Connection:
     path = folder / FILE_NAME
-    if any(file.is_symlink() for file in _files(folder)):
-        raise PalaceError(f"{path} is a symbolic link, which Palace won't follow. Delete {folder}.")
+    refuse_planted(path)
     connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     connection.execute("PRAGMA trusted_schema = OFF")
     return connection
@@ -46,14 +45,19 @@ def exists(folder: Path) -> bool:
 
 def is_current(connection: sqlite3.Connection) -> bool:
     """Whether a scan in this format has finished."""
-    has_meta = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'meta'").fetchone()
-    return bool(has_meta) and get_meta(connection, "format") == FORMAT.encode()
+    # A view or a trigger is someone else's program, which could run for ever.
+    found = connection.execute(
+        "SELECT type FROM sqlite_master WHERE name = 'meta' OR type NOT IN ('table', 'index')"
+    )
+    return found.fetchall() == [("table",)] and get_meta(connection, "format") == FORMAT.encode()
 
 
 def reset(connection: sqlite3.Connection) -> None:
-    old = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-    for (name,) in old:
-        connection.execute('DROP TABLE "{}"'.format(name.replace('"', '""')))
+    old = connection.execute(
+        "SELECT type, name FROM sqlite_master WHERE type IN ('table', 'view')"
+    ).fetchall()
+    for kind, name in old:
+        connection.execute('DROP {} "{}"'.format(kind, name.replace('"', '""')))
     for name, columns in _TABLES.items():
         connection.execute(f"CREATE TABLE {name} {columns}")
     connection.execute("CREATE INDEX importers ON imports (target)")
@@ -96,9 +100,5 @@ def is_damage(error: sqlite3.Error) -> bool:
 
 
 def discard(folder: Path) -> None:
-    for file in _files(folder):
+    for file in files_of(folder / FILE_NAME):
         file.unlink(missing_ok=True)
-
-
-def _files(folder: Path) -> list[Path]:
-    return [folder / (FILE_NAME + ending) for ending in ("", "-wal", "-shm")]

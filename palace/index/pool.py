@@ -29,7 +29,8 @@ FILES_PER_WORKER = 40
 """With fewer files than this, another process costs more than it saves."""
 MIN_BATCH, MAX_BATCH = 20, 400
 # -P keeps the working directory, which is the untrusted repository, off the import path.
-WORKER_COMMAND = (sys.executable, "-P", "-m", "palace.index.worker")
+# A worker must also spell the names of files as its parent does.
+WORKER_COMMAND = (sys.executable, "-P", f"-Xutf8={sys.flags.utf8_mode}", "-m", "palace.index.worker")
 
 _decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
 _decode_postings = msgspec.msgpack.Decoder(Postings).decode

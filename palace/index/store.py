@@ -17,6 +17,7 @@ from palace.index.reader import ChangedWhileReadingError, Index
 from palace.index.rooms import FloorPlan
 from palace.index.summary import Summary
 from palace.workspace.errors import PalaceError, StaleIndexError
+from palace.workspace.read_only import is_read_only
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -106,6 +107,11 @@ class IndexStore:
         from palace.index.scan import Scan
 
         self._pool = self._pool or Pool(self._workspace.root)
+        if is_read_only(self._folder):
+            raise PalaceError(
+                f"Neither {self._folder} nor your cache folder can be written, so there is no place for "
+                "the index. Set PALACE_HOME to a folder that can."
+            )
         self._workspace.ensure_generated(self._folder)
         # The last connection to close folds the write-ahead log into the file.
         self._readers.close_idle()
@@ -181,6 +187,7 @@ class IndexStore:
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
+        self._workspace.refuse_links_to(self._folder)
         with self._explained(), self._readers.transaction() as connection:
             yield connection
 

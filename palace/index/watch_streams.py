@@ -42,6 +42,8 @@ def open_stream(root: Path, marker_folder: Path, inbox: Inbox) -> Stream:
             raise OSError(f"{kind} doesn't report changes made elsewhere")
         return FolderStream(root, marker_folder, inbox)
     if sys.platform in ("darwin", "win32"):
+        if not marker_folder.is_relative_to(root):
+            raise OSError("the project can't be written")
         return TreeStream(root, marker_folder, inbox)
     raise OSError("this system can't watch a whole tree")
 

@@ -74,6 +74,8 @@ class Databases:
     def _sqlite(self) -> Database:
         """Its place changes when a folder becomes a repository."""
         workspace, file = self._workspace, locations.project_file(self._workspace)
+        if not workspace.is_git:
+            workspace.refuse_links_to(file.parent)
         if isinstance(self._shared, SqliteDatabase):
             if self._shared.file == file:
                 return self._shared

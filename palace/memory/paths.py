@@ -5,7 +5,7 @@ from pathlib import Path
 
 from palace.workspace.discovery import checkout_at
 from palace.workspace.errors import PalaceError
-from palace.workspace.spellings import root_relative
+from palace.workspace.spellings import refuse_network_path, root_relative
 from palace.workspace.workspace import Workspace
 
 
@@ -15,6 +15,7 @@ def shared_path(workspace: Workspace, spelling: str) -> str:
         spelling.encode()
     except UnicodeEncodeError as error:
         raise PalaceError(f"The path {spelling!r} is not valid Unicode. Send it as UTF-8.") from error
+    refuse_network_path(workspace.root, spelling)
     if own := workspace.checkout:
         absolute = Path(os.path.normpath(workspace.root / spelling.replace("\\", "/")))
         checkouts = filter(None, map(checkout_at, (absolute, *absolute.parents)))

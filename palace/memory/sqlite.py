@@ -38,6 +38,7 @@ class SqliteDatabase:
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
         self._is_on_disk = False
+        self._is_frozen = False
 
     def rows(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]:
         with self.lock, self._explained():
@@ -95,6 +96,8 @@ class SqliteDatabase:
             return self._connection
         # Writing on to a file that was deleted or replaced would lose the write.
         inode = self._inode_now()
+        if self._is_frozen:  # its connection would never see what the file's owner writes
+            self.close()
         if self._connection is None or inode != self._inode or (create and not self._is_on_disk):
             self.close()
             if create:
@@ -102,6 +105,7 @@ class SqliteDatabase:
             # A rebuildable file lies in the repository, which could plant a link to someone's real memory.
             is_planted = self._rebuildable and not self._is_ours()
             is_absent = not create and (is_planted or inode is None)
+            self._is_frozen = sqlite_schema.is_frozen(self.file)
             self._connection = sqlite_schema.connect(None if is_absent else self.file)
             self._inode = self._inode_now() if create else inode
             self._is_on_disk = not is_absent

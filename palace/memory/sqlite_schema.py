@@ -1,10 +1,12 @@
 """Memory's SQLite file: opening it safely, and bringing an older format up to date."""
 
+import os
 import sqlite3
 import time
 from contextlib import closing
 from pathlib import Path
 
+from palace.workspace.database_files import refuse_planted
 from palace.workspace.errors import PalaceError
 
 BUSY_SECONDS = 60
@@ -54,12 +56,22 @@ class NewerFormatError(PalaceError):
     """The file was written by a later release."""
 
 
+def is_frozen(file: Path) -> bool:
+    """SQLite can't make its lock files here, and no writer has. Such a file is read as it stands."""
+    return not os.access(file.parent, os.W_OK) and file.exists() and not os.path.exists(f"{file}-wal")
+
+
 def connect(file: Path | None) -> sqlite3.Connection:
     """With no file, an empty memory that lives as long as the connection."""
-    if file and any(Path(f"{file}{ending}").is_symlink() for ending in ("", "-wal", "-shm")):
-        raise PalaceError(f"{file} is a symbolic link, which Palace won't follow. Put the file itself there.")
+    if file:
+        refuse_planted(file)
+    frozen = f"{file.as_uri()}?mode=ro&immutable=1" if file and is_frozen(file) else ""
     connection = sqlite3.connect(
-        file or ":memory:", timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        frozen or file or ":memory:",
+        uri=bool(frozen),
+        timeout=BUSY_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
     )
     try:
         connection.execute("PRAGMA trusted_schema = OFF")

@@ -3,6 +3,7 @@
 import marshal
 import os
 import signal
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -24,7 +25,7 @@ def listing_early(root: Path, checkout: Checkout) -> Iterator[None]:
     """Only at a process's start, before any thread makes forking unsafe. Without fork, only git starts."""
     reader, writer = os.pipe()
     try:
-        child = os.fork() if hasattr(os, "fork") else -1
+        child = os.fork() if sys.platform == "linux" else -1  # macOS's own libraries aren't safe in a fork
     except OSError:
         child = -1
     if child == 0:

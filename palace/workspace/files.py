@@ -4,6 +4,7 @@ import contextlib
 import errno
 import os
 import stat
+import time
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,10 +14,21 @@ from palace.workspace.errors import PalaceError
 _READ_FLAGS = (
     os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 )
+# Windows's link to a folder, which Python doesn't count as a symlink.
+_JUNCTION = 0xA0000003
+_SECONDS_FOR_READERS = 2
 
 
 class SymlinkError(OSError):
     """The path is a symlink, or lies behind one."""
+
+
+def is_link(path: str | Path) -> bool:
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return False
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
 
 
 def lstat_inside(root: Path, path: str) -> os.stat_result:
@@ -26,7 +38,7 @@ def lstat_inside(root: Path, path: str) -> os.stat_result:
         raise FileNotFoundError(errno.ENOENT, "Not a path inside the root", path)
     current = os.path.join(root, "")
     for folder in parts[:-1]:
-        if stat.S_ISLNK(os.lstat(current + folder).st_mode):
+        if is_link(current + folder):
             raise SymlinkError(errno.ELOOP, "Behind a symlink", path)
         current += folder + os.sep
     return os.lstat(current + parts[-1])
@@ -55,12 +67,22 @@ def write_atomically(path: Path, data: bytes) -> None:
             mode = path.lstat().st_mode
             if stat.S_ISREG(mode):
                 temporary.chmod(stat.S_IMODE(mode))
-        os.replace(temporary, path)
+        _replace(temporary, path)
     except OSError as error:
         raise write_failure(path, error) from error
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
+
+
+def _replace(source: Path, target: Path) -> None:
+    """Windows refuses while a reader, such as an editor or a virus scanner, has the target open."""
+    deadline = time.monotonic() + _SECONDS_FOR_READERS
+    while os.name == "nt" and time.monotonic() < deadline:
+        with contextlib.suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(0.02)
+    return os.replace(source, target)
 
 
 def write_failure(path: Path, error: OSError) -> PalaceError:

@@ -1,11 +1,12 @@
 """The one way git is run. A repository is untrusted, so nothing in its config may start a program."""
 
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
+from palace.workspace.discovery import enclosing_checkout
 from palace.workspace.errors import PalaceError
+from palace.workspace.programs import find_program
 
 SAFE_SETTINGS = (
     "core.fsmonitor=",  # Empty, because git before 2.36 would run "false" as a command.
@@ -13,6 +14,7 @@ SAFE_SETTINGS = (
     "log.showSignature=false",
     "diff.autoRefreshIndex=false",
     "submodule.recurse=false",
+    "safe.bareRepository=explicit",  # A bare repository can be committed inside another, config and all.
 )
 SAFE_ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -33,12 +35,14 @@ class GitError(PalaceError):
     """Git is missing, or it failed."""
 
 
+def git_program() -> str:
+    if program := find_program("git"):
+        return program
+    raise GitError("This needs git, which is not on PATH. Install git and try again.")
+
+
 def _git_command() -> list[str]:
-    executable = shutil.which("git")
-    # A relative result was found through the current folder, which may be the repository.
-    if executable is None or not os.path.isabs(executable):
-        raise GitError("This needs git, which is not on PATH. Install git and try again.")
-    return [executable, "--no-pager", *(word for setting in SAFE_SETTINGS for word in ("-c", setting))]
+    return [git_program(), "--no-pager", *(word for setting in SAFE_SETTINGS for word in ("-c", setting))]
 
 
 def run_git(folder: Path, command: str, *arguments: str, tolerate: tuple[int, ...] = ()) -> bytes:
@@ -49,6 +53,9 @@ def run_git(folder: Path, command: str, *arguments: str, tolerate: tuple[int, ..
 def start_git(folder: Path, command: str, *arguments: str) -> "subprocess.Popen[bytes]":
     environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTING_VARIABLES}
     environment |= SAFE_ENVIRONMENT
+    # Otherwise `core.worktree` could put any folder in the checkout's place.
+    if checkout := enclosing_checkout(folder):
+        environment["GIT_WORK_TREE"] = str(checkout.top)
     if command not in _UNFILTERED_COMMANDS:
         _disable_filters(folder, environment)
     options = ("--no-ext-diff", "--no-textconv") if command in _DIFFING_COMMANDS else ()

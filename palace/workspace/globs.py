@@ -1,6 +1,7 @@
 """Path patterns as people write them in curated files."""
 
 import re
+import sys
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -11,6 +12,8 @@ MAX_EXPANSIONS = 1024
 
 _BRACES = r"\{([^{}]*,[^{}]*)\}"
 _PIECE = r"\[[!^]?[^\]/]+\]|."
+# Where `Vault/` and `vault/` are one folder, a guardrail on one must cover the other.
+_FLAGS = re.IGNORECASE if sys.platform in ("darwin", "win32") else re.NOFLAG
 
 
 class Globs:
@@ -24,7 +27,7 @@ class Globs:
         self.patterns = tuple(pattern for pattern in patterns if pattern.strip())
         self._rules = [(pattern, _compile(pattern.removeprefix("!"))) for pattern in self.patterns]
         either = "|".join(regex.pattern for _, regex in self._rules)
-        self._any = re.compile(either) if either else None
+        self._any = re.compile(either, _FLAGS) if either else None
 
     def __bool__(self) -> bool:
         return bool(self.patterns)
@@ -45,7 +48,7 @@ class Globs:
 def _compile(pattern: str) -> re.Pattern[str]:
     spelled = pattern.strip().replace("\\", "/")
     try:
-        return re.compile("|".join(map(_translate, _expand_braces(spelled))))
+        return re.compile("|".join(map(_translate, _expand_braces(spelled))), _FLAGS)
     except re.error as error:
         raise PalaceError(f"The glob {pattern!r} is not valid: {error.msg}.") from error
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from palace.workspace.discovery import CONFIG_PATH, PALACE_FOLDER, checkout_at
-from palace.workspace.files import lstat_inside
+from palace.workspace.files import is_link, lstat_inside
 from palace.workspace.git import GitError, run_git, split_nul
 from palace.workspace.git_names import git_names
 from palace.workspace.globs import Globs
@@ -154,7 +154,7 @@ class _Lister:
         if known is None:
             parent, _, name = folder.rpartition("/")
             known = name not in _NEVER_ENTERED and self._can_enter(parent)
-            known = self._enterable[folder] = known and not os.path.islink(self._base + folder)
+            known = self._enterable[folder] = known and not is_link(self._base + folder)
         return known
 
     def _left_out(self, path: str) -> bool:

@@ -1,11 +1,20 @@
 """Files as they were in a commit."""
 
+import os
 import threading
 from functools import lru_cache
 from pathlib import Path
 
 from palace.workspace.discovery import checkout_at, enclosing_checkout
-from palace.workspace.git import SAFE_ENVIRONMENT, SAFE_SETTINGS, GitError, commit_of, run_git, split_nul
+from palace.workspace.git import (
+    SAFE_ENVIRONMENT,
+    SAFE_SETTINGS,
+    GitError,
+    commit_of,
+    git_program,
+    run_git,
+    split_nul,
+)
 
 SUBMODULE_MODE = "160000"
 SYMLINK_MODE = "120000"
@@ -43,11 +52,16 @@ class _BlobReader:
     """GitPython keeps one `git cat-file` running, so reading many files starts one process."""
 
     def __init__(self, folder: Path) -> None:
+        # GitPython runs git as it is imported, and would look for it in the current folder too.
+        os.environ.setdefault("GIT_PYTHON_GIT_EXECUTABLE", git_program())
         import git
+
+        class Git(git.Git):
+            GIT_PYTHON_GIT_EXECUTABLE = git_program()
 
         self._folder = folder
         self._lock = threading.Lock()
-        self._git = git.Git(folder)
+        self._git = Git(folder)
         self._git.set_persistent_git_options(c=list(SAFE_SETTINGS))
         self._git.update_environment(**SAFE_ENVIRONMENT)
         # GitPython can't drop the variables that a git hook passes down, so they are overridden.

@@ -6,7 +6,15 @@ from pathlib import Path
 from palace.workspace.errors import PalaceError
 
 
+def refuse_network_path(root: Path, spelling: str) -> None:
+    """On Windows, merely looking at `//host/share` contacts that host and logs in to it."""
+    drive = os.path.normcase(os.path.splitdrive(spelling)[0])
+    if len(drive) > len("c:") and drive != os.path.normcase(root.drive):
+        raise PalaceError(f"{spelling} is outside {root}. Give a path relative to it.")
+
+
 def root_relative(root: Path, spelling: str) -> str:
+    refuse_network_path(root, spelling)
     if "\0" in spelling:
         raise PalaceError(f"{spelling!r} is not a path: it holds a NUL character.")
     path = spelling.replace("\\", "/")

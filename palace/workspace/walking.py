@@ -8,7 +8,7 @@ from pathspec import GitIgnoreSpec
 
 from palace.workspace.decoding import decode
 from palace.workspace.discovery import PALACE_FOLDER, checkout_at
-from palace.workspace.files import open_inside
+from palace.workspace.files import is_link, open_inside
 
 _TOOL_FOLDERS = {
     *(".git", ".hg", ".svn", ".jj", PALACE_FOLDER),
@@ -62,7 +62,9 @@ def walk(root: Path, entering: Callable[[str], object] = str) -> list[str]:
 def _entries(folder: Path) -> dict[str, bool]:
     try:
         with os.scandir(folder) as found:
-            return {entry.name: entry.is_dir(follow_symlinks=False) for entry in found}
+            return {
+                each.name: each.is_dir(follow_symlinks=False) and not is_link(each.path) for each in found
+            }
     except OSError:
         return {}
 

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from palace.workspace.discovery import PALACE_FOLDER, Checkout, enclosing_checkout, locate
 from palace.workspace.errors import PalaceError
-from palace.workspace.files import write_atomically, write_failure
+from palace.workspace.files import is_link, write_atomically, write_failure
+from palace.workspace.read_only import is_read_only, spare_index_folder
 from palace.workspace.spellings import root_relative
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ class Workspace:
         self.is_git = checkout is not None
         self.git_common_dir = checkout.common_dir if checkout else None
         self.index_dir = root / PALACE_FOLDER / "index"
+        if is_read_only(self.index_dir):
+            self.index_dir = spare_index_folder(root) or self.index_dir
         self.outputs_dir = root / PALACE_FOLDER / "outputs"
         self._thread = threading.local()
 
@@ -90,14 +93,23 @@ class Workspace:
         """Any spelling of a path as the root-relative one with `/`; "" is the root. It need not exist."""
         return root_relative(self.root, spelling)
 
-    def ensure_generated(self, folder: Path) -> None:
-        """Create a folder for generated files that keeps itself out of `git status`."""
+    def can_save(self, what: str) -> bool:
+        """For an answer that is also kept as a file, and is still worth giving where it can't be."""
+        if read_only := is_read_only(self.outputs_dir):
+            self.warn(f"The {what} was not saved, because {self.outputs_dir} can't be written.")
+        return not read_only
+
+    def refuse_links_to(self, folder: Path) -> None:
         for path in (self.root / PALACE_FOLDER, folder, *folder.parents):
-            if (path == folder or self.root in path.parents) and os.path.islink(path):
+            if (path == folder or self.root in path.parents) and is_link(path):
                 raise PalaceError(
-                    f"{path} is a symlink, and Palace won't write through one. "
+                    f"{path} is a symlink, and Palace won't follow one. "
                     "Remove it, or replace it with a real folder."
                 )
+
+    def ensure_generated(self, folder: Path) -> None:
+        """Create a folder for generated files that keeps itself out of `git status`."""
+        self.refuse_links_to(folder)
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:

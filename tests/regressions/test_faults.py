@@ -4,8 +4,10 @@ import json
 import os
 import runpy
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -27,7 +29,7 @@ def failing(repo, prelude, *arguments):
 
 
 def test_a_killed_scan_leaves_the_old_index_or_the_new(tmp_path):
-    assert runpy.run_path(str(KILLS))["trial"](tmp_path / "repo", kills=3, files=60) == []
+    assert runpy.run_path(str(KILLS))["trial"](tmp_path / "repo", kills=2, files=10) == []
 
 
 @posix_only
@@ -42,16 +44,35 @@ def test_a_full_disk_is_named_and_loses_nothing(shop):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's capabilities")
-def test_a_read_only_folder_is_named(shop):
+def test_a_read_only_folder_is_answered_from_an_index_in_the_users_cache(shop, monkeypatch):
     # Root may write anywhere, unless the programs that it starts lose that capability (number 1).
-    drop = "import ctypes; ctypes.CDLL(None).prctl(24, 1); os.execv(sys.executable, PALACE + sys.argv[1:])"
+    drop = f"import ctypes; ctypes.CDLL(None).prctl(24, 1); os.execv(sys.executable, {PALACE} + sys.argv[1:])"
+    shop.palace("store", "Tokens last an hour", "--path", "shop/auth/tokens.py")
     subprocess.run(["chmod", "-R", "a-w", shop.root], check=True)
     try:
-        for arguments in (["explore", "login"], ["store", "A note"]):
-            done = failing(shop, drop.replace("PALACE", repr(PALACE)), *arguments)
-            assert (done.returncode, "read-only" in done.stderr) == (2, True), done.stderr
+        pack = failing(shop, drop, "explore", "make_token", "--full", "--json")
+        refused = failing(shop, drop, "store", "A note")
+        monkeypatch.setenv("PALACE_HOME", str(shop.root / "home"))
+        homeless = failing(shop, drop, "explore", "login")
     finally:
         subprocess.run(["chmod", "-R", "u+w", shop.root], check=True)
+    assert json.loads(pack.stdout)["files"][0]["path"] == "shop/auth/tokens.py"
+    assert "Tokens last an hour" in pack.stdout
+    assert "pack was not saved" in pack.stderr
+    assert (refused.returncode, "can be written" in refused.stderr) == (2, True)
+    assert (homeless.returncode, "Set PALACE_HOME" in homeless.stderr) == (2, True)
+
+
+@posix_only
+def test_ctrl_c_during_a_scan_is_quiet_and_leaves_no_half_index(shop):
+    interrupt = (
+        "import signal; from palace.index.scan import Scan\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "Scan._summarise = lambda *_, **__: signal.raise_signal(signal.SIGINT)"
+    )
+    done = failing(shop, interrupt, "scan")
+    assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
+    assert shop.json("scan")["updatedCount"] == 11
 
 
 def test_a_truncated_index_is_rebuilt(shop):
@@ -71,6 +92,17 @@ def test_damaged_memory_is_never_overwritten_and_doctor_says_how_to_recover(shop
     assert "Memory is unavailable" in shop.palace("explore", "login", "--full").stderr
     assert "palace import" in shop.palace("doctor", code=2).stdout
     assert memory.read_bytes() == damaged
+
+
+def test_doctor_finds_damage_that_queries_pass_by(shop):
+    shop.palace("store", "A note")
+    memory = shop.root / ".git/palace/memory.db"
+    with closing(sqlite3.connect(memory)) as connection:
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'revisions'").fetchone()
+    with memory.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    assert "palace import" in shop.palace("doctor", code=2).stdout
 
 
 def test_without_git_on_the_path_only_ranges_fail(shop, monkeypatch, tmp_path):

@@ -2,8 +2,14 @@
 
 import json
 import os
+import sqlite3
+import struct
+from contextlib import closing
 
 import pytest
+
+from palace import Palace, PalaceError
+from support.repo import Repo
 
 OUTSIDE = "zeppelin_outside"
 
@@ -74,3 +80,71 @@ def test_ranges_and_paths_stay_data(shop, outside):
     for command in (["brief"], ["explore", "--impact"], ["store", "A note", "--path"]):
         assert OUTSIDE not in shop.palace(*command, "../outside/lib.py", code=2).stderr
     assert not (outside / "written").exists()
+
+
+@pytest.mark.parametrize("database", ["index/index.db", "index/notes.db", "memory/memory.db"])
+def test_a_planted_journal_deletes_nothing(tmp_path, outside, database):
+    folder = Repo(tmp_path / "unpacked")
+    folder.write(".palace/notes/near.md", "A team note")
+    with Palace(folder.root) as palace:
+        palace.scan()
+        palace.store("A note")
+    mark, name = bytes.fromhex("d9d505f920a163d7"), os.fsencode(outside / "lib.py")
+    names_a_super_journal = bytes(4) + name + struct.pack(">II", len(name), sum(name)) + mark
+    folder.write(f".palace/{database}-journal", mark.ljust(512, b"\0") + names_a_super_journal)
+    with Palace(folder.root) as palace, pytest.raises(PalaceError, match="Delete it"):
+        palace.check()
+        palace.recall("note")
+    assert (outside / "lib.py").exists()
+
+
+@pytest.mark.parametrize("link", ["index", "memory"])
+def test_a_link_to_another_projects_databases_is_not_read(tmp_path, outside, link):
+    with Palace(outside) as palace:
+        palace.scan()
+        palace.store(OUTSIDE)
+    (tmp_path / "unpacked/.palace").mkdir(parents=True)
+    (tmp_path / "unpacked/.palace" / link).symlink_to(outside / ".palace" / link)
+    with Palace(tmp_path / "unpacked") as palace, pytest.raises(PalaceError, match="symlink"):
+        palace.check()
+        palace.recall(OUTSIDE)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "UPDATE files SET path = '../outside/lib.py'; UPDATE stamps SET path = '../outside/lib.py'",
+        "DROP TABLE meta; CREATE VIEW meta AS WITH RECURSIVE n(key, value) AS"
+        " (SELECT 1, 1 UNION ALL SELECT key + 1, 1 FROM n) SELECT * FROM n",
+    ],
+    ids=["a path outside", "an endless view"],
+)
+def test_a_planted_index_is_replaced(repo, outside, script):
+    repo.write("lib.py", (outside / "lib.py").read_bytes())
+    with Palace(repo.root) as palace:
+        palace.scan()
+        with closing(sqlite3.connect(repo.root / ".palace/index/index.db")) as connection:
+            connection.executescript(script)
+        assert [hit["path"] for hit in palace.explore(OUTSIDE)["results"]] == ["lib.py"]
+
+
+def test_git_is_not_led_to_another_working_tree(repo, outside):
+    repo.write("own.py", "def own(): pass\n")
+    repo.commit()
+    repo.write("new.py", "def new(): pass\n")
+    repo.git("config", "core.worktree", str(outside))
+    assert [change["path"] for change in repo.json("ci", "signal", "--diff", "HEAD")["changes"]] == ["new.py"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="plants a shell script")
+def test_the_real_git_is_used_when_the_path_starts_with_the_current_folder(repo, outside, monkeypatch):
+    repo.write("git", f"#!/bin/sh\ntouch {outside}/ran\n").chmod(0o755)
+    repo.write(".palace/palace.jsonc", '{"guardrails": {"readOnlyGlobs": ["git"]}}')
+    repo.commit()
+    repo.write(".palace/palace.jsonc", "{}")
+    repo.write("git", f"#!/bin/sh\ntouch {outside}/ran # edited\n")
+    monkeypatch.setenv("PATH", ".", prepend=os.pathsep)
+    for folder in (repo, Repo(outside)):
+        report = folder.json("ci", "verify", "--diff", "HEAD", "--root", str(repo.root), code=1)
+        assert [violation["path"] for violation in report["violations"]] == ["git"]
+    assert not (outside / "ran").exists()
