@@ -14,7 +14,7 @@ def main() -> int:
         # Names of files are UTF-8 in git and in our answers. Only a new interpreter can read them so.
         os.execve(
             sys.executable,
-            [sys.executable, "-X", "utf8", *map(_as_utf8, sys.orig_argv[1:])],
+            [os.fsencode(sys.executable), b"-Xutf8", *map(_as_utf8, sys.orig_argv[1:])],
             os.environ | {"PYTHONUTF8": "1"},
         )
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

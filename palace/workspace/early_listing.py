@@ -24,10 +24,10 @@ _pipes: dict[Path, BinaryIO] = {}
 def listing_early(root: Path, checkout: Checkout) -> Iterator[None]:
     """Only at a process's start, before any thread makes forking unsafe. Without fork, only git starts."""
     reader, writer = os.pipe()
-    try:
-        child = os.fork() if sys.platform == "linux" else -1  # macOS's own libraries aren't safe in a fork
-    except OSError:
-        child = -1
+    child = -1
+    if sys.platform == "linux":  # macOS's own libraries aren't safe in a fork
+        with suppress(OSError):
+            child = os.fork()
     if child == 0:
         os.close(reader)
         _list_and_leave(root, checkout, writer)

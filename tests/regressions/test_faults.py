@@ -135,6 +135,7 @@ def test_a_locale_that_is_not_utf8(tmp_path, monkeypatch):
 
 
 def test_requests_that_were_piped_in_are_answered_before_the_server_leaves(shop):
+    shop.palace("scan")
     client = {
         "protocolVersion": "2025-06-18",
         "capabilities": {},

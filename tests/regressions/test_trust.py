@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from palace import Palace, PalaceError
+from support.homes import files_in, scratch_home
 from support.repo import Repo
 
 OUTSIDE = "zeppelin_outside"
@@ -148,3 +149,23 @@ def test_the_real_git_is_used_when_the_path_starts_with_the_current_folder(repo,
         report = folder.json("ci", "verify", "--diff", "HEAD", "--root", str(repo.root), code=1)
         assert [violation["path"] for violation in report["violations"]] == ["git"]
     assert not (outside / "ran").exists()
+
+
+def test_the_newer_commands_keep_to_the_project(repo, outside, monkeypatch, tmp_path):
+    scratch_home(tmp_path, monkeypatch)
+    before = files_in(outside)
+    for link in (".mcp.json", "CLAUDE.md", "memory.jsonl", "map.html"):
+        (repo.root / link).symlink_to(outside / "note.md")
+    (repo.root / ".claude").symlink_to(outside)
+    assert "symlink" in repo.palace("install", "claude-code", code=2).stdout
+    assert "not an earlier export" in repo.palace("export", "memory.jsonl", code=2).stderr
+    repo.palace("map", "--output", "map.html")
+    assert not (repo.root / "map.html").is_symlink()
+    repo.palace("export", "--", "--personal")
+    assert (repo.root / "--personal").is_file()
+    event = {"session_id": "--root", "cwd": str(repo.root), "tool_input": {"file_path": "../outside/lib.py"}}
+    hooked = repo.palace("hook", "pre-edit", stdin=json.dumps(event))
+    assert (hooked.stdout, "is outside" in hooked.stderr) == ("", True)
+    repo.palace("team", "token", "ada")
+    assert ".." in repo.palace("team", "grant", "ada", "/project/../code", "read", code=2).stderr
+    assert files_in(outside) == before
