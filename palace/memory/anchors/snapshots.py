@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import difflib
 import hashlib
-import os
 import re
 import textwrap
 from typing import TYPE_CHECKING
@@ -109,7 +108,8 @@ def _then_and_now(then: str, now: str) -> str:
     then, now = " ".join(then.split()), " ".join(now.split())
     if then == now:
         return f"`{_short(now)}`"
-    start = len(os.path.commonprefix([then, now])) - _LEAD  # noqa: RUF071 (text, not paths)
+    differences = (at for at, (old, new) in enumerate(zip(then, now, strict=False)) if old != new)
+    start = next(differences, min(len(then), len(now))) - _LEAD
     if max(len(then), len(now)) > _MAX_QUOTE and start > 0:
         then, now = f"…{then[start:]}", f"…{now[start:]}"
     return f"`{_short(then)}` → `{_short(now)}`"
