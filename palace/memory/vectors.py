@@ -45,7 +45,7 @@ class Vectors:
         """Selected records at least as similar as `floor`, and whether every record had its vector."""
 
         def look() -> tuple[list[tuple[Record, float]], bool]:
-            _, is_complete = self._catch_up(deadline)
+            _, is_complete = self._catch_up(self._shelf.cursor(), deadline)
             count = 4 * limit
             while True:
                 near = {key: s for key, s in self._shelf.closest(vector, count).items() if s >= floor}
@@ -64,7 +64,8 @@ class Vectors:
         def work() -> int:
             if force and not self._store.access:  # the shelf holds other people's too
                 self._shelf.clear()
-            return self._catch_up(float("inf"))[0]
+            # From the start, because a search may have moved the cursor since.
+            return self._catch_up("", float("inf"))[0]
 
         return self._using_shelf(work)
 
@@ -88,8 +89,8 @@ class Vectors:
         except Exception as error:
             raise NoMeaningError(f"the vectors can't be used ({str(error)[:200]})") from error
 
-    def _catch_up(self, deadline: float) -> tuple[int, bool]:
-        store, reached = self._store.unrestricted(), self._shelf.cursor()
+    def _catch_up(self, reached: str, deadline: float) -> tuple[int, bool]:
+        store = self._store.unrestricted()
         if (newest := store.cursor()) == reached:
             return 0, True
         changed, digests = store.changed_since(reached), self._shelf.digests()

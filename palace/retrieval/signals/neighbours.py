@@ -17,7 +17,7 @@ MAX_CALLED_NAMES = 120
 _CALL = re.compile(r"\b(\w{3,80})\(")
 
 
-@signal("named like matching tests")
+@signal()
 def named_like_tests(evidence: Evidence) -> Scores:
     scores: Scores = defaultdict(float)
     places = [(file.id, place_terms(file.path)) for file in evidence.candidates]
