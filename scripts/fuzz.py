@@ -14,11 +14,12 @@ from pathlib import Path
 from palace import Palace, PalaceError
 from palace.agents.additions import JsonServer
 from palace.agents.receipts import Receipt
-from palace.memory import note_format, task_text
-from palace.memory.predicates import parse_predicate
+from palace.memory import task_text
+from palace.memory.markdown import note_format
 from palace.memory.records import Record
+from palace.memory.searching.predicates import parse_predicate
+from palace.memory.searching.tree_patterns import TreePattern
 from palace.memory.times import instant
-from palace.memory.tree_patterns import TreePattern
 from palace.workspace.config import parse_config
 
 SLOW_SECONDS = 5

@@ -17,8 +17,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields
 from pathlib import Path
 
+from palace.memory.exchange.transfer import Contents, contents_of
 from palace.memory.records import NOTES_PATH, Link, Record
-from palace.memory.transfer import Contents, contents_of
 from palace.operations.notes import store_note
 from palace.operations.project import Project
 from palace.operations.transfer import export_to, import_file

@@ -8,7 +8,7 @@ from palace.agents.clients import CLIENTS, HOOKS, Client, locate
 from palace.agents.handshake import ForeignCommandError, count_tools, vetted_command
 from palace.agents.servers import configured_entry
 from palace.agents.settings_file import SettingsFile, printable, shown_path
-from palace.memory.sqlite import SqliteDatabase
+from palace.memory.storage.sqlite import SqliteDatabase
 from palace.operations.check import check
 from palace.operations.project import Project
 from palace.semantic.availability import NoMeaningError, chosen_model

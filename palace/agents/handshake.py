@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from palace.agents.clients import WORKSPACE_FOLDER, Client
 from palace.agents.servers import NAME, PATH_REMEDY, on_path, own_command
-from palace.memory.locations import is_tracked
+from palace.memory.storage.locations import is_tracked
 from palace.version import __version__
 from palace.workspace.errors import PalaceError
 from palace.workspace.workspace import Workspace

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from palace.memory.locations import home
+from palace.memory.storage.locations import home
 from palace.workspace.files import write_atomically
 
 

@@ -5,13 +5,10 @@ import time
 from dataclasses import dataclass, field
 
 from palace.workspace.early_listing import take_early_listing
-from palace.workspace.listing import SkipReason, Stamp, list_files
+from palace.workspace.listing import SkipReason, Stamp, is_too_recent, list_files
 from palace.workspace.reading import read_source
 from palace.workspace.workspace import Workspace
 
-# An edit within one tick of the file system's clock leaves the times as they were.
-_FINE_TICK_NS = 50_000_000
-_COARSE_TICK_NS = 2_000_000_000
 _UNTRUSTED = -1
 
 
@@ -39,12 +36,6 @@ class Survey:
         """A stamp too recent to trust is kept so that it never matches, and the file is hashed next time."""
         size, inode, mtime, ctime = self.stamps[path]
         return size, inode, mtime, _UNTRUSTED if is_too_recent(self.taken_ns, mtime, ctime) else ctime
-
-
-def is_too_recent(seen_ns: int, mtime: int, ctime: int) -> bool:
-    """Whether a file could be edited after it was seen and still have these times."""
-    tick = _FINE_TICK_NS if ctime % 1_000_000_000 else _COARSE_TICK_NS
-    return abs(seen_ns - mtime) < tick or ctime > seen_ns - tick
 
 
 @dataclass

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from palace.mcp.call import Call, ServerState
 from palace.memory import hook_sessions, sessions
-from palace.memory.sql import UnreachableError
+from palace.memory.storage.sql import UnreachableError
 from palace.workspace.errors import PalaceError
 
 _LISTED = 10

@@ -3,7 +3,7 @@
 import json
 import re
 
-from palace.memory import locations
+from palace.memory.storage import locations
 from palace.operations.project import Project
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from palace.memory import sessions
 from palace.memory.records import Record, scope_key, timestamp
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 
 ActivityKind = Literal["file_read", "file_edit", "search", "command"]
 ACTIVITY = "activity"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from palace.memory.claims import disagreement, say_the_same
 from palace.memory.memory import Memory
 from palace.memory.records import NOTE_KINDS, Record
-from palace.memory.search import search
+from palace.memory.searching.search import search
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.memory.wording import READ_CHARACTERS
 
 CONTRADICTS = "contradicts"

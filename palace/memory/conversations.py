@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from palace.memory.records import Record
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.workspace.errors import PalaceError
 from palace_scanners.terms import terms_of
 

@@ -6,10 +6,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from palace.memory.access import Access
-from palace.memory.databases import Databases
 from palace.memory.records import PROJECT, Record, timestamp
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.databases import Databases
+from palace.memory.storage.store import Store
 from palace.workspace.errors import PalaceError
 from palace.workspace.workspace import Workspace
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from palace.memory.records import Record, timestamp
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.workspace.config import ConfidenceDecay
 
 LEARNINGS = Selection(kinds=["learning"], live=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from palace.memory import activities, sessions
 from palace.memory.records import Record
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.workspace.errors import PalaceError
 
 HANDOFF = "handoff"

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from palace.memory.access import Access, Right
-from palace.memory.databases import Databases
 from palace.memory.records import ABOUT, COPIES, NOTES_PATH, PERSONAL, PROJECT, Link, Record
 from palace.memory.selection import Order, Selection
-from palace.memory.sqlite import SqliteDatabase
-from palace.memory.store import Store
+from palace.memory.storage.databases import Databases
+from palace.memory.storage.sqlite import SqliteDatabase
+from palace.memory.storage.store import Store
 from palace.memory.view import GLOBAL, View
 from palace.workspace.errors import PalaceError
 from palace.workspace.workspace import Workspace
@@ -89,7 +89,7 @@ class Memory:
 
     def stores(self, *, personal: bool = False) -> list[Store]:
         """Where knowledge is, with the copies of Markdown notes brought up to date."""
-        from palace.memory.markdown_notes import refresh_copies
+        from palace.memory.markdown.markdown_notes import refresh_copies
 
         stores = [self.project]
         if self.view.space == PROJECT:
@@ -138,7 +138,7 @@ class Memory:
         store = self.store_of(record)
         old = store.links(sources=[record.id], relation=ABOUT)
         if store is self.copies:
-            from palace.memory.markdown_notes import write_team_note
+            from palace.memory.markdown.markdown_notes import write_team_note
 
             return write_team_note(
                 self, replace(record, **changes), old if anchors is None else list(anchors)

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from palace.memory.records import Record, timestamp
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.workspace.errors import PalaceError
 from palace.workspace.workspace import Workspace
 

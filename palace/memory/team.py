@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from palace.memory.access import RIGHTS, Principal, Right
 from palace.memory.records import timestamp
-from palace.memory.store import Change, Store
-from palace.memory.tree_patterns import labels_of
+from palace.memory.searching.tree_patterns import labels_of
+from palace.memory.storage.store import Change, Store
 from palace.memory.view import local_user
 from palace.workspace.errors import PalaceError
 

@@ -9,7 +9,7 @@ from palace.memory import activities, handoffs, hook_sessions, sessions
 from palace.memory.paths import shared_file, shared_path
 from palace.memory.records import Record
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.operations.knowledge import counted_notes_about, notes_in_doubt
 from palace.operations.project import Project
 from palace.operations.recall import recall

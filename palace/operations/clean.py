@@ -7,7 +7,7 @@ from pathlib import Path
 from palace.memory import activities, sessions
 from palace.memory.records import Record, timestamp, timestamp_of
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.operations.project import Project
 from palace.workspace.files import write_failure
 from palace_outputs.upkeep import Cleaned

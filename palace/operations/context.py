@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from palace.memory.paths import shared_path
 from palace.memory.records import scope_key
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.operations.knowledge import KNOWLEDGE, by_importance, counted_notes_about, present, room_of
 from palace.operations.project import Project
 from palace.operations.scopes import warn_if_missing

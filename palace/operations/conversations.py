@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from palace.memory import conversations, sessions
 from palace.memory.conversations import CONVERSATION, Message
-from palace.memory.search import search
+from palace.memory.searching.search import search
 from palace.memory.selection import Selection
 from palace.memory.wording import extract
 from palace.operations.arguments import positive, query_of

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from palace.memory import corridor, decay
 from palace.memory.admission import admit_text
 from palace.memory.records import PERSONAL, Record
-from palace.memory.search import search
-from palace.memory.store import Store
+from palace.memory.searching.search import search
+from palace.memory.storage.store import Store
 from palace.operations.confidence import live_learning, reinforce
 from palace.operations.notes import changed
 from palace.operations.project import Project

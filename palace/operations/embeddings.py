@@ -1,7 +1,7 @@
 """The vectors that let memory be searched by meaning."""
 
-from palace.memory.hybrid import keywords_only
 from palace.memory.records import UNSEARCHED_KINDS
+from palace.memory.searching.hybrid import keywords_only
 from palace.memory.selection import Selection
 from palace.operations.project import Project
 from palace.semantic.availability import NoMeaningError, chosen_model
@@ -16,7 +16,7 @@ def embeddings(project: Project, *, sync: bool = False, force: bool = False) -> 
     total = sum(counts.values())
     try:
         name = chosen_model()
-        from palace.memory.vectors import Vectors
+        from palace.memory.searching.vectors import Vectors
         from palace.semantic.model import load_model
 
         model = load_model(name)

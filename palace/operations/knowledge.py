@@ -8,7 +8,7 @@ from palace.memory.anchors import Anchor, Location
 from palace.memory.paths import shared_path
 from palace.memory.records import ABOUT, PERSONAL, UNRECALLED_KINDS, Link, Record
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.operations.project import Project
 from palace.workspace.errors import PalaceError
 from palace_outputs.notes import Note

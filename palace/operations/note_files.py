@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from palace.memory.ledger import Ledger, Summary
-from palace.memory.linked_folders import add_folder, linked_folders, place_of, remove_folder
-from palace.memory.markdown_notes import refresh_copies, rules_of
+from palace.memory.markdown.ledger import Ledger, Summary
+from palace.memory.markdown.linked_folders import add_folder, linked_folders, place_of, remove_folder
+from palace.memory.markdown.markdown_notes import refresh_copies, rules_of
 from palace.memory.records import NOTES_FOLDER, NOTES_PATH
 from palace.memory.selection import Selection
 from palace.operations.knowledge import present

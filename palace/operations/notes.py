@@ -5,7 +5,7 @@ from typing import Literal
 
 from palace.memory.admission import admit
 from palace.memory.contradictions import neighbours
-from palace.memory.markdown_notes import write_team_note
+from palace.memory.markdown.markdown_notes import write_team_note
 from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, scope_key, timestamp
 from palace.memory.selection import Selection
 from palace.memory.wording import classify

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from palace.memory.records import scope_key
-from palace.memory.search import search
+from palace.memory.searching.search import search
 from palace.operations.context import scope_notes
 from palace.operations.knowledge import DOUBT, KNOWLEDGE, counted_notes_about, memory_optional, present
 from palace.operations.project import Project

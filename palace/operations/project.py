@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from palace.index.reader import Index
     from palace.index.store import IndexStore
     from palace.memory.anchors import Tracker
-    from palace.memory.databases import Databases
     from palace.memory.memory import Memory
+    from palace.memory.storage.databases import Databases
 
 
 class Project:
@@ -66,8 +66,8 @@ class Project:
 
     @property
     def memory(self) -> Memory:
-        from palace.memory.databases import Databases
         from palace.memory.memory import Memory
+        from palace.memory.storage.databases import Databases
 
         with self._opening:
             databases = self._owner._databases = self._owner._databases or Databases(self.workspace)
@@ -128,7 +128,7 @@ class Project:
             return owner._tracker
 
     def _after_scan(self, index: Index, updated: int) -> None:
-        from palace.memory.locations import project_file, team_url
+        from palace.memory.storage.locations import project_file, team_url
         from palace.operations.scan import save_report
 
         save_report(index, updated)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from palace.memory import hybrid
-from palace.memory.hybrid import Mode
-from palace.memory.markdown_notes import folder_rules
+from palace.memory.markdown.markdown_notes import folder_rules
 from palace.memory.records import COPIES, RETIRED, Record, scope_key, timestamp
+from palace.memory.searching import hybrid
+from palace.memory.searching.hybrid import Mode
 from palace.memory.selection import Selection
 from palace.operations import knowledge
 from palace.operations.arguments import positive, query_of

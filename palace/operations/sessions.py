@@ -7,7 +7,7 @@ from palace.memory.activities import ActivityKind
 from palace.memory.paths import shared_file
 from palace.memory.records import Record
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.operations.project import Project
 from palace.workspace.errors import PalaceError
 from palace_outputs.sessions import (

@@ -1,7 +1,7 @@
 """The state of the index, and where things are kept."""
 
 from palace.index.reader import Index
-from palace.memory.locations import FILE_NAME, home, project_file, team_address
+from palace.memory.storage.locations import FILE_NAME, home, project_file, team_address
 from palace.operations.project import Project
 from palace.operations.saved_signal import outdated_signal
 from palace.version import __version__

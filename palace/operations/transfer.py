@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from palace.memory.export_format import KIND, Space, export_lines, read_export
-from palace.memory.go_database import SQLITE_MARK
-from palace.memory.store import Store
-from palace.memory.transfer import Contents, Outcome, contents_of, merge
+from palace.memory.exchange.export_format import KIND, Space, export_lines, read_export
+from palace.memory.exchange.go_database import SQLITE_MARK
+from palace.memory.exchange.transfer import Contents, Outcome, contents_of, merge
+from palace.memory.storage.store import Store
 from palace.operations.project import Project
 from palace.workspace.decoding import decode
 from palace.workspace.errors import PalaceError
@@ -37,7 +37,7 @@ def export_to(project: Project, file: str, *, personal: bool = False) -> Exporte
 
 
 def import_file(project: Project, file: str, *, personal: bool = False) -> Imported:
-    from palace.memory.go_import import read_go_memory
+    from palace.memory.exchange.go_import import read_go_memory
 
     path = Path(os.path.expanduser(file))
     try:

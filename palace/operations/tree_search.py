@@ -9,14 +9,14 @@ from typing import Any, Literal
 
 import msgspec
 
-from palace.memory import hybrid
-from palace.memory.hybrid import Found
 from palace.memory.memory import merged
-from palace.memory.predicates import contains, parse_predicate
 from palace.memory.records import Record
-from palace.memory.search import Scored
+from palace.memory.searching import hybrid
+from palace.memory.searching.hybrid import Found
+from palace.memory.searching.predicates import contains, parse_predicate
+from palace.memory.searching.search import Scored
+from palace.memory.searching.tree_patterns import TreePattern
 from palace.memory.times import instant
-from palace.memory.tree_patterns import TreePattern
 from palace.operations.project import Project
 from palace.operations.trees import Trees, tree_labels
 from palace.workspace.errors import PalaceError

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from palace.memory.records import NOTE_KINDS, PERSONAL, UNSEARCHED_KINDS, Record
+from palace.memory.searching.tree_patterns import labels_of
 from palace.memory.selection import Selection
-from palace.memory.store import ChangedMeanwhileError, Store
-from palace.memory.tree_patterns import labels_of
+from palace.memory.storage.store import ChangedMeanwhileError, Store
 from palace.memory.wording import classify
 from palace.operations.project import Project
 from palace.operations.wings import PLAIN, kind_in

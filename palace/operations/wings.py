@@ -11,7 +11,7 @@ from palace.memory import handoffs, task_text
 from palace.memory.conversations import CONVERSATION
 from palace.memory.records import COPIES, FACT, NOTE_KINDS, PERSONAL, UNSEARCHED_KINDS, Record
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.memory.wording import classify
 from palace.operations.project import Project
 from palace.workspace.errors import PalaceError

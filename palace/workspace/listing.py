@@ -17,11 +17,23 @@ from palace.workspace.secret_files import is_secret_file
 from palace.workspace.skips import SkipReason
 from palace.workspace.workspace import Workspace
 
-__all__ = ["Listing", "SkipReason", "Stamp", "every_path", "list_files", "printable_name", "stamp_of"]
+__all__ = [
+    "Listing",
+    "SkipReason",
+    "Stamp",
+    "every_path",
+    "is_too_recent",
+    "list_files",
+    "printable_name",
+    "stamp_of",
+]
 
 Stamp = tuple[int, int, int, int]
 """Size, inode, mtime and ctime in nanoseconds. Each fits a signed 64-bit integer."""
 
+# An edit within one tick of the file system's clock leaves the times as they were.
+_FINE_TICK_NS = 50_000_000
+_COARSE_TICK_NS = 2_000_000_000
 _INT64_MAX = 2**63 - 1
 _NEVER_ENTERED = {"", "..", ".git", PALACE_FOLDER}
 
@@ -56,6 +68,12 @@ def stamp_of(root: Path, path: str) -> Stamp | None:
     except OSError:
         return None
     return _stamp(status) if stat.S_ISREG(status.st_mode) else None
+
+
+def is_too_recent(seen_ns: int, mtime: int, ctime: int) -> bool:
+    """Whether a file could be edited after it was seen and still have these times."""
+    tick = _FINE_TICK_NS if ctime % 1_000_000_000 else _COARSE_TICK_NS
+    return abs(seen_ns - mtime) < tick or ctime > seen_ns - tick
 
 
 def printable_name(path: str) -> str:

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from palace.memory.locations import project_file
+from palace.memory.storage.locations import project_file
 from palace.workspace.workspace import Workspace
 
 

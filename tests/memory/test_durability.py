@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from palace import PalaceError
-from palace.memory import sqlite_schema
-from palace.memory.transfer import contents_of
+from palace.memory.exchange.transfer import contents_of
+from palace.memory.storage import sqlite_schema
 from palace.operations.notes import store_note
 from palace.operations.project import Project
 from palace.operations.recall import recall

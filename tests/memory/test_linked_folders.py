@@ -3,8 +3,8 @@
 import pytest
 
 from palace import PalaceError
-from palace.memory import markdown_notes
-from palace.memory.documents import SECTION_CHARACTERS, sections
+from palace.memory.markdown import markdown_notes
+from palace.memory.markdown.documents import SECTION_CHARACTERS, sections
 from palace.operations.note_files import link_folder, list_notes, unlink_folder
 from palace.operations.project import Project
 from palace.operations.scan import scan

@@ -10,8 +10,8 @@ import pytest
 
 from palace import PalaceError
 from palace.memory import activities, conversations, sessions
+from palace.memory.exchange.transfer import contents_of
 from palace.memory.records import NOTES_PATH, Link, Record
-from palace.memory.transfer import contents_of
 from palace.operations.clean import clean
 from palace.operations.knowledge import notes_about
 from palace.operations.project import Project

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from palace import PalaceError
 from palace.memory import task_text
-from palace.memory.predicates import parse_predicate
 from palace.memory.records import Record
+from palace.memory.searching.predicates import parse_predicate
+from palace.memory.searching.tree_patterns import TreePattern, labels_of
 from palace.memory.times import instant, plain
-from palace.memory.tree_patterns import TreePattern, labels_of
 from palace.workspace.remotes import normalised
 
 

@@ -9,8 +9,11 @@ import pytest
 
 from palace.cli import streams, upkeep
 from palace.mcp.call import MAX_REQUEST_BYTES
-from palace.memory import admission, front_matter, predicates, sqlite_schema
-from palace.memory.tree_patterns import MAX_LABEL_CHARACTERS, MAX_LABELS
+from palace.memory import admission
+from palace.memory.markdown import front_matter
+from palace.memory.searching import predicates
+from palace.memory.searching.tree_patterns import MAX_LABEL_CHARACTERS, MAX_LABELS
+from palace.memory.storage import sqlite_schema
 from palace.operations import tree_search
 from palace.retrieval.query import MAX_QUERY_CHARACTERS
 from palace.workspace.config import MAX_CURATED_BYTES

@@ -10,9 +10,9 @@ from palace import PalaceError
 from palace.memory import sessions
 from palace.memory.access import Access
 from palace.memory.records import ABOUT, Link, Record, timestamp
-from palace.memory.search import search
+from palace.memory.searching.search import search
 from palace.memory.selection import Selection
-from palace.memory.store import ChangedMeanwhileError, Store
+from palace.memory.storage.store import ChangedMeanwhileError, Store
 
 
 @pytest.fixture

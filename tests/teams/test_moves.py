@@ -7,7 +7,7 @@ import pytest
 
 from palace.memory.access import Principal
 from palace.memory.records import Record
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.memory.view import View
 from palace.operations.project import Project
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from palace.memory.locations import team_address
+from palace.memory.storage.locations import team_address
 from palace.operations.transfer import export_text, import_data
 from support.http import connect, post, serve_http
 from support.repo import Repo

@@ -8,9 +8,10 @@ from msgspec import Meta
 from palace.mcp.call import Call
 from palace.mcp.protocols.answers import Answer, Limit, how_searched, stored_in
 from palace.mcp.registry import tool
-from palace.memory import handoffs, hybrid, task_text
+from palace.memory import handoffs, task_text
 from palace.memory.memory import merged
 from palace.memory.records import Record
+from palace.memory.searching import hybrid
 from palace.operations.wings import Place, Wings, text_of
 from palace.workspace.errors import PalaceError
 from palace_scanners.terms import terms_of

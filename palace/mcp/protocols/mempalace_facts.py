@@ -9,7 +9,7 @@ from palace.mcp.registry import tool
 from palace.memory import facts
 from palace.memory.facts import Triple
 from palace.memory.records import Record, timestamp
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.memory.times import instant, plain
 from palace.operations.wings import Wings
 

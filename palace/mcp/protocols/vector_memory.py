@@ -11,10 +11,10 @@ from msgspec import Meta
 from palace.mcp.call import Call
 from palace.mcp.protocols.answers import Answer, Limit, how_searched, stored_in
 from palace.mcp.registry import tool
-from palace.memory import hybrid
 from palace.memory.corridor import LEARNINGS_PATH
 from palace.memory.decay import LONGEST_DAYS
 from palace.memory.records import PERSONAL, Record, timestamp
+from palace.memory.searching import hybrid
 from palace.memory.selection import Selection
 from palace.operations.knowledge import KNOWLEDGE
 from palace.operations.recall import mark_used

@@ -4,7 +4,7 @@ import time
 from collections import OrderedDict
 from typing import TYPE_CHECKING, NamedTuple
 
-from palace.workspace.listing import SkipReason, Stamp, stamp_of
+from palace.workspace.listing import SkipReason, Stamp, is_too_recent, stamp_of
 from palace.workspace.reading import hash_file, read_source
 from palace.workspace.workspace import Workspace
 
@@ -13,9 +13,6 @@ if TYPE_CHECKING:
 
 MAX_KEPT_CHARACTERS = 32_000_000
 MAX_KEPT_TREES = 48
-# An edit within one tick of the file system's clock leaves the stamp as it was.
-_FINE_TICK_NS = 50_000_000
-_COARSE_TICK_NS = 2_000_000_000
 
 
 class File(NamedTuple):
@@ -43,7 +40,7 @@ class Files:
         kept = self._read.get(path)
         if kept and kept[0] == stamp and not is_hidden:
             return kept[1]
-        is_settled = time.time_ns() - stamp[3] > (_FINE_TICK_NS if stamp[3] % 10**9 else _COARSE_TICK_NS)
+        is_settled = not is_too_recent(time.time_ns(), *stamp[2:])
         file = self._load(path, stamp[0], is_hidden=is_hidden)
         if file and is_settled and not is_hidden:
             self._keep(stamp, file)

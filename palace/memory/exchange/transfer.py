@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from palace.memory.records import ABOUT, PROJECT, Link, Record
 from palace.memory.selection import Selection
-from palace.memory.sqlite import SqliteDatabase
-from palace.memory.store import Store
+from palace.memory.storage.sqlite import SqliteDatabase
+from palace.memory.storage.store import Store
 
 
 @dataclass

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from palace.memory.link_store import NO_LIMIT
-from palace.memory.sql import Database, UnreachableError
+from palace.memory.storage.link_store import NO_LIMIT
+from palace.memory.storage.sql import Database, UnreachableError
 from palace.semantic.availability import NoMeaningError
 from palace.workspace.errors import PalaceError
 

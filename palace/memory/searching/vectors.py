@@ -7,12 +7,12 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
-from palace.memory import locations
-from palace.memory.postgres_vectors import PostgresShelf
 from palace.memory.records import UNSEARCHED_KINDS, Record
 from palace.memory.selection import Selection
-from palace.memory.sqlite import SqliteDatabase
-from palace.memory.store import Store
+from palace.memory.storage import locations
+from palace.memory.storage.postgres_vectors import PostgresShelf
+from palace.memory.storage.sqlite import SqliteDatabase
+from palace.memory.storage.store import Store
 from palace.semantic.availability import NoMeaningError
 from palace.semantic.model import Model, Vector
 from palace.workspace.errors import PalaceError

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from palace.memory.front_matter import without_front_matter
-from palace.memory.ledger import Entry, Ledger, Summary
-from palace.memory.linked_folders import DOCUMENT, place_of
-from palace.memory.markdown_folder import read_markdown
+from palace.memory.markdown.front_matter import without_front_matter
+from palace.memory.markdown.ledger import Entry, Ledger, Summary
+from palace.memory.markdown.linked_folders import DOCUMENT, place_of
+from palace.memory.markdown.markdown_folder import read_markdown
 from palace.memory.records import Record, timestamp_of
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.workspace.errors import PalaceError
 from palace.workspace.secrets import mask_secrets
 

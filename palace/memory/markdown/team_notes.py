@@ -10,10 +10,10 @@ from typing import Any
 
 from palace.memory.admission import admit
 from palace.memory.anchors import Anchor
-from palace.memory.ledger import Entry, Ledger, Summary
-from palace.memory.markdown_folder import read_markdown
+from palace.memory.markdown.ledger import Entry, Ledger, Summary
+from palace.memory.markdown.markdown_folder import read_markdown
+from palace.memory.markdown.note_format import NoteFile, Place, parse, render
 from palace.memory.memory import Memory
-from palace.memory.note_format import NoteFile, Place, parse, render
 from palace.memory.records import ABOUT, NOTES_FOLDER, NOTES_PATH, Link, Record, timestamp_of
 from palace.workspace.errors import PalaceError
 from palace.workspace.files import write_atomically

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from palace.memory import locations
+from palace.memory.storage import locations
 from palace.workspace.files import write_atomically, write_failure
 from palace.workspace.workspace import Workspace
 

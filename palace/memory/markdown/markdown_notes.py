@@ -8,13 +8,13 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from palace.memory.ledger import Ledger, Summary, digest_of
-from palace.memory.linked_folders import DOCUMENT, linked_folders, place_of
-from palace.memory.markdown_folder import read_markdown, stamps_under
+from palace.memory.markdown.ledger import Ledger, Summary, digest_of
+from palace.memory.markdown.linked_folders import DOCUMENT, linked_folders, place_of
+from palace.memory.markdown.markdown_folder import read_markdown, stamps_under
 from palace.memory.memory import Memory
 from palace.memory.records import NOTES_FOLDER, NOTES_PATH, Link, Record
 from palace.memory.selection import Selection
-from palace.memory.sqlite import DiscardedError
+from palace.memory.storage.sqlite import DiscardedError
 from palace.workspace.errors import PalaceError
 
 LARGE_FOLDER_FILES = 200
@@ -43,7 +43,7 @@ def refresh_copies(memory: Memory, *, thorough: bool = False, quiet: bool = Fals
 
 def write_team_note(memory: Memory, record: Record, anchors: list[Link]) -> Record:
     """Create or rewrite the record's file, and return the copy."""
-    from palace.memory.team_notes import write_note
+    from palace.memory.markdown.team_notes import write_note
 
     if memory.view.principal:
         raise PalaceError(
@@ -129,8 +129,8 @@ def _stamps(place: str, folder: Path, problems: list[str]) -> dict[str, str]:
 
 
 def _copy(memory: Memory, place: str, folder: Path) -> Summary:
-    from palace.memory.documents import copy_documents
-    from palace.memory.team_notes import copy_notes
+    from palace.memory.markdown.documents import copy_documents
+    from palace.memory.markdown.team_notes import copy_notes
 
     with memory.copies.transaction():
         # Listed again under the lock, or a note that another process has just written would count as deleted.

@@ -7,9 +7,9 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from palace.memory.exchange.transfer import Contents
 from palace.memory.records import Link, Record, timestamp
 from palace.memory.times import instant
-from palace.memory.transfer import Contents
 from palace.version import __version__
 from palace.workspace.errors import PalaceError
 

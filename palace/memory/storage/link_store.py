@@ -7,7 +7,7 @@ import msgspec
 
 from palace.memory.access import Access, Right
 from palace.memory.records import ABOUT, NOTES_PATH, Link
-from palace.memory.sql import Condition, Database, all_of, in_subtrees, json_text
+from palace.memory.storage.sql import Condition, Database, all_of, in_subtrees, json_text
 
 NO_LIMIT = 2**53
 

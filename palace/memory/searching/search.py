@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from palace.memory.records import Record
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace_scanners.terms import terms_of
 
 MAX_TERMS = 24

@@ -7,7 +7,7 @@ import msgspec
 
 from palace.memory.records import Record
 from palace.memory.selection import Selection
-from palace.memory.store import Store
+from palace.memory.storage.store import Store
 from palace.version import __version__
 
 _SPACE = "ledger"

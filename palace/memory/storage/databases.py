@@ -6,11 +6,11 @@ from contextlib import closing
 from functools import cached_property
 from importlib.util import find_spec
 
-from palace.memory import locations
 from palace.memory.records import PROJECT
-from palace.memory.sql import Database
-from palace.memory.sqlite import SqliteDatabase
-from palace.memory.store import Store
+from palace.memory.storage import locations
+from palace.memory.storage.sql import Database
+from palace.memory.storage.sqlite import SqliteDatabase
+from palace.memory.storage.store import Store
 from palace.workspace.errors import PalaceError
 from palace.workspace.workspace import Workspace
 
@@ -67,7 +67,7 @@ class Databases:
             raise PalaceError(
                 "PALACE_MEMORY_URL is set. Install Palace with its `postgres` extra, or unset it."
             )
-        from palace.memory.postgres import PostgresDatabase
+        from palace.memory.storage.postgres import PostgresDatabase
 
         return PostgresDatabase(self._url)
 
@@ -90,7 +90,7 @@ class Databases:
         """What was stored before the folder became a repository moves under git's directory."""
         plain = locations.plain_file(self._workspace)
         if plain != database.file and plain.exists() and plain.resolve() == plain:
-            from palace.memory.transfer import move_over
+            from palace.memory.exchange.transfer import move_over
 
             try:
                 if locations.is_tracked(plain):

@@ -1,0 +1,1 @@
+"""Memory whose truth is a Markdown file: team notes and linked folders."""

@@ -1,0 +1,1 @@
+"""Finding records: by keywords, by meaning, and by the patterns of other protocols."""

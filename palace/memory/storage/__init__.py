@@ -1,0 +1,1 @@
+"""The seam to a database: one store, and SQLite or PostgreSQL behind it."""
