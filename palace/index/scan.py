@@ -32,8 +32,6 @@ class Scan:
     def run(self, survey: Survey | None = None, *, full: bool = False) -> int:
         """Returns how many files were added, read again or removed."""
         connection = self._connection
-        if survey is None:
-            self._pool.warm_up()
         version = connection.execute("PRAGMA data_version").fetchone()
         survey = survey or Survey.take(self._workspace)
         with database.writing(connection):

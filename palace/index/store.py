@@ -92,6 +92,17 @@ class IndexStore:
                 pass
         return None, Drift(added=sorted(survey.stamps))
 
+    def warm_up(self) -> None:
+        """Before a scan: a worker takes as long to start as all else takes after one edit."""
+        with self._scanning:
+            self._workers().warm_up()
+
+    def _workers(self) -> "Pool":
+        from palace.index.pool import Pool
+
+        self._pool = self._pool or Pool(self._workspace.root)
+        return self._pool
+
     def scan(self, *, full: bool = False, survey: Survey | None = None) -> int:
         """Returns how many files were added, read again or removed."""
         with self._scanning:
@@ -103,10 +114,8 @@ class IndexStore:
 
     def _scan(self, full: bool, survey: Survey | None) -> int:
         # Imported here, because most commands find the index fresh.
-        from palace.index.pool import Pool
         from palace.index.scan import Scan
 
-        self._pool = self._pool or Pool(self._workspace.root)
         if is_read_only(self._folder):
             raise PalaceError(
                 f"Neither {self._folder} nor your cache folder can be written, so there is no place for "
@@ -116,7 +125,7 @@ class IndexStore:
         # The last connection to close folds the write-ahead log into the file.
         self._readers.close_idle()
         with self._explained(), closing(database.connect(self._folder)) as connection:
-            updated = Scan(connection, self._workspace, self._pool, self.progress).run(survey, full=full)
+            updated = Scan(connection, self._workspace, self._workers(), self.progress).run(survey, full=full)
         if after_scan := self.after_scan:
             self.read(lambda index: after_scan(index, updated))
         return updated

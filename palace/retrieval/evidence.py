@@ -54,8 +54,11 @@ class Evidence:
         return math.fsum(weights[term] for term in shared) / sum(weights.values()) if shared else 0.0
 
     def _first_pass(self) -> Scores:
-        total: Scores = defaultdict(float)
-        parts = [(self.whole[Field.BODY], 1.0), (self.title[Field.BODY], 0.7)]
+        whole, title = self.whole[Field.BODY], self.title[Field.BODY]
+        # These two cover most of a repository, and for a one-line query they are the same.
+        scale = (1.0 + 0.7 * (title is whole)) / (max(whole.values(), default=0.0) or 1.0)
+        total: Scores = defaultdict(float, zip(whole, map(scale.__mul__, whole.values()), strict=True))
+        parts = [] if title is whole else [(title, 0.7)]
         parts += [(self.title[Field.PATH], 0.4), (self.title[Field.NAMES], 0.4), (self.defined[0], 0.4)]
         for scores, weight in parts:
             scale = weight / (max(scores.values(), default=0.0) or 1.0)
