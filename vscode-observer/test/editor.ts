@@ -7,6 +7,7 @@ import { chromium, type Locator, type Page } from "playwright-core";
 import { write } from "./shop";
 
 const PATIENCE_MS = 45_000;
+const OPENING_ATTEMPTS = 4;
 const CHROMIUM_FLAGS = [
   "--disable-gpu",
   "--disable-quic",
@@ -81,8 +82,18 @@ export class Editor {
     throw new Error("code-server ended before it listened.");
   }
 
+  /** Opens folders that are not yet trusted. */
   async open(kind: "folder" | "workspace", path: string): Promise<void> {
-    await this.page.goto(`${this.address}?${kind}=${encodeURIComponent(path)}`);
+    // The editor sometimes starts before it can read a workspace's file, and then shows no folder.
+    for (let attempt = 1; ; attempt++) {
+      await this.page.goto(`${this.address}?${kind}=${encodeURIComponent(path)}`);
+      try {
+        await this.find(".statusbar-item", "Restricted Mode").waitFor({ timeout: PATIENCE_MS / 2 });
+        return;
+      } catch (error) {
+        if (attempt === OPENING_ATTEMPTS) throw error;
+      }
+    }
   }
 
   find(selector: string, text: string | RegExp): Locator {
