@@ -8,6 +8,8 @@ from palace.operations.project import Project
 from palace.workspace.errors import PalaceError
 
 MAX_REQUEST_BYTES = 8_000_000
+PRINCIPAL = "palace.principal"
+"""Its key in an HTTP request's scope."""
 Format = Literal["markdown", "json"]
 State = TypeVar("State")
 

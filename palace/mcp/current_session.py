@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from palace.mcp.call import Call, ServerState
 from palace.memory import hook_sessions, sessions
 from palace.memory.storage.sql import UnreachableError
+from palace.operations.knowledge import warn_memory_unavailable
 from palace.workspace.errors import PalaceError
 
 _LISTED = 10
@@ -49,7 +50,7 @@ def heartbeat(server: ServerState, named: str | None) -> None:
         for session_id in filter(None, {_own_session(server), named}):
             sessions.keep_alive(server.project.memory.project, session_id)
     except UnreachableError as error:
-        server.project.workspace.warn(f"Memory is unavailable, so this answer has no notes. {error}")
+        warn_memory_unavailable(server.project, error)
     except (PalaceError, OSError) as error:
         logging.getLogger("palace").warning("warning: a session was not renewed: %s", error)
 

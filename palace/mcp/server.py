@@ -11,9 +11,8 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
-from palace.mcp.call import ServerState
+from palace.mcp.call import PRINCIPAL, ServerState
 from palace.mcp.dispatch import call_tool
-from palace.mcp.gate import PRINCIPAL
 from palace.mcp.instructions import instructions
 from palace.mcp.places import without_places
 from palace.mcp.progress import ProgressReporter

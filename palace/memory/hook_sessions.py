@@ -1,7 +1,6 @@
 """Sessions that a client's hooks keep. Its MCP server shares no id with them, only the client's process."""
 
 import os
-from dataclasses import replace
 
 from palace.memory import activities, sessions
 from palace.memory.records import Record, timestamp
@@ -12,8 +11,7 @@ from palace.workspace.workspace import Workspace
 
 
 def find(store: Store, hook_id: str) -> Record | None:
-    selection = Selection(kinds=[sessions.SESSION], statuses=[sessions.ACTIVE], meta={"hookId": hook_id})
-    return next(iter(store.find(selection, "updated", 1)), None)
+    return next(iter(_unended(store, {"hookId": hook_id}, 1)), None)
 
 
 def start(store: Store, workspace: Workspace, agent: str, hook_id: str) -> Record:
@@ -38,15 +36,16 @@ def is_remembered(session: Record, activity: Record) -> bool:
 
 def of_this_client(store: Store) -> Record | None:
     """The hook session of the client that started this server, unless another server has joined it."""
-    selection = Selection(kinds=[sessions.SESSION], statuses=[sessions.ACTIVE])
-    found = (
-        store.find(replace(selection, meta={"client": client_process()}), "updated")
-        if client_process()
-        else []
-    )
+    client = client_process()
+    found = _unended(store, {"client": client}) if client else []
     return next((each for each in found if each.meta.get("server") in (None, os.getpid())), None)
 
 
 def join(store: Store, session: Record, goal: str, agent_id: str) -> Record:
     meta = session.meta | {"server": os.getpid(), "agentId": agent_id}
     return store.update(session, body=goal or session.body, meta=meta, author=agent_id or session.author)
+
+
+def _unended(store: Store, meta: dict[str, str], limit: int = -1) -> list[Record]:
+    selection = Selection(kinds=[sessions.SESSION], statuses=[sessions.ACTIVE], meta=meta)
+    return store.find(selection, "updated", limit)

@@ -105,13 +105,9 @@ class Memory:
         )
 
     def store_of(self, record: Record) -> Store:
-        return (
-            self.personal
-            if record.space == PERSONAL
-            else self.copies
-            if record.space == COPIES
-            else self.project
-        )
+        if record.space == PERSONAL:
+            return self.personal
+        return self.copies if record.space == COPIES else self.project
 
     def get(self, record_id: str, *kinds: str, not_kinds: Collection[str] = ()) -> Record:
         """The record, which must be of one of these kinds if any are given."""

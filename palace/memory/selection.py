@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from palace.memory.records import UNSEARCHED_KINDS
+
 Order = Literal["newest", "oldest", "updated", "confidence"]
 
 
@@ -28,3 +30,7 @@ class Selection:
     unused_since: str | None = None
     meta: Mapping[str, str | int | float] = field(default_factory=dict)
     """Top-level keys that must have these values."""
+
+
+EMBEDDED = Selection(not_kinds=UNSEARCHED_KINDS)
+"""The records that get a vector."""

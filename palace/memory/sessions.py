@@ -1,6 +1,5 @@
 """Who is at work. A session's `updated_at` is its last sign of life, so expiry is read, never written."""
 
-import os
 from dataclasses import replace
 from datetime import timedelta
 
@@ -27,9 +26,12 @@ def start(
 ) -> Record:
     if not (agent_type := agent_type.strip()):
         raise PalaceError("The agent's type is empty. Give a name such as claude-code.")
-    folder = workspace.checkout.top if workspace.checkout else workspace.root
-    worktree = os.fsencode(folder.name).decode(errors="replace")
-    meta = {"agentType": agent_type, "agentId": agent_id, "worktree": worktree, **(extra or {})}
+    meta = {
+        "agentType": agent_type,
+        "agentId": agent_id,
+        "worktree": workspace.worktree_name,
+        **(extra or {}),
+    }
     meta |= {"principal": store.actor} if store.actor else {}
     author = agent_id or agent_type
     return store.add(Record.new(SESSION, SESSIONS_PATH, goal, meta=meta, author=author, confidence=0.0))

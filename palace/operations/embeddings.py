@@ -1,18 +1,14 @@
 """The vectors that let memory be searched by meaning."""
 
-from palace.memory.records import UNSEARCHED_KINDS
 from palace.memory.searching.hybrid import keywords_only
-from palace.memory.selection import Selection
+from palace.memory.selection import EMBEDDED
 from palace.operations.project import Project
 from palace.semantic.availability import NoMeaningError, chosen_model
 from palace_outputs.notes import Embeddings
 
 
 def embeddings(project: Project, *, sync: bool = False, force: bool = False) -> Embeddings:
-    counts = {
-        store: store.count(Selection(not_kinds=UNSEARCHED_KINDS))
-        for store in project.memory.stores(personal=True)
-    }
+    counts = {store: store.count(EMBEDDED) for store in project.memory.stores(personal=True)}
     total = sum(counts.values())
     try:
         name = chosen_model()

@@ -139,7 +139,11 @@ def memory_optional(project: Project) -> Iterator[None]:
     try:
         yield
     except PalaceError as error:
-        project.workspace.warn(f"Memory is unavailable, so this answer has no notes. {error}")
+        warn_memory_unavailable(project, error)
+
+
+def warn_memory_unavailable(project: Project, error: PalaceError) -> None:
+    project.workspace.warn(f"Memory is unavailable, so this answer has no notes. {error}")
 
 
 def _among(ids: Collection[str], *kinds: str) -> Selection:

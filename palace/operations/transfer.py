@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Callable
-from contextlib import ExitStack
 from pathlib import Path
 
 from palace.memory.exchange.export_format import KIND, Space, export_lines, read_export
@@ -64,9 +63,9 @@ def _import(
         count = counted(len(left.records), "personal record")
         project.workspace.warn(f"Left out {count} in {origin}. Add --personal to import those too.")
     outcome, stores = Outcome(), _stores(project, personal)
-    with ExitStack() as transactions:
-        for space in sorted(spaces):  # one order of locking, so that two imports can't wait for each other
-            transactions.enter_context(stores[space].transaction())
+    order = sorted(spaces)  # one order of locking, so that two imports can't wait for each other
+    with project.memory.transactions(stores[space] for space in order):
+        for space in order:
             merge(spaces[space], stores[space], outcome)
     return Imported(
         added_count=outcome.added,

@@ -1,6 +1,5 @@
 """Memory seen as wings, rooms and drawers. The project has one wing, and every other is personal."""
 
-import os
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
@@ -45,8 +44,7 @@ class Wings:
     def __init__(self, project: Project) -> None:
         self._workspace = project.workspace
         self.memory = project.memory
-        folder = worktree_names(project.workspace)[0]
-        self.own = os.fsencode(folder).decode(errors="replace") or _PROJECT
+        self.own = project.workspace.worktree_name or _PROJECT
 
     @cached_property
     def _own_names(self) -> set[str]:

@@ -29,7 +29,6 @@ def remotes(workspace: Workspace) -> list[str]:
 
 
 def worktree_names(workspace: Workspace) -> list[str]:
-    """This checkout's first."""
     if not (checkout := workspace.checkout):
         return [workspace.root.name]
     common = checkout.common_dir

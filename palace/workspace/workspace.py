@@ -66,6 +66,11 @@ class Workspace:
     def name(self) -> str:
         return self.config.project.name or os.fsencode(self.root.name).decode(errors="replace") or "root"
 
+    @property
+    def worktree_name(self) -> str:
+        folder = self.checkout.top if self.checkout else self.root
+        return os.fsencode(folder.name).decode(errors="replace")
+
     def reload(self) -> None:
         """Forget the curated files and their warnings, so that a long-lived server sees edits."""
         for cached in ("config", "curated_rooms", "guardrails"):

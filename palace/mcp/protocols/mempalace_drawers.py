@@ -84,7 +84,7 @@ def mempalace_search(
         wanted = (task for task in tasks if stage in (task_text.ONGOING, task_text.stage_of(task)))
         return {"results": [result(task, 1.0) for task in wanted], "search_mode": "filter"}
     found = hybrid.find(stores, query, selection, limit)
-    results = [result(hit.record, max(hit.similarity, hit.coverage)) for hit in found.hits[:limit]]
+    results = [result(hit.record, hit.closeness) for hit in found.hits[:limit]]
     return {"results": results} | how_searched(found)
 
 

@@ -72,7 +72,7 @@ def search_memories(
     found = hybrid.find(stores, query, selection, limit)
     hits = found.hits[:limit]
     mark_used(call.project, [hit.record for hit in hits])
-    results = [_shown(h.record) | {"similarity": round(max(h.similarity, h.coverage), 3)} for h in hits]
+    results = [_shown(h.record) | {"similarity": round(h.closeness, 3)} for h in hits]
     return {"success": True, "results": results, "count": len(results)} | how_searched(found)
 
 

@@ -31,6 +31,11 @@ class Scored(NamedTuple):
     similarity: float = 0.0
     """The cosine between its meaning and the query's, where that was measured."""
 
+    @property
+    def closeness(self) -> float:
+        """From 0 to 1, by meaning or by words: what other protocols call similarity."""
+        return max(self.similarity, self.coverage)
+
 
 def search(stores: Sequence[Store], text: str, selection: Selection, limit: int) -> list[Scored]:
     """The best first. It may return more than `limit`, for the caller to weigh further."""

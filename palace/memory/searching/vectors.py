@@ -7,8 +7,8 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
-from palace.memory.records import UNSEARCHED_KINDS, Record
-from palace.memory.selection import Selection
+from palace.memory.records import Record
+from palace.memory.selection import EMBEDDED, Selection
 from palace.memory.storage import locations
 from palace.memory.storage.postgres_vectors import PostgresShelf
 from palace.memory.storage.sqlite import SqliteDatabase
@@ -18,7 +18,6 @@ from palace.semantic.model import Model, Vector
 from palace.workspace.errors import PalaceError
 
 T = TypeVar("T")
-EMBEDDED = Selection(not_kinds=UNSEARCHED_KINDS)
 _BETWEEN_DEADLINE_CHECKS = 128
 
 
