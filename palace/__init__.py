@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from palace.errors import PalaceError
 from palace.version import __version__
-from palace.workspace.errors import PalaceError
 
 if TYPE_CHECKING:
     from palace.api import Palace

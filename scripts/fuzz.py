@@ -20,7 +20,7 @@ from palace.memory.records import Record
 from palace.memory.searching.predicates import parse_predicate
 from palace.memory.searching.tree_patterns import TreePattern
 from palace.memory.times import instant
-from palace.workspace.config import parse_config
+from palace.workspace.config.settings import parse_config
 
 SLOW_SECONDS = 5
 PIECES = [

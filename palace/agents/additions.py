@@ -10,7 +10,7 @@ from palace.agents import json_splices
 from palace.agents.json_spans import Child, Node
 from palace.agents.receipts import Receipt
 from palace.agents.settings_file import line_end
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 _BEGIN, _END = "<!-- palace:begin -->", "<!-- palace:end -->"
 _RULES = """\

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 WORKSPACE_FOLDER = "${workspaceFolder}"
 _EDITING_TOOLS = "Edit|MultiEdit|Write|NotebookEdit"

@@ -8,12 +8,12 @@ from palace.agents.clients import CLIENTS, HOOKS, Client, locate
 from palace.agents.handshake import ForeignCommandError, count_tools, vetted_command
 from palace.agents.servers import configured_entry
 from palace.agents.settings_file import SettingsFile, printable, shown_path
+from palace.errors import PalaceError
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.operations.check import check
 from palace.operations.project import Project
 from palace.semantic.availability import NoMeaningError, chosen_model
-from palace.workspace.errors import PalaceError
-from palace.workspace.git import run_git
+from palace.workspace.git.command import run_git
 from palace_outputs.phrases import counted
 from palace_outputs.setup import DoctorReport, Finding, Verdict
 

@@ -14,9 +14,9 @@ from typing import IO, Any
 
 from palace.agents.clients import WORKSPACE_FOLDER, Client
 from palace.agents.servers import NAME, PATH_REMEDY, on_path, own_command
+from palace.errors import PalaceError
 from palace.memory.storage.locations import is_tracked
 from palace.version import __version__
-from palace.workspace.errors import PalaceError
 from palace.workspace.workspace import Workspace
 
 SECONDS_TO_ANSWER = 30

@@ -7,12 +7,12 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from palace.errors import PalaceError
 from palace.memory import activities, hook_sessions, sessions
 from palace.memory.paths import shared_file
 from palace.memory.records import NOTES_FOLDER, Record
 from palace.operations.project import Project
 from palace.workspace.discovery import PALACE_FOLDER, enclosing_root
-from palace.workspace.errors import PalaceError
 
 if TYPE_CHECKING:
     from palace_outputs.document import Listing

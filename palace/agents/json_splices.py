@@ -8,7 +8,7 @@ from typing import Any
 from palace.agents.json_spans import Child, Node, parse
 from palace.agents.receipts import Receipt
 from palace.agents.settings_file import line_end
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 Keys = Sequence[str]
 # Other white space, such as a no-break space, may be the end of a comment.

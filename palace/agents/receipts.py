@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from palace.memory.storage.locations import home
-from palace.workspace.files import write_atomically
+from palace.workspace.files.safe_io import write_atomically
 
 
 class Receipt(msgspec.Struct, omit_defaults=True):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from palace.agents.clients import is_personal, locate
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 _MOST_BYTES = 5_000_000
 _MARKS = {

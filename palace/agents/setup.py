@@ -16,9 +16,9 @@ from palace.agents.clients import CLIENTS, HOOKS, NAMES, Client, locate, named
 from palace.agents.receipts import Receipt
 from palace.agents.servers import PATH_REMEDY, configured_entry, on_path, server_for
 from palace.agents.settings_file import SettingsFile, printable, real_path, shown_path
-from palace.workspace.errors import PalaceError
-from palace.workspace.files import write_atomically, write_failure
-from palace.workspace.secrets import mask_secrets
+from palace.errors import PalaceError
+from palace.workspace.files.safe_io import write_atomically, write_failure
+from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
 from palace_outputs.setup import Action, FileEdit, SetupReport
 

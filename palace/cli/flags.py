@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 PACK_TOKENS = 8000
 RANGE_HELP = "A..B, A...B, or one revision against the working tree."

@@ -2,7 +2,7 @@
 
 from contextlib import AbstractContextManager, nullcontext, suppress
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 _SWEEPING_COMMANDS = ("check", "explore", "scan", "status")
 
@@ -13,7 +13,7 @@ def head_start(arguments: list[str]) -> AbstractContextManager[object]:
     if not arguments or arguments[0] not in _SWEEPING_COMMANDS or "-" in arguments:
         return nullcontext()
     from palace.workspace.discovery import locate
-    from palace.workspace.early_listing import listing_early
+    from palace.workspace.files.early_listing import listing_early
 
     root = arguments[arguments.index("--root") + 1] if "--root" in arguments[:-1] else None
     with suppress(PalaceError, OSError):  # the command meets the same fault, and reports it

@@ -7,7 +7,7 @@ import typer
 
 from palace.cli import streams
 from palace.cli.commands import select
-from palace.workspace.errors import PalaceError, StaleIndexError
+from palace.errors import PalaceError, StaleIndexError
 from palace_outputs.document import Document
 
 FINE, FAILED, UNUSABLE = 0, 1, 2

@@ -7,7 +7,7 @@ import typer
 from palace.cli.flags import refuse
 from palace.cli.run import Run
 from palace.cli.streams import text_argument
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 from palace_outputs.document import Document
 
 Scope = Annotated[

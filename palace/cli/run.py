@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from palace.cli import streams
 from palace.cli.progress import ProgressBar
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 from palace_outputs.blocks import Text, name
 from palace_outputs.document import Document, Listing, to_json
 from palace_outputs.terminal import blocks_to_terminal, to_terminal

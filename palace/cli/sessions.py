@@ -6,7 +6,7 @@ import typer
 
 from palace.cli.flags import MaxTokens
 from palace.cli.run import Run
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 from palace_outputs.document import Document
 
 PERSON = "human"

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from palace.cli.run import Run
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 from palace_outputs.document import Document
 from palace_outputs.phrases import counted
 from palace_outputs.setup import SetupReport

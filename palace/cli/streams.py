@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from typing import Literal, TextIO
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 from palace_outputs.phrases import visible
 
 _MAX_PIPED_BYTES = 8_000_000

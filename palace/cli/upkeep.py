@@ -8,7 +8,7 @@ import typer
 from palace.cli import streams
 from palace.cli.flags import MaxTokens, Space, refuse
 from palace.cli.run import Run
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 from palace_outputs.document import Document
 
 MAX_PIPED_EXPORT_BYTES = 256 * 1024 * 1024

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from palace.version import __version__
-from palace.workspace.database_files import files_of, refuse_planted
+from palace.workspace.files.safe_io import files_of, refuse_planted
 
 FORMAT = f"{__version__}/2"
 """Raise the number when tables, facts or terms change. An index in another format is rebuilt."""

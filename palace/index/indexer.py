@@ -14,8 +14,8 @@ from palace.index.chunk_terms import ChunkTerms
 from palace.index.postings import Field, PostingsBuilder, keys_of
 from palace.index.records import IndexedFile, Outcome, SkippedFile
 from palace.index.roles import role_of
-from palace.workspace.reading import read_source
-from palace.workspace.skips import SkipReason
+from palace.workspace.files.reading import read_source
+from palace.workspace.files.skips import SkipReason
 from palace_scanners.chains import is_plain, last_name
 from palace_scanners.facts import BASE, NO_SYMBOL, FileFacts, Symbol
 from palace_scanners.scanner import scan_text, searchable_chunks

@@ -9,8 +9,8 @@ from pathlib import Path
 from palace.index.database import get_meta, set_meta
 from palace.index.reader import decode_imports
 from palace.index.roles import Role
-from palace.workspace.reading import read_source
-from palace.workspace.skips import SkipReason
+from palace.workspace.files.reading import read_source
+from palace.workspace.files.skips import SkipReason
 from palace_scanners.facts import Import
 from palace_scanners.imports import SourceTree
 from palace_scanners.languages import BY_NAME, Language

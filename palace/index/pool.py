@@ -16,12 +16,12 @@ from pathlib import Path
 
 import msgspec
 
+from palace.errors import PalaceError
 from palace.index.messages import receive, send
 from palace.index.postings import Postings
 from palace.index.records import Job, Outcome, SkippedFile
-from palace.workspace.errors import PalaceError
-from palace.workspace.reading import hash_file
-from palace.workspace.skips import SkipReason
+from palace.workspace.files.reading import hash_file
+from palace.workspace.files.skips import SkipReason
 from palace_scanners.time_limit import SECONDS as PARSE_SECONDS
 
 MAX_WORKERS = 8

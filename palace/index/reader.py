@@ -15,8 +15,8 @@ from palace.index.database import get_meta
 from palace.index.postings import Field
 from palace.index.rooms import FloorPlan
 from palace.index.summary import Summary
-from palace.workspace.reading import read_source
-from palace.workspace.skips import SkipReason
+from palace.workspace.files.reading import read_source
+from palace.workspace.files.skips import SkipReason
 from palace.workspace.workspace import Workspace
 from palace_scanners.facts import Import, References, Symbol
 from palace_scanners.languages import LANGUAGES

@@ -3,7 +3,7 @@
 import msgspec
 
 from palace.index.roles import Role
-from palace.workspace.skips import SkipReason
+from palace.workspace.files.skips import SkipReason
 
 
 class IndexedFile(msgspec.Struct, array_like=True, tag=True):

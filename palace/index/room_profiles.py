@@ -10,7 +10,7 @@ from palace.index.room_entry_points import entry_points
 from palace.index.room_manifests import Manifest
 from palace.index.room_summaries import summary
 from palace.index.room_survey import RoomSurvey, id_list
-from palace.workspace.secrets import mask_secrets
+from palace.workspace.secrets.masking import mask_secrets
 
 MAX_DEPENDENCIES = 5
 

@@ -10,7 +10,7 @@ from palace.index.roles import Role
 from palace.index.room_survey import RoomSurvey
 from palace.index.room_tree import is_manifest
 from palace.index.rooms import ROOT_ROOM
-from palace.workspace.secrets import mask_secrets
+from palace.workspace.secrets.masking import mask_secrets
 from palace_scanners.facts import NO_SYMBOL, Symbol
 from palace_scanners.imports import folder_of, join
 

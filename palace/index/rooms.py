@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from palace.workspace.config import CuratedRoom
-from palace.workspace.globs import Globs
+from palace.workspace.config.settings import CuratedRoom
+from palace.workspace.files.globs import Globs
 from palace_scanners.imports import folder_of
 
 ROOT_ROOM = "root"

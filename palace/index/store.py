@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
+from palace.errors import PalaceError, StaleIndexError
 from palace.index import database
 from palace.index.caches import Caches
 from palace.index.connections import Readers
@@ -16,8 +17,7 @@ from palace.index.freshness import Drift, Survey, measure_drift
 from palace.index.reader import ChangedWhileReadingError, Index
 from palace.index.rooms import FloorPlan
 from palace.index.summary import Summary
-from palace.workspace.errors import PalaceError, StaleIndexError
-from palace.workspace.read_only import is_read_only
+from palace.workspace.files.safe_io import is_read_only
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

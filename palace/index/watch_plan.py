@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from palace.workspace.discovery import PALACE_FOLDER, Checkout, checkout_at
-from palace.workspace.git import run_git, split_nul
+from palace.workspace.git.command import run_git, split_nul
 from palace.workspace.workspace import Workspace
 
 
@@ -30,7 +30,7 @@ class Plan:
         if checkout and not self.is_walked:
             self._add_tree("", checkout)
         else:
-            from palace.workspace.walking import walk
+            from palace.workspace.files.walking import walk
 
             walk(self._root, self._add)
 

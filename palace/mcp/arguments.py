@@ -10,7 +10,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 import msgspec
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 REQUIRED = inspect.Parameter.empty
 

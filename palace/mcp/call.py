@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
+from palace.errors import PalaceError
 from palace.memory.records import PROJECT
 from palace.operations.project import Project
-from palace.workspace.errors import PalaceError
 
 MAX_REQUEST_BYTES = 8_000_000
 PRINCIPAL = "palace.principal"

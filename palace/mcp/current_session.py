@@ -3,11 +3,11 @@
 import logging
 from dataclasses import dataclass
 
+from palace.errors import PalaceError
 from palace.mcp.call import Call, ServerState
 from palace.memory import hook_sessions, sessions
 from palace.memory.storage.sql import UnreachableError
 from palace.operations.knowledge import warn_memory_unavailable
-from palace.workspace.errors import PalaceError
 
 _LISTED = 10
 

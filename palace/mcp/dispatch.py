@@ -8,13 +8,13 @@ from typing import Any
 
 import msgspec
 
+from palace.errors import PalaceError
 from palace.mcp.arguments import bind
 from palace.mcp.call import Call, Format, ServerState
 from palace.mcp.current_session import heartbeat
 from palace.mcp.places import without_places
 from palace.mcp.registry import ANSWER_TOKENS, Tool, find_tool
 from palace.mcp.warnings import affordable, with_warnings
-from palace.workspace.errors import PalaceError
 from palace_outputs.budget import BudgetTooSmallError, fit
 from palace_outputs.document import Document, Listing, to_json
 from palace_outputs.markdown import to_markdown

@@ -8,12 +8,12 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from palace.errors import PalaceError
 from palace.mcp.call import PRINCIPAL
 from palace.memory.access import Principal
 from palace.memory.team import Team, hash_of
 from palace.operations.project import Project
 from palace.version import __version__
-from palace.workspace.errors import PalaceError
 
 GRACE_SECONDS = 900
 """While memory can't be asked, a token that was good this lately still gets answers about code."""

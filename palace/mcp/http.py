@@ -8,12 +8,12 @@ from collections.abc import Sequence
 import uvicorn
 from mcp.server.transport_security import TransportSecuritySettings
 
+from palace.errors import PalaceError
 from palace.mcp.call import MAX_REQUEST_BYTES
 from palace.mcp.gate import Gate
 from palace.mcp.registry import listed_tools
 from palace.mcp.server import create_server
 from palace.operations.project import Project
-from palace.workspace.errors import PalaceError
 
 _SECONDS_TO_FINISH = 10
 

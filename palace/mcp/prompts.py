@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from palace.errors import PalaceError
 from palace.mcp.arguments import nearest
-from palace.workspace.errors import PalaceError
 
 
 class Prompt(NamedTuple):

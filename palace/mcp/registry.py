@@ -10,10 +10,10 @@ from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta
 
+from palace.errors import PalaceError
 from palace.mcp import protocols, tools
 from palace.mcp.arguments import REQUIRED, Argument, arguments_of, nearest
 from palace.mcp.call import Format
-from palace.workspace.errors import PalaceError
 
 ANSWER_TOKENS = 2000
 Function = TypeVar("Function", bound=Callable[..., object])

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from palace.errors import PalaceError
 from palace.mcp.dispatch import render
 from palace.operations.project import Project
 from palace.operations.rooms import room_contents
 from palace.operations.symbols import file_text
-from palace.workspace.errors import PalaceError
 from palace_outputs.document import Document
 
 # A resource takes no arguments, so its budget can't be raised: it is a generous one.

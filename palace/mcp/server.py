@@ -11,6 +11,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
+from palace.errors import PalaceError
 from palace.mcp.call import PRINCIPAL, ServerState
 from palace.mcp.dispatch import call_tool
 from palace.mcp.instructions import instructions
@@ -22,7 +23,6 @@ from palace.mcp.resources import RESOURCES, read_resource
 from palace.memory.view import checked_space
 from palace.operations.project import Project
 from palace.version import __version__
-from palace.workspace.errors import PalaceError
 
 Context = ServerRequestContext[Any]
 _MARKDOWN = "text/markdown"

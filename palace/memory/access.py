@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 Right = Literal["read", "write", "owner"]
 RIGHTS: tuple[Right, ...] = ("read", "write", "owner")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from palace.errors import PalaceError
 from palace.memory.records import Record
-from palace.workspace.errors import PalaceError
 
 MAX_CHARACTERS = 100_000
 MAX_CONVERSATION_CHARACTERS = 2_000_000
@@ -17,7 +17,7 @@ def admit(record: Record) -> None:
 
 
 def admit_text(text: str, limit: int = MAX_CHARACTERS) -> None:
-    from palace.workspace.secrets import find_credential
+    from palace.workspace.secrets.masking import find_credential
 
     if len(text) > limit:
         raise PalaceError(

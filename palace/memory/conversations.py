@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from palace.errors import PalaceError
 from palace.memory.records import Record
 from palace.memory.storage.store import Store
-from palace.workspace.errors import PalaceError
 from palace_scanners.terms import terms_of
 
 CONVERSATION = "conversation"

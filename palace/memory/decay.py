@@ -6,7 +6,7 @@ from typing import NamedTuple
 from palace.memory.records import Record, timestamp
 from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
-from palace.workspace.config import ConfidenceDecay
+from palace.workspace.config.settings import ConfidenceDecay
 
 LEARNINGS = Selection(kinds=["learning"], live=True)
 REINFORCEMENT = 0.1

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from palace.errors import PalaceError
 from palace.memory.records import FACT, Record, timestamp
 from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
 from palace.memory.times import instant, plain
-from palace.workspace.errors import PalaceError
 
 FACTS_PATH = "/project/facts"
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from palace.errors import PalaceError
 from palace.memory import activities, sessions
 from palace.memory.records import Record
 from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
-from palace.workspace.errors import PalaceError
 
 HANDOFF = "handoff"
 HANDOFFS_PATH = "/project/task-handoff"

@@ -6,7 +6,7 @@ from palace.memory import activities, sessions
 from palace.memory.records import Record, timestamp
 from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
-from palace.workspace.clients import client_process
+from palace.workspace.programs import client_process
 from palace.workspace.workspace import Workspace
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from palace.errors import PalaceError
 from palace.memory.access import Access, Right
 from palace.memory.records import ABOUT, COPIES, NOTES_PATH, PERSONAL, PROJECT, Link, Record
 from palace.memory.selection import Order, Selection
@@ -14,7 +15,6 @@ from palace.memory.storage.databases import Databases
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.memory.storage.store import Store
 from palace.memory.view import GLOBAL, View
-from palace.workspace.errors import PalaceError
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
+from palace.errors import PalaceError
 from palace.workspace.discovery import checkout_at
-from palace.workspace.errors import PalaceError
-from palace.workspace.spellings import refuse_network_path, root_relative
+from palace.workspace.files.paths import refuse_network_path, root_relative
 from palace.workspace.workspace import Workspace
 
 

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 _MIDNIGHT = "T00:00:00.000000Z"
 

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from palace.errors import PalaceError
 from palace.memory.access import Principal
 from palace.memory.records import PROJECT
-from palace.workspace.errors import PalaceError
 
 GLOBAL = "global"
 """The space that is personal memory itself."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
+from palace.errors import PalaceError
 from palace.index.reader import FileEntry, Index
 from palace.retrieval.query import MAX_QUERY_CHARACTERS, Query
-from palace.workspace.errors import PalaceError
 
 
 def suggestion(wrong: str, known: Iterable[str]) -> str:

@@ -5,13 +5,13 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from palace.errors import PalaceError
 from palace.memory.paths import shared_file
 from palace.operations.briefs import LONG, SHORT, brief_fields, brief_file, relevant_notes
 from palace.operations.knowledge import DOUBT, by_importance, notes_in_doubt, room_of
 from palace.operations.project import Project
 from palace.operations.recall import recall
 from palace.operations.scopes import checked_scope
-from palace.workspace.errors import PalaceError
 from palace_outputs.briefs import Briefing
 from palace_outputs.notes import Note
 from palace_outputs.phrases import counted

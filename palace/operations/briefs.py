@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from palace.errors import PalaceError
 from palace.memory import activities, handoffs, hook_sessions, sessions
 from palace.memory.paths import shared_file, shared_path
 from palace.memory.records import Record
@@ -21,7 +22,6 @@ from palace.operations.sessions import (
     left_out,
     new_session,
 )
-from palace.workspace.errors import PalaceError
 from palace_outputs.briefs import Brief, FileBrief, HotSpot, WakeUp
 from palace_outputs.notes import Note
 

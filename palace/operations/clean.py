@@ -9,7 +9,7 @@ from palace.memory.records import Record, timestamp, timestamp_of
 from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
 from palace.operations.project import Project
-from palace.workspace.files import write_failure
+from palace.workspace.files.safe_io import write_failure
 from palace_outputs.upkeep import Cleaned
 
 # By name, because .palace/outputs also holds the user's own settings that `init --force` replaced.

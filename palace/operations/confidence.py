@@ -5,14 +5,14 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from palace.errors import PalaceError
 from palace.memory import decay
 from palace.memory.records import Record, timestamp
 from palace.memory.selection import Selection
 from palace.operations.knowledge import reanchored
 from palace.operations.notes import changed
 from palace.operations.project import Project
-from palace.workspace.config import ConfidenceDecay
-from palace.workspace.errors import PalaceError
+from palace.workspace.config.settings import ConfidenceDecay
 from palace_outputs.judgement import ConfidenceChange, Decay, DecayStats, DecisionOutcome
 from palace_outputs.notes import Changed
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from palace.errors import PalaceError
 from palace.memory.paths import shared_path
 from palace.memory.records import scope_key
 from palace.memory.storage.store import Store
@@ -10,7 +11,6 @@ from palace.operations.knowledge import KNOWLEDGE, by_importance, counted_notes_
 from palace.operations.project import Project
 from palace.operations.scopes import warn_if_missing
 from palace.operations.sessions import conflicts
-from palace.workspace.errors import PalaceError
 from palace_outputs.context import FileContext, ScopeChain, ScopeLevel
 from palace_outputs.notes import Note
 

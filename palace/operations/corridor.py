@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 
+from palace.errors import PalaceError
 from palace.memory import corridor, decay
 from palace.memory.admission import admit_text
 from palace.memory.records import PERSONAL, Record
@@ -11,7 +12,6 @@ from palace.operations.confidence import live_learning, reinforce
 from palace.operations.notes import changed
 from palace.operations.project import Project
 from palace.operations.project_names import names_in
-from palace.workspace.errors import PalaceError
 from palace_outputs.corridor import (
     CorridorLearning,
     CorridorLearnings,

@@ -1,5 +1,6 @@
 """The files that best answer a query."""
 
+from palace.errors import PalaceError
 from palace.index.reader import Index
 from palace.operations.arguments import positive, query_of, room_filter
 from palace.operations.project import Project
@@ -7,7 +8,6 @@ from palace.retrieval.evidence import Evidence
 from palace.retrieval.matches import matches_in
 from palace.retrieval.ranking import Reasons, rank
 from palace.retrieval.spelling import mended
-from palace.workspace.errors import PalaceError
 from palace_outputs.search import SearchResult, SearchResults
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from os.path import splitext
 from typing import TYPE_CHECKING, NamedTuple
 
+from palace.errors import PalaceError
 from palace.memory.anchors.finding import Wanted, shared_parts
-from palace.workspace.errors import PalaceError
 from palace_scanners.languages import language_of
 from palace_scanners.terms import terms_of
 

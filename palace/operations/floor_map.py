@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Literal
 
+from palace.errors import PalaceError
 from palace.index.reader import Index
 from palace.index.roles import Role
 from palace.index.room_profiles import RoomProfiles
@@ -11,9 +12,8 @@ from palace.operations.floor_map_overlays import Rooms, add_changes, add_churn, 
 from palace.operations.knowledge import memory_optional
 from palace.operations.project import Project
 from palace.operations.ranges import ChangeSet
-from palace.workspace.errors import PalaceError
-from palace.workspace.files import write_atomically
-from palace.workspace.secrets import mask_secrets
+from palace.workspace.files.safe_io import write_atomically
+from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
 from palace_outputs.floor_map import FloorMap, MapDoor, MapFile, MapRoom
 from palace_outputs.floor_map_html import to_html

@@ -6,8 +6,8 @@ from palace.index.rooms import FloorPlan
 from palace.operations.knowledge import DOUBT, KNOWLEDGE, MAX_REVIEWED, by_importance, present
 from palace.operations.project import Project
 from palace.operations.ranges import ChangeSet
-from palace.workspace.git import GitError, run_git
-from palace.workspace.secrets import mask_secrets
+from palace.workspace.git.command import GitError, run_git
+from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
 from palace_outputs.floor_map import MapChange, MapNote, MapRoom
 from palace_outputs.notes import Note

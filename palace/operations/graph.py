@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from palace.errors import PalaceError
 from palace.index.linking import source_tree
 from palace.index.reader import FileEntry, Index
 from palace.operations.arguments import file_at
@@ -13,9 +14,8 @@ from palace.retrieval.graph.impact import file_dependents, symbol_dependents, te
 from palace.retrieval.graph.links import caller_link, definition_link
 from palace.retrieval.graph.mentions import mentions
 from palace.retrieval.graph.walks import MAX_DEPTH, Walk
-from palace.workspace.cochange import changed_together
-from palace.workspace.errors import PalaceError
-from palace.workspace.secrets import mask_secrets
+from palace.workspace.git.cochange import changed_together
+from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.graph import CallMap, Dependencies, Dependent, Impact, Import, Link
 from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS
 from palace_scanners.languages import BY_NAME

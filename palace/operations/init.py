@@ -4,14 +4,14 @@ import os
 import re
 import shutil
 
+from palace.errors import PalaceError
 from palace.index.room_profiles import RoomProfile, RoomProfiles
 from palace.index.rooms import ROOT_ROOM
 from palace.operations.project import Project
 from palace.workspace.clock import utc_now
-from palace.workspace.config import CONFIG_PATH, CuratedRoom, room_paths
-from palace.workspace.errors import PalaceError
-from palace.workspace.files import open_inside, write_atomically, write_failure
-from palace.workspace.templates import room_file, starter_config
+from palace.workspace.config.settings import CONFIG_PATH, CuratedRoom, room_paths
+from palace.workspace.config.templates import room_file, starter_config
+from palace.workspace.files.safe_io import open_inside, write_atomically, write_failure
 from palace.workspace.workspace import Workspace
 from palace_outputs.state import InitReport
 

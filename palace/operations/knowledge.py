@@ -4,13 +4,13 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from palace.errors import PalaceError
 from palace.memory.anchors import Anchor, Location
 from palace.memory.paths import shared_path
 from palace.memory.records import ABOUT, PERSONAL, UNRECALLED_KINDS, Link, Record
 from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
 from palace.operations.project import Project
-from palace.workspace.errors import PalaceError
 from palace_outputs.notes import Note
 
 MAX_PER_PLACE = 25

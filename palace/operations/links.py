@@ -2,13 +2,13 @@
 
 from typing import Literal
 
+from palace.errors import PalaceError
 from palace.memory.admission import admit_text
 from palace.memory.records import ABOUT, NOTE_KINDS, PERSONAL, Link, Record
 from palace.memory.selection import Selection
 from palace.operations.knowledge import located, present
 from palace.operations.notes import changed
 from palace.operations.project import Project
-from palace.workspace.errors import PalaceError
 from palace_outputs.judgement import RecordLink, RecordLinks
 from palace_outputs.notes import Changed
 

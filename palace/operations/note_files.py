@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from palace.errors import PalaceError
 from palace.memory.markdown.ledger import Ledger, Summary
 from palace.memory.markdown.linked_folders import add_folder, linked_folders, place_of, remove_folder
 from palace.memory.markdown.markdown_notes import refresh_copies, rules_of
@@ -10,7 +11,6 @@ from palace.memory.records import NOTES_FOLDER, NOTES_PATH
 from palace.memory.selection import Selection
 from palace.operations.knowledge import present
 from palace.operations.project import Project
-from palace.workspace.errors import PalaceError
 from palace_outputs.upkeep import LinkedFolder, LinkedFolders, TeamNotes
 
 

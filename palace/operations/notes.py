@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from palace.errors import PalaceError
 from palace.memory.admission import admit
 from palace.memory.contradictions import neighbours
 from palace.memory.markdown.markdown_notes import write_team_note
@@ -12,7 +13,6 @@ from palace.memory.wording import classify
 from palace.operations.knowledge import about, located, present, reanchored
 from palace.operations.project import Project
 from palace.operations.scopes import checked_scope, warn_if_missing
-from palace.workspace.errors import PalaceError
 from palace_outputs.notes import Changed, Stored
 
 NoteKind = Literal["learning", "decision", "idea"]

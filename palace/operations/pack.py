@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import accumulate
 
+from palace.errors import PalaceError
 from palace.index.reader import FileEntry, Index
 from palace.index.roles import Role
 from palace.index.room_profiles import RoomProfiles
@@ -17,9 +18,8 @@ from palace.retrieval.evidence import Evidence
 from palace.retrieval.packing import Packer
 from palace.retrieval.pieces import PACKED_FILES, Piece, pieces_of, ranked_pieces
 from palace.retrieval.ranking import Reasons, rank
-from palace.workspace.errors import PalaceError
-from palace.workspace.history import FileChange
-from palace.workspace.secrets import mask_secrets
+from palace.workspace.git.revisions import FileChange
+from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
 from palace_outputs.pack import Budget, ContextPack, PackedFile, PackedGuardrails, PackedRoom, Scope
 from palace_outputs.tokens import estimate_tokens

@@ -7,6 +7,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
+from palace.errors import PalaceError
 from palace.memory.claims import say_the_same
 from palace.memory.paths import shared_path
 from palace.memory.postmortems import KIND, Account, Severity, Status
@@ -16,7 +17,6 @@ from palace.operations.knowledge import about, located, present, reanchored
 from palace.operations.notes import changed
 from palace.operations.project import Project
 from palace.operations.scopes import warn_if_missing
-from palace.workspace.errors import PalaceError
 from palace_outputs.notes import Changed, Notes
 from palace_outputs.postmortems import Postmortem, PostmortemEntry, Postmortems, PostmortemStats
 

@@ -10,9 +10,9 @@ from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from palace.errors import PalaceError
 from palace.memory.access import CODE
 from palace.memory.view import View
-from palace.workspace.errors import PalaceError
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -2,12 +2,12 @@
 
 import functools
 
-from palace.workspace.errors import PalaceError
-from palace.workspace.git import GitError
-from palace.workspace.guardrails import Guardrails
-from palace.workspace.history import DiffRange, changed_files, contents_at, guardrails_at, resolve_range
-from palace.workspace.listing import SkipReason
-from palace.workspace.reading import source_of
+from palace.errors import PalaceError
+from palace.workspace.config.guardrails import Guardrails
+from palace.workspace.files.listing import SkipReason
+from palace.workspace.files.reading import source_of
+from palace.workspace.git.command import GitError
+from palace.workspace.git.revisions import DiffRange, changed_files, contents_at, guardrails_at, resolve_range
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import Violation
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from palace.errors import PalaceError
 from palace.memory.markdown.markdown_notes import folder_rules
 from palace.memory.records import COPIES, RETIRED, Record, scope_key, timestamp
 from palace.memory.searching import hybrid
@@ -15,7 +16,6 @@ from palace.operations.arguments import positive, query_of
 from palace.operations.knowledge import DOUBT, KNOWLEDGE, present
 from palace.operations.project import Project
 from palace.operations.scopes import checked_scope, warn_if_missing
-from palace.workspace.errors import PalaceError
 from palace_outputs.notes import Notes, WholeNotes
 
 MAX_COUNTED = 10_000

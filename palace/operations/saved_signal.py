@@ -2,8 +2,8 @@
 
 import msgspec
 
-from palace.workspace.errors import PalaceError
-from palace.workspace.files import open_inside
+from palace.errors import PalaceError
+from palace.workspace.files.safe_io import open_inside
 from palace.workspace.workspace import Workspace
 
 SIGNAL_PATH = ".palace/outputs/change-signal.json"
@@ -22,7 +22,7 @@ def outdated_signal(workspace: Workspace) -> str | None:
             saved = msgspec.json.decode(file.read(), type=_Saved)
     except (OSError, msgspec.DecodeError):
         return None
-    from palace.workspace.ranges import resolve_range
+    from palace.workspace.git.ranges import resolve_range
 
     try:
         now = resolve_range(workspace, saved.diff_range)

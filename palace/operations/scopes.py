@@ -4,12 +4,12 @@ import difflib
 import os
 from typing import Literal
 
+from palace.errors import PalaceError
 from palace.index.rooms import ROOT_ROOM
 from palace.memory.paths import shared_path
 from palace.operations.arguments import suggestion
 from palace.operations.project import Project
-from palace.workspace.errors import PalaceError
-from palace.workspace.listing import list_files
+from palace.workspace.files.listing import list_files
 
 ScopeLevel = Literal["file", "room", "palace"]
 

@@ -2,6 +2,7 @@
 
 import os
 
+from palace.errors import PalaceError
 from palace.memory import activities, handoffs, sessions
 from palace.memory.activities import ActivityKind
 from palace.memory.paths import shared_file
@@ -9,7 +10,6 @@ from palace.memory.records import Record
 from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
 from palace.operations.project import Project
-from palace.workspace.errors import PalaceError
 from palace_outputs.sessions import (
     Activity,
     Conflict,

@@ -10,9 +10,9 @@ from palace.operations.provenance import provenance
 from palace.operations.ranges import ChangeSet
 from palace.operations.saved_signal import SIGNAL_PATH
 from palace.retrieval.graph.impact import file_dependents, orphaned_importers, tests_for
-from palace.workspace.files import write_atomically
-from palace.workspace.history import FileChange, contents_at
-from palace.workspace.secrets import mask_secrets
+from palace.workspace.files.safe_io import write_atomically
+from palace.workspace.git.revisions import FileChange, contents_at
+from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import to_json
 from palace_outputs.graph import Dependent

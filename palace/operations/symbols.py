@@ -1,5 +1,6 @@
 """Files and symbols, looked up by name."""
 
+from palace.errors import PalaceError
 from palace.index.reader import FileEntry, Index
 from palace.operations.arguments import file_at, positive, room_filter, suggestion
 from palace.operations.knowledge import memory_optional, notes_about
@@ -9,8 +10,7 @@ from palace.retrieval.excerpts import excerpt_of
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.links import caller_link
 from palace.retrieval.graph.walks import Walk
-from palace.workspace.errors import PalaceError
-from palace.workspace.secrets import mask_secrets
+from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.search import FileOutline, FileText, SymbolDetails, SymbolEntry, Symbols
 from palace_scanners.facts import CALLABLE_KINDS, KINDS, NO_SYMBOL, VALUE_KINDS
 

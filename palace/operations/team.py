@@ -1,10 +1,10 @@
 """Managing who may use memory over HTTP."""
 
+from palace.errors import PalaceError
 from palace.memory.access import Right
 from palace.memory.team import Team
 from palace.memory.view import GLOBAL
 from palace.operations.project import Project
-from palace.workspace.errors import PalaceError
 from palace_outputs.phrases import counted
 from palace_outputs.team import ChangeLog, LoggedChange, TeamMember, TeamMembers, TeamToken, TeamUpdate
 

@@ -5,14 +5,14 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from palace.errors import PalaceError
 from palace.memory.exchange.export_format import KIND, Space, export_lines, read_export
 from palace.memory.exchange.go_database import SQLITE_MARK
 from palace.memory.exchange.transfer import Contents, Outcome, contents_of, merge
 from palace.memory.storage.store import Store
 from palace.operations.project import Project
-from palace.workspace.decoding import decode
-from palace.workspace.errors import PalaceError
-from palace.workspace.files import write_atomically
+from palace.workspace.files.decoding import decode
+from palace.workspace.files.safe_io import write_atomically
 from palace_outputs.phrases import counted
 from palace_outputs.upkeep import Exported, Imported
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from palace.errors import PalaceError
 from palace.memory.memory import merged
 from palace.memory.records import Record
 from palace.memory.searching import hybrid
@@ -19,7 +20,6 @@ from palace.memory.searching.tree_patterns import TreePattern
 from palace.memory.times import instant
 from palace.operations.project import Project
 from palace.operations.trees import Trees, tree_labels
-from palace.workspace.errors import PalaceError
 
 GREP_SECONDS = 2
 MAX_GREP_CHARACTERS = 1000

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, Literal
 
+from palace.errors import PalaceError
 from palace.memory.records import NOTE_KINDS, PERSONAL, UNSEARCHED_KINDS, Record
 from palace.memory.searching.tree_patterns import labels_of
 from palace.memory.selection import Selection
@@ -13,7 +14,6 @@ from palace.memory.storage.store import ChangedMeanwhileError, Store
 from palace.memory.wording import classify
 from palace.operations.project import Project
 from palace.operations.wings import PLAIN, kind_in
-from palace.workspace.errors import PalaceError
 
 HOME = "~"
 MEMORIES = Selection(live=True, not_kinds=UNSEARCHED_KINDS)

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from palace.errors import PalaceError
 from palace.operations.project import Project
-from palace.workspace.errors import PalaceError
 
 POLL_SECONDS = 1.0
 """How often to look at what no event reports: git's files, the settings, and all files if watching failed."""

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from palace.errors import PalaceError
 from palace.memory import handoffs, task_text
 from palace.memory.conversations import CONVERSATION
 from palace.memory.records import COPIES, FACT, NOTE_KINDS, PERSONAL, UNSEARCHED_KINDS, Record
@@ -13,8 +14,7 @@ from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
 from palace.memory.wording import classify
 from palace.operations.project import Project
-from palace.workspace.errors import PalaceError
-from palace.workspace.remotes import remotes, worktree_names
+from palace.workspace.git.remotes import remotes, worktree_names
 
 MAX_NAME = 128
 HANDOFF_ROOM = "task-handoff"

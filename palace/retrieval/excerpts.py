@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from palace.index.reader import FileEntry, Index
 from palace.retrieval.text_scores import Weights
-from palace.workspace.secrets import mask_secrets, masked_lines
+from palace.workspace.secrets.masking import mask_secrets, masked_lines
 from palace_outputs.document import Excerpt
 from palace_scanners.facts import TYPE_KINDS
 from palace_scanners.terms import terms_of

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.structs import replace
 
+from palace.errors import PalaceError
 from palace.index.reader import FileEntry
 from palace.retrieval.evidence import Evidence
 from palace.retrieval.excerpts import best_window, excerpt_of, join_whole_types, licence_length
 from palace.retrieval.pieces import Piece
-from palace.workspace.errors import PalaceError
-from palace.workspace.secrets import mask_secrets
+from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.document import Document, Excerpt
 from palace_outputs.pack import ContextPack, PackedFile, PackedRoom
 from palace_outputs.tokens import estimate_tokens

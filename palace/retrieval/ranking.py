@@ -8,7 +8,7 @@ from palace.index.roles import Role
 from palace.retrieval.evidence import Evidence
 from palace.retrieval.signals import SIGNALS
 from palace.retrieval.weights import weights_for
-from palace.workspace.secrets import mask_secrets
+from palace.workspace.secrets.masking import mask_secrets
 from palace_scanners.terms import split_words, word_terms
 
 MAX_SCALED = 2.0

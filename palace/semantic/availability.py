@@ -3,7 +3,7 @@
 import os
 from importlib.util import find_spec
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _LIBRARIES = ("lancedb", "onnxruntime", "tokenizers", "huggingface_hub")

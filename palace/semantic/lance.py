@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from palace.semantic.model import Vector
-from palace.workspace.files import write_atomically
+from palace.workspace.files.safe_io import write_atomically
 
 os.environ.setdefault("LANCEDB_LOG", "error")
 

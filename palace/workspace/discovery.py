@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 PALACE_FOLDER = ".palace"
 CONFIG_PATH = f"{PALACE_FOLDER}/palace.jsonc"

@@ -1,6 +1,8 @@
 """Finding a program without looking in the current folder, which may be the repository."""
 
+import functools
 import os
+import sys
 
 
 def find_program(name: str) -> str | None:
@@ -10,3 +12,27 @@ def find_program(name: str) -> str | None:
         if os.path.isfile(path := os.path.join(folder, file)) and os.access(path, os.X_OK):
             return path
     return None
+
+
+_LAUNCHERS = frozenset({"sh", "bash", "dash", "zsh", "fish", "cmd", "powershell", "pwsh", "env"})
+
+
+@functools.cache
+def client_process() -> str:
+    """Names the nearest ancestor that is more than a shell or a wrapper, across machines and reused ids."""
+    import hashlib
+    import socket
+
+    import psutil
+
+    arguments = sys.argv[1:]
+    try:
+        for parent in psutil.Process().parents():
+            is_wrapper = arguments and parent.cmdline()[-len(arguments) :] == arguments
+            if parent.name().lower().removesuffix(".exe") not in _LAUNCHERS and not is_wrapper:
+                # Since boot, because the wall-clock time of a start moves when the clock is set.
+                age = round(parent.create_time() - psutil.boot_time())
+                return hashlib.sha256(f"{socket.gethostname()} {parent.pid} {age}".encode()).hexdigest()[:16]
+    except psutil.Error:
+        pass
+    return ""

@@ -8,15 +8,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from palace.errors import PalaceError
 from palace.workspace.discovery import PALACE_FOLDER, Checkout, enclosing_checkout, locate
-from palace.workspace.errors import PalaceError
-from palace.workspace.files import is_link, write_atomically, write_failure
-from palace.workspace.read_only import is_read_only, spare_index_folder
-from palace.workspace.spellings import root_relative
+from palace.workspace.files.paths import root_relative
+from palace.workspace.files.safe_io import (
+    is_link,
+    is_read_only,
+    spare_index_folder,
+    write_atomically,
+    write_failure,
+)
 
 if TYPE_CHECKING:
-    from palace.workspace.config import Config, CuratedRoom
-    from palace.workspace.guardrails import Guardrails
+    from palace.workspace.config.guardrails import Guardrails
+    from palace.workspace.config.settings import Config, CuratedRoom
 
 
 class Workspace:
@@ -46,19 +51,19 @@ class Workspace:
 
     @cached_property
     def config(self) -> Config:
-        from palace.workspace.config import load_config
+        from palace.workspace.config.settings import load_config
 
         return load_config(self.root, self.warn)
 
     @cached_property
     def curated_rooms(self) -> tuple[CuratedRoom, ...]:
-        from palace.workspace.config import load_rooms
+        from palace.workspace.config.settings import load_rooms
 
         return load_rooms(self.root, self.warn)
 
     @cached_property
     def guardrails(self) -> Guardrails:
-        from palace.workspace.guardrails import Guardrails
+        from palace.workspace.config.guardrails import Guardrails
 
         return Guardrails.of(self.config)
 
@@ -87,7 +92,7 @@ class Workspace:
 
     def head_commit(self) -> str | None:
         """None outside git, before the first commit, or when git can't be run."""
-        from palace.workspace.git import GitError, commit_of
+        from palace.workspace.git.command import GitError, commit_of
 
         try:
             return commit_of(self.root, "HEAD") if self.is_git else None

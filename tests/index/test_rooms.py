@@ -2,13 +2,13 @@ import json
 
 import pytest
 
+from palace.errors import PalaceError
 from palace.index.room_detection import MAX_ROOMS
 from palace.index.rooms import FloorPlan
 from palace.operations.init import init
 from palace.operations.project import Project
 from palace.operations.rooms import list_rooms, room_contents
-from palace.workspace.config import CuratedRoom
-from palace.workspace.errors import PalaceError
+from palace.workspace.config.settings import CuratedRoom
 from palace_outputs.terminal import to_terminal
 
 MONOREPO = {

@@ -96,7 +96,7 @@ def disturb(repo, chance, step):
 )
 def test_a_watched_survey_equals_a_sweep(repo, seed, kind, monkeypatch):
     # With the usual margin, a run this quick would distrust git's files and sweep at nearly every step.
-    monkeypatch.setattr("palace.workspace.listing._FINE_TICK_NS", 10_000_000)
+    monkeypatch.setattr("palace.workspace.files.listing._FINE_TICK_NS", 10_000_000)
     if kind == "plain":
         shutil.rmtree(repo.root / ".git")
     if kind == "subfolder":

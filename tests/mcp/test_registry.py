@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 import msgspec
 import pytest
 
+from palace.errors import PalaceError
 from palace.mcp import registry
 from palace.mcp.arguments import Alias
 from palace.mcp.dispatch import call_tool
 from palace.mcp.instructions import instructions
 from palace.mcp.registry import all_tools, listed_tools, tool
 from palace.mcp.server import describe
-from palace.workspace.errors import PalaceError
 from palace_outputs.tokens import estimate_tokens
 
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import pytest
 from msgspec.structs import replace
 
+from palace.errors import PalaceError
 from palace.memory.anchors import Anchor, Location, Tracker
 from palace.operations.finder import Finder
 from palace.operations.project import Project
-from palace.workspace.errors import PalaceError
 
 
 class Sample(NamedTuple):

@@ -10,7 +10,7 @@ from palace.memory.records import Record
 from palace.memory.searching.predicates import parse_predicate
 from palace.memory.searching.tree_patterns import TreePattern, labels_of
 from palace.memory.times import instant, plain
-from palace.workspace.remotes import normalised
+from palace.workspace.git.remotes import normalised
 
 
 def made_of(pieces):

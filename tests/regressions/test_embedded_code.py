@@ -7,7 +7,7 @@ import random
 import pytest
 
 from palace import Palace
-from palace.workspace.reading import SkipReason, source_of
+from palace.workspace.files.reading import SkipReason, source_of
 from palace_scanners.languages import language_of
 from palace_scanners.scanner import scan_text
 

@@ -16,8 +16,8 @@ from palace.memory.searching.tree_patterns import MAX_LABEL_CHARACTERS, MAX_LABE
 from palace.memory.storage import sqlite_schema
 from palace.operations import tree_search
 from palace.retrieval.query import MAX_QUERY_CHARACTERS
-from palace.workspace.config import MAX_CURATED_BYTES
-from palace.workspace.reading import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
+from palace.workspace.config.settings import MAX_CURATED_BYTES
+from palace.workspace.files.reading import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
 from palace_scanners import definitions, time_limit
 from support.repo import PALACE
 

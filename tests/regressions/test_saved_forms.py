@@ -9,7 +9,7 @@ from palace import PalaceError
 from palace.memory.records import NOTES_PATH, Record
 from palace.operations.project import Project
 from palace.operations.transfer import export_text, import_data
-from palace.workspace.config import (
+from palace.workspace.config.settings import (
     CONFIG_PATH,
     CuratedRoom,
     load_config,

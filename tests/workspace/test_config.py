@@ -1,9 +1,9 @@
 import pytest
 
-from palace.workspace.config import Config, CuratedRoom, parse_config, room_file, starter_config
-from palace.workspace.errors import PalaceError
-from palace.workspace.globs import Globs
-from palace.workspace.guardrails import Guardrails
+from palace.errors import PalaceError
+from palace.workspace.config.guardrails import Guardrails
+from palace.workspace.config.settings import Config, CuratedRoom, parse_config, room_file, starter_config
+from palace.workspace.files.globs import Globs
 from palace.workspace.workspace import Workspace
 from support.repo import Repo
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from palace.workspace.git_names import git_names, names_early
+from palace.workspace.files.git_names import git_names, names_early
 from support.repo import Repo
 
 

@@ -3,9 +3,15 @@ from pathlib import Path
 
 import pytest
 
-from palace.workspace.errors import PalaceError
-from palace.workspace.history import FileChange, changed_files, contents_at, guardrails_at, resolve_range
-from palace.workspace.listing import list_files
+from palace.errors import PalaceError
+from palace.workspace.files.listing import list_files
+from palace.workspace.git.revisions import (
+    FileChange,
+    changed_files,
+    contents_at,
+    guardrails_at,
+    resolve_range,
+)
 from palace.workspace.workspace import Workspace
 from support.repo import Repo
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from palace.workspace.listing import Listing, SkipReason, list_files, stamp_of
+from palace.workspace.files.listing import Listing, SkipReason, list_files, stamp_of
 from palace.workspace.workspace import Workspace
 from support.repo import Repo
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from palace.errors import PalaceError
 from palace.workspace.clock import utc_now
-from palace.workspace.errors import PalaceError
-from palace.workspace.files import write_atomically
+from palace.workspace.files.safe_io import write_atomically
 from palace.workspace.workspace import Workspace
 from support.repo import Repo
 

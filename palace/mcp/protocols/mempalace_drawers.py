@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from palace.errors import PalaceError
 from palace.mcp.call import Call
 from palace.mcp.protocols.answers import Answer, Limit, how_searched, stored_in
 from palace.mcp.registry import tool
@@ -13,7 +14,6 @@ from palace.memory.memory import merged
 from palace.memory.records import Record
 from palace.memory.searching import hybrid
 from palace.operations.wings import Place, Wings, text_of
-from palace.workspace.errors import PalaceError
 from palace_scanners.terms import terms_of
 
 PREVIEW_CHARACTERS = 200

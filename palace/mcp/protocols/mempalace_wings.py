@@ -5,11 +5,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from palace.errors import PalaceError
 from palace.mcp.call import Call
 from palace.mcp.protocols.answers import Answer
 from palace.mcp.registry import tool
 from palace.operations.wings import Place, Wings
-from palace.workspace.errors import PalaceError
 
 PROTOCOL = (
     "1. On waking, read this status, search [TASK:ongoing] in the project's task-handoff room, and read your "

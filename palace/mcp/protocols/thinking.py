@@ -5,12 +5,12 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from palace.errors import PalaceError
 from palace.mcp.call import Call
 from palace.mcp.current_session import current_session
 from palace.mcp.protocols.answers import Answer
 from palace.mcp.registry import tool
 from palace.operations.sessions import save_conclusion
-from palace.workspace.errors import PalaceError
 
 MAX_BRANCHES = 100
 MAX_BRANCH_NAME = 128

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from palace.errors import PalaceError
 from palace.mcp.call import Call
 from palace.mcp.protocols.answers import Answer, Limit, how_searched, stored_in
 from palace.mcp.registry import tool
@@ -18,7 +19,6 @@ from palace.memory.searching import hybrid
 from palace.memory.selection import Selection
 from palace.operations.knowledge import KNOWLEDGE
 from palace.operations.recall import mark_used
-from palace.workspace.errors import PalaceError
 
 Category = Literal[
     "code-solution",

@@ -6,7 +6,7 @@ They are stored, so the way that they are made must not change.
 import re
 import zlib
 
-from palace.workspace.secrets import MASK
+from palace.workspace.secrets.masking import MASK
 
 WORD = re.compile(r"\w+")
 _LINE_COMMENT = re.compile(r"(?<!\S)(?:# |//).*")

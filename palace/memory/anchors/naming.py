@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 from typing import TYPE_CHECKING
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 if TYPE_CHECKING:
     from palace_scanners.fingerprints import Fingerprints, Unit

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from palace.memory.anchors.anchor import Anchor
 from palace.memory.anchors.clues import WORD, code_words
-from palace.workspace.secrets import MASK, masked_lines
+from palace.workspace.secrets.masking import MASK, masked_lines
 from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS
 
 if TYPE_CHECKING:

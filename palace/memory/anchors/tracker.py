@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from palace.errors import PalaceError
 from palace.memory.anchors import snapshots
 from palace.memory.anchors.anchor import Anchor, Location, Twin
 from palace.memory.anchors.clues import clues_in_file
@@ -17,8 +18,7 @@ from palace.memory.anchors.finding import Finder
 from palace.memory.anchors.following import MAX_TWINS, Search
 from palace.memory.anchors.likeness import Likeness, sample_of
 from palace.memory.anchors.naming import unit_meant, units_named
-from palace.workspace.errors import PalaceError
-from palace.workspace.listing import Listing, list_files
+from palace.workspace.files.listing import Listing, list_files
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from palace.errors import PalaceError
 from palace.memory.exchange.transfer import Contents
 from palace.memory.records import Link, Record, timestamp
 from palace.memory.times import instant
 from palace.version import __version__
-from palace.workspace.errors import PalaceError
 
 KIND = "palace/memory-export"
 VERSION = 1

@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from palace.workspace.errors import PalaceError
-from palace.workspace.secrets import mask_secrets
+from palace.errors import PalaceError
+from palace.workspace.secrets.masking import mask_secrets
 
 SQLITE_MARK = b"SQLite format 3\0"
 TABLES = (

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from palace.errors import PalaceError
 from palace.memory.markdown.front_matter import without_front_matter
 from palace.memory.markdown.ledger import Entry, Ledger, Summary
 from palace.memory.markdown.linked_folders import DOCUMENT, place_of
 from palace.memory.markdown.markdown_folder import read_markdown
 from palace.memory.records import Record, timestamp_of
 from palace.memory.storage.store import Store
-from palace.workspace.errors import PalaceError
-from palace.workspace.secrets import mask_secrets
+from palace.workspace.secrets.masking import mask_secrets
 
 SECTION_CHARACTERS = 2000
 """About 500 tokens, so that several fit in one answer."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 MAX_DEPTH = 12
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from palace.memory.storage import locations
-from palace.workspace.files import write_atomically, write_failure
+from palace.workspace.files.safe_io import write_atomically, write_failure
 from palace.workspace.workspace import Workspace
 
 DOCUMENT = "document"

@@ -4,10 +4,10 @@ import os
 import time
 from pathlib import Path
 
-from palace.workspace.decoding import decode
-from palace.workspace.errors import PalaceError
-from palace.workspace.files import SymlinkError, open_inside
-from palace.workspace.reading import MAX_FILE_BYTES, hash_file
+from palace.errors import PalaceError
+from palace.workspace.files.decoding import decode
+from palace.workspace.files.reading import MAX_FILE_BYTES, hash_file
+from palace.workspace.files.safe_io import SymlinkError, open_inside
 
 _SUFFIXES = (".md", ".markdown")
 _SECOND = 1_000_000_000

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
+from palace.errors import PalaceError
 from palace.memory.markdown.ledger import Ledger, Summary, digest_of
 from palace.memory.markdown.linked_folders import DOCUMENT, linked_folders, place_of
 from palace.memory.markdown.markdown_folder import read_markdown, stamps_under
@@ -15,7 +16,6 @@ from palace.memory.memory import Memory
 from palace.memory.records import NOTES_FOLDER, NOTES_PATH, Link, Record
 from palace.memory.selection import Selection
 from palace.memory.storage.sqlite import DiscardedError
-from palace.workspace.errors import PalaceError
 
 LARGE_FOLDER_FILES = 200
 LARGE_FOLDER_SECONDS = 30
@@ -78,7 +78,7 @@ def folder_rules(memory: Memory, records: Iterable[Record]) -> list[str]:
 
 
 def rules_of(folder: Path) -> str:
-    from palace.workspace.secrets import mask_secrets
+    from palace.workspace.secrets.masking import mask_secrets
 
     try:
         name = next((name for name in os.listdir(folder) if name.lower() == RULES_FILE.lower()), RULES_FILE)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 MAX_CHARACTERS = 2000
 MAX_NESTING = 32

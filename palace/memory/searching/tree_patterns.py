@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 MAX_LABELS = 64
 MAX_LABEL_CHARACTERS = 128

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
+from palace.errors import PalaceError
 from palace.memory.records import Record
 from palace.memory.selection import EMBEDDED, Selection
 from palace.memory.storage import locations
@@ -15,7 +16,6 @@ from palace.memory.storage.sqlite import SqliteDatabase
 from palace.memory.storage.store import Store
 from palace.semantic.availability import NoMeaningError
 from palace.semantic.model import Model, Vector
-from palace.workspace.errors import PalaceError
 
 T = TypeVar("T")
 _BETWEEN_DEADLINE_CHECKS = 128

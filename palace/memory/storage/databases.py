@@ -6,12 +6,12 @@ from contextlib import closing
 from functools import cached_property
 from importlib.util import find_spec
 
+from palace.errors import PalaceError
 from palace.memory.records import PROJECT
 from palace.memory.storage import locations
 from palace.memory.storage.sql import Database
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.memory.storage.store import Store
-from palace.workspace.errors import PalaceError
 from palace.workspace.workspace import Workspace
 
 
@@ -50,7 +50,7 @@ class Databases:
 
     @cached_property
     def _identity(self) -> str:
-        from palace.workspace.remotes import normalised, remotes
+        from palace.workspace.git.remotes import normalised, remotes
 
         chosen = os.environ.get("PALACE_PROJECT", "").strip()
         for name in [normalised(chosen)] if chosen else remotes(self._workspace):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from palace.memory.records import PROJECT
 from palace.workspace.discovery import PALACE_FOLDER
-from palace.workspace.files import write_failure
+from palace.workspace.files.safe_io import write_failure
 from palace.workspace.workspace import Workspace
 
 FILE_NAME = "memory.db"
@@ -25,7 +25,7 @@ def plain_file(workspace: Workspace) -> Path:
 
 def is_tracked(file: Path) -> bool:
     """Whether git tracks a database, or its log. Asking from its own folder covers a submodule too."""
-    from palace.workspace.git import run_git, split_nul
+    from palace.workspace.git.command import run_git, split_nul
 
     return any(
         name.lower().startswith(file.name) for name in split_nul(run_git(file.parent, "ls-files", "-z"))

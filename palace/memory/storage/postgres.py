@@ -14,9 +14,9 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 
+from palace.errors import PalaceError
 from palace.memory.storage import postgres_schema
 from palace.memory.storage.sql import NAME_TAKEN, NOT_UNICODE, Condition, Dialect, UnreachableError, json_text
-from palace.workspace.errors import PalaceError
 
 Connection = psycopg.Connection[Any]
 

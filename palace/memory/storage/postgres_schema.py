@@ -4,8 +4,8 @@ from typing import Any
 
 import psycopg
 
+from palace.errors import PalaceError
 from palace.memory.storage.sqlite_schema import TEAM_TABLES
-from palace.workspace.errors import PalaceError
 
 # One list of statements per format. A released one is never edited: add the next, and a fixture for it.
 MIGRATIONS = [

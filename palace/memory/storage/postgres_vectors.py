@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from palace.errors import PalaceError
 from palace.memory.storage.link_store import NO_LIMIT
 from palace.memory.storage.sql import Database, UnreachableError
 from palace.semantic.availability import NoMeaningError
-from palace.workspace.errors import PalaceError
 
 _SET_UP = (
     "CREATE EXTENSION IF NOT EXISTS vector SCHEMA public",

@@ -6,9 +6,9 @@ from typing import Any, Protocol
 
 import msgspec
 
+from palace.errors import PalaceError
 from palace.memory.records import FACT, timestamp
 from palace.memory.selection import Selection
-from palace.workspace.errors import PalaceError
 
 Condition = tuple[str, list[object]]
 NAME_TAKEN = "A record with that id or name exists already. Choose another."

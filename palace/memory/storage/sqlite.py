@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from palace.errors import PalaceError
 from palace.memory.storage import sqlite_schema
 from palace.memory.storage.sql import NAME_TAKEN, NOT_UNICODE, Dialect
-from palace.workspace.errors import PalaceError
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _RECOVERY = (

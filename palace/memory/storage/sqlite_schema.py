@@ -6,8 +6,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from palace.workspace.database_files import refuse_planted
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
+from palace.workspace.files.safe_io import refuse_planted
 
 BUSY_SECONDS = 60
 

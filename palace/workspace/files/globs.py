@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from functools import lru_cache
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 # Braces multiply, so a short pattern could otherwise expand without end.
 MAX_EXPANSIONS = 1024

@@ -4,8 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
+from palace.errors import PalaceError
 from palace.workspace.discovery import enclosing_checkout
-from palace.workspace.errors import PalaceError
 from palace.workspace.programs import find_program
 
 SAFE_SETTINGS = (

@@ -2,13 +2,13 @@
 
 import re
 
-from palace.workspace.changes import FileChange, changes_between
-from palace.workspace.config import CONFIG_PATH, curated_text, parse_config
-from palace.workspace.files import open_inside
-from palace.workspace.guardrails import Guardrails
-from palace.workspace.listing import printable_name
-from palace.workspace.ranges import DiffRange, resolve_range
-from palace.workspace.snapshots import committed_contents
+from palace.workspace.config.guardrails import Guardrails
+from palace.workspace.config.settings import CONFIG_PATH, curated_text, parse_config
+from palace.workspace.files.listing import printable_name
+from palace.workspace.files.safe_io import open_inside
+from palace.workspace.git.changes import FileChange, changes_between
+from palace.workspace.git.ranges import DiffRange, resolve_range
+from palace.workspace.git.trees import committed_contents
 from palace.workspace.workspace import Workspace
 
 __all__ = ["DiffRange", "FileChange", "changed_files", "contents_at", "guardrails_at", "resolve_range"]

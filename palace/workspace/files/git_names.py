@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from palace.workspace.git import GitError, finish_git, split_nul, start_git
+from palace.workspace.git.command import GitError, finish_git, split_nul, start_git
 
 _COMMAND = ("ls-files", "-co", "--exclude-standard", "-z")
 _started: "dict[Path, subprocess.Popen[bytes]]" = {}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from palace.workspace.git import GitError, run_git
+from palace.workspace.git.command import GitError, run_git
 from palace.workspace.workspace import Workspace
 
 COMMITS = 200

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from palace.workspace.globs import Globs
+from palace.workspace.files.globs import Globs
 
 if TYPE_CHECKING:
-    from palace.workspace.config import Config
+    from palace.workspace.config.settings import Config
 
 Rule = Literal["doNotTouch", "readOnly"]
 

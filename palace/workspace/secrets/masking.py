@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
 
-from palace.workspace.secret_assignments import LINES_OF_CONTEXT, assigned_secrets
-from palace.workspace.secret_dialects import Dialect, dialect_of
-from palace.workspace.secret_files import is_secret_file
-from palace.workspace.secret_shapes import Finding, known_tokens, private_keys, url_passwords
+from palace.workspace.secrets.assignments import LINES_OF_CONTEXT, assigned_secrets
+from palace.workspace.secrets.files import is_secret_file
+from palace.workspace.secrets.names import Dialect, dialect_of
+from palace.workspace.secrets.shapes import Finding, known_tokens, private_keys, url_passwords
 
 __all__ = ["MASK", "find_credential", "is_secret_file", "mask_secrets", "masked_lines"]
 

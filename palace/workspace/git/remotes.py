@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from palace.workspace.git import GitError, run_git, split_nul
+from palace.workspace.git.command import GitError, run_git, split_nul
 from palace.workspace.workspace import Workspace
 
 _ADDRESS = re.compile(r"\w[\w+.-]*://(?:[^/]*@)?([^/:]*)(?::\d*)?(.*)|(?:[^/]*@)?([^/:]{2,}):(.*)", re.DOTALL)

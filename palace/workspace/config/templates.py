@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 if TYPE_CHECKING:
-    from palace.workspace.config import CuratedRoom
+    from palace.workspace.config.settings import CuratedRoom
 
 
 def starter_config(name: str) -> str:

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from palace.workspace.discovery import CONFIG_PATH, PALACE_FOLDER, checkout_at
-from palace.workspace.files import is_link, lstat_inside
-from palace.workspace.git import GitError, run_git, split_nul
-from palace.workspace.git_names import git_names
-from palace.workspace.globs import Globs
-from palace.workspace.secret_files import is_secret_file
-from palace.workspace.skips import SkipReason
+from palace.workspace.files.git_names import git_names
+from palace.workspace.files.globs import Globs
+from palace.workspace.files.safe_io import is_link, lstat_inside
+from palace.workspace.files.skips import SkipReason
+from palace.workspace.git.command import GitError, run_git, split_nul
+from palace.workspace.secrets.files import is_secret_file
 from palace.workspace.workspace import Workspace
 
 __all__ = [
@@ -138,7 +138,7 @@ class _Lister:
                     return names
             except GitError as error:
                 self._workspace.warn(f"Files were listed without git's help. {error}")
-        from palace.workspace.walking import walk
+        from palace.workspace.files.walking import walk
 
         return walk(folder)
 

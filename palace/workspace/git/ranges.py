@@ -4,8 +4,8 @@ import os
 import re
 from dataclasses import dataclass, field
 
-from palace.workspace.errors import PalaceError
-from palace.workspace.git import commit_of, run_git
+from palace.errors import PalaceError
+from palace.workspace.git.command import commit_of, run_git
 from palace.workspace.workspace import Workspace
 
 _FETCH_HISTORY = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0` in CI."

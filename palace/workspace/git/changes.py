@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from palace.workspace.files import lstat_inside
-from palace.workspace.git import commit_of, run_git, split_nul
-from palace.workspace.snapshots import SUBMODULE_MODE, is_checked_out, tree_of
+from palace.workspace.files.safe_io import lstat_inside
+from palace.workspace.git.command import commit_of, run_git, split_nul
+from palace.workspace.git.trees import SUBMODULE_MODE, is_checked_out, tree_of
 
 Status = Literal["added", "modified", "deleted", "renamed"]
 

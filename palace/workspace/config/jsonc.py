@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 Warn = Callable[[str], None]
 Settings = TypeVar("Settings", bound=msgspec.Struct)

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from palace.workspace.secret_dialects import Dialect
-from palace.workspace.secret_names import could_be_secret, kind_of
-from palace.workspace.secret_shapes import Finding
+from palace.workspace.secrets.names import Dialect, could_be_secret, kind_of
+from palace.workspace.secrets.shapes import Finding
 
 LINES_OF_CONTEXT = 12
 """Nothing here looks further back from a value than this, or at any later line."""

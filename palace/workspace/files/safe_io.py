@@ -5,10 +5,11 @@ import errno
 import os
 import stat
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 # O_NONBLOCK: opening a named pipe would otherwise wait for a writer forever.
 _READ_FLAGS = (
@@ -93,3 +94,43 @@ def write_failure(path: Path, error: OSError) -> PalaceError:
     else:
         remedy = "If the folder is read-only, make it writable or work in a copy."
     return PalaceError(f"Can't write {path}: {error.strerror or error}. {remedy}")
+
+
+_JOURNAL_MARK = bytes.fromhex("d9d505f920a163d7")
+
+
+def files_of(database: Path) -> list[Path]:
+    return [Path(f"{database}{ending}") for ending in ("", "-wal", "-shm", "-journal")]
+
+
+def refuse_planted(database: Path) -> None:
+    for file in filter(is_link, files_of(database)):
+        raise PalaceError(f"{file} is a symbolic link, which Palace won't follow. Put the file itself there.")
+    if _names_another_file(journal := Path(f"{database}-journal")):
+        raise PalaceError(f"{journal} was not written by Palace, and isn't safe to open. Delete it.")
+
+
+def _names_another_file(journal: Path) -> bool:
+    """A journal that ends in the mark names a super-journal, anywhere on disk, which SQLite would delete."""
+    with suppress(OSError), open_inside(journal.parent, journal.name) as file:
+        file.seek(-len(_JOURNAL_MARK), os.SEEK_END)
+        return file.read() == _JOURNAL_MARK
+    return False
+
+
+def is_read_only(folder: Path) -> bool:
+    """A folder that doesn't exist yet is judged by the nearest one above it."""
+    nearest = next((each for each in (folder, *folder.parents) if os.path.isdir(each)), folder)
+    return not os.access(nearest, os.W_OK)
+
+
+def spare_index_folder(root: Path) -> Path | None:
+    """In the user's cache, if that can be written."""
+    import hashlib
+
+    import platformdirs
+
+    chosen = os.path.expanduser(os.environ.get("PALACE_HOME", ""))
+    cache = Path(os.path.realpath(chosen or platformdirs.user_cache_path("palace", appauthor=False)))
+    folder = cache / "indexes" / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+    return None if is_read_only(folder) else folder

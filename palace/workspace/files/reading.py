@@ -4,10 +4,10 @@ import hashlib
 from pathlib import Path
 from typing import NamedTuple
 
-from palace.workspace.decoding import decode
-from palace.workspace.files import SymlinkError, open_inside
-from palace.workspace.secret_files import is_secret_file
-from palace.workspace.skips import SkipReason
+from palace.workspace.files.decoding import decode
+from palace.workspace.files.safe_io import SymlinkError, open_inside
+from palace.workspace.files.skips import SkipReason
+from palace.workspace.secrets.files import is_secret_file
 
 __all__ = ["Source", "decode", "hash_file", "read_source", "size_limit", "source_of"]
 

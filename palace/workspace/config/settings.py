@@ -6,13 +6,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from palace.workspace.decoding import decode
+from palace.errors import PalaceError
+from palace.workspace.config.jsonc import SINGLE_BACKSLASH, Warn, convert, parse_object
+from palace.workspace.config.templates import room_file, starter_config
 from palace.workspace.discovery import CONFIG_PATH
-from palace.workspace.errors import PalaceError
-from palace.workspace.files import SymlinkError, open_inside
-from palace.workspace.globs import Globs
-from palace.workspace.jsonc import SINGLE_BACKSLASH, Warn, convert, parse_object
-from palace.workspace.templates import room_file, starter_config
+from palace.workspace.files.decoding import decode
+from palace.workspace.files.globs import Globs
+from palace.workspace.files.safe_io import SymlinkError, open_inside
 
 __all__ = [
     "CONFIG_PATH",

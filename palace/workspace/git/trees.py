@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from palace.workspace.discovery import checkout_at, enclosing_checkout
-from palace.workspace.git import (
+from palace.workspace.git.command import (
     SAFE_ENVIRONMENT,
     SAFE_SETTINGS,
     GitError,

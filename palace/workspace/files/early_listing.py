@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from palace.workspace.discovery import Checkout
-from palace.workspace.git_names import names_early
+from palace.workspace.files.git_names import names_early
 
 if TYPE_CHECKING:
-    from palace.workspace.listing import Listing
+    from palace.workspace.files.listing import Listing
     from palace.workspace.workspace import Workspace
 
 _pipes: dict[Path, BinaryIO] = {}
@@ -49,7 +49,7 @@ def listing_early(root: Path, checkout: Checkout) -> Iterator[None]:
 
 def take_early_listing(workspace: "Workspace") -> "tuple[Listing, int] | None":
     """With the time that it began. Only the first to ask gets it."""
-    from palace.workspace.listing import Listing, SkipReason
+    from palace.workspace.files.listing import Listing, SkipReason
 
     if (pipe := _pipes.pop(workspace.root, None)) is None:
         return None
@@ -64,7 +64,7 @@ def _list_and_leave(root: Path, checkout: Checkout, writer: int) -> None:
     try:
         began = time.time_ns()
         with names_early(root):
-            from palace.workspace.listing import list_files
+            from palace.workspace.files.listing import list_files
             from palace.workspace.workspace import Workspace
 
             workspace = Workspace(root, checkout)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from palace.workspace.decoding import decode
 from palace.workspace.discovery import PALACE_FOLDER, checkout_at
-from palace.workspace.files import is_link, open_inside
+from palace.workspace.files.decoding import decode
+from palace.workspace.files.safe_io import is_link, open_inside
 
 _TOOL_FOLDERS = {
     *(".git", ".hg", ".svn", ".jj", PALACE_FOLDER),

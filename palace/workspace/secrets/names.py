@@ -1,8 +1,9 @@
 """Whether a name calls for a secret, and whether a value could be that secret."""
 
 import re
+from typing import Literal
 
-from palace.workspace.secret_shapes import is_placeholder
+from palace.workspace.secrets.shapes import is_placeholder
 
 _WORDS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
 _KEY_QUALIFIERS = {"api", "secret", "access", "private", "signing", "encryption", "auth", "master", "account"}
@@ -81,3 +82,27 @@ def _looks_random(value: str) -> bool:
         len(stretch) < (3 if stretch.isalpha() else 4) * len(re.findall(rf"\d+|{_WORDS}", stretch))
         for stretch in re.findall(r"[A-Za-z0-9+/]{12,}", value)
     )
+
+
+Dialect = Literal["source", "settings", "like code", "plain"]
+"""The first two are known from a file's name; the others are guessed from the text."""
+
+# Shell scripts are absent, because their bare words are values.
+_SOURCE = (
+    r"pyi?|pyx|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|cs|fs|swift|dart|rb|php|lua|pl|exs?|erl"
+    r"|[ch](?:pp|xx)?|cc|hh|mm?|zig|hs|ml|jl|r|sol|tf"
+)
+_SETTINGS = r"ya?ml|properties|ini|cfg|cnf|conf|env"
+_CODE = (
+    r"(?m)^[ \t]*+(?:(?:def|class|import|function|func|fn|const|let|var|return|package|public|interface) "
+    r"|from \S++ import )|\)[;:]$"
+)
+
+
+def dialect_of(text: str, path: str) -> Dialect:
+    _, dot, suffix = path.lower().rpartition(".")
+    if dot and re.fullmatch(_SOURCE, suffix):
+        return "source"
+    if dot and re.fullmatch(_SETTINGS, suffix):
+        return "settings"
+    return "like code" if re.search(_CODE, text) else "plain"

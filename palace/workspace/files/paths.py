@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from palace.workspace.errors import PalaceError
+from palace.errors import PalaceError
 
 
 def refuse_network_path(root: Path, spelling: str) -> None:
