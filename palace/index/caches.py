@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from palace.index.summary import Summary, read_summary
 
 if TYPE_CHECKING:
-    from palace.index.chunk_terms import ChunkTerms
-    from palace.index.reader import Catalog, FileDetails, FileEntry
-    from palace.index.rooms import FloorPlan
+    from palace.index.postings import ChunkTerms
+    from palace.index.rooms.floor_plan import FloorPlan
+    from palace.index.snapshot import Catalog, FileDetails, FileEntry
     from palace_scanners.facts import Symbol
 
 T = TypeVar("T")

@@ -12,18 +12,18 @@ import msgspec
 from palace.errors import PalaceError, StaleIndexError
 from palace.index import database
 from palace.index.caches import Caches
-from palace.index.connections import Readers
+from palace.index.database import Readers
 from palace.index.freshness import Drift, Survey, measure_drift
-from palace.index.reader import ChangedWhileReadingError, Index
-from palace.index.rooms import FloorPlan
+from palace.index.rooms.floor_plan import FloorPlan
+from palace.index.snapshot import ChangedWhileReadingError, Index
 from palace.index.summary import Summary
 from palace.workspace.files.safe_io import is_read_only
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from palace.index.pool import Pool
-    from palace.index.scan import Progress
-    from palace.index.watcher import Watcher
+    from palace.index.scan.pool import Pool
+    from palace.index.scan.update import Progress
+    from palace.index.watch.watcher import Watcher
 
 T = TypeVar("T")
 
@@ -55,7 +55,7 @@ class IndexStore:
 
     def watch(self, watcher: "Watcher | None" = None) -> "Watcher":
         """For a long-lived process: from the next answer on, learn of changes from events."""
-        from palace.index.watcher import Watcher
+        from palace.index.watch.watcher import Watcher
 
         self._readers.keep_open()
         self._watcher = watcher or self._watcher or Watcher(self._workspace)
@@ -65,7 +65,7 @@ class IndexStore:
         """The rooms as of the last scan, or judged from the files' names if there was none. Never scans."""
         if scanned := self.last_scan(lambda index: index.rooms):
             return scanned
-        from palace.index.room_detection import detect_rooms_by_name
+        from palace.index.rooms.detection import detect_rooms_by_name
 
         detected = detect_rooms_by_name(Survey.take(self._workspace).stamps)
         return FloorPlan(detected, self._workspace.curated_rooms)
@@ -98,7 +98,7 @@ class IndexStore:
             self._workers().warm_up()
 
     def _workers(self) -> "Pool":
-        from palace.index.pool import Pool
+        from palace.index.scan.pool import Pool
 
         self._pool = self._pool or Pool(self._workspace.root)
         return self._pool
@@ -114,7 +114,7 @@ class IndexStore:
 
     def _scan(self, full: bool, survey: Survey | None) -> int:
         # Imported here, because most commands find the index fresh.
-        from palace.index.scan import Scan
+        from palace.index.scan.update import Scan
 
         if is_read_only(self._folder):
             raise PalaceError(

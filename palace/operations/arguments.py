@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from palace.errors import PalaceError
-from palace.index.reader import FileEntry, Index
+from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.query import MAX_QUERY_CHARACTERS, Query
 
 

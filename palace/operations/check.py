@@ -2,7 +2,7 @@
 
 import os
 
-from palace.index.rooms import ROOT_ROOM
+from palace.index.rooms.floor_plan import ROOT_ROOM
 from palace.operations.project import Project
 from palace.operations.saved_signal import outdated_signal
 from palace_outputs.state import Change, CheckReport

@@ -1,7 +1,7 @@
 """The files that best answer a query."""
 
 from palace.errors import PalaceError
-from palace.index.reader import Index
+from palace.index.snapshot import Index
 from palace.operations.arguments import positive, query_of, room_filter
 from palace.operations.project import Project
 from palace.retrieval.evidence import Evidence

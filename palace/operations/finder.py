@@ -12,7 +12,7 @@ from palace_scanners.languages import language_of
 from palace_scanners.terms import terms_of
 
 if TYPE_CHECKING:
-    from palace.index.reader import Index
+    from palace.index.snapshot import Index
     from palace.index.store import IndexStore
 
 PATHS_PER_LIST = 5

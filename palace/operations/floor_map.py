@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Literal
 
 from palace.errors import PalaceError
-from palace.index.reader import Index
 from palace.index.roles import Role
-from palace.index.room_profiles import RoomProfiles
+from palace.index.rooms.profiles import RoomProfiles
+from palace.index.snapshot import Index
 from palace.operations.floor_map_overlays import Rooms, add_changes, add_churn, add_notes
 from palace.operations.knowledge import memory_optional
 from palace.operations.project import Project

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from palace.index.rooms import FloorPlan
+from palace.index.rooms.floor_plan import FloorPlan
 from palace.operations.knowledge import DOUBT, KNOWLEDGE, MAX_REVIEWED, by_importance, present
 from palace.operations.project import Project
 from palace.operations.ranges import ChangeSet

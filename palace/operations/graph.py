@@ -3,8 +3,8 @@
 from typing import Literal
 
 from palace.errors import PalaceError
-from palace.index.linking import source_tree
-from palace.index.reader import FileEntry, Index
+from palace.index.scan.linking import source_tree
+from palace.index.snapshot import FileEntry, Index
 from palace.operations.arguments import file_at
 from palace.operations.project import Project
 from palace.operations.symbols import MAX_OTHERS, symbols_named

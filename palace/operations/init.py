@@ -5,8 +5,8 @@ import re
 import shutil
 
 from palace.errors import PalaceError
-from palace.index.room_profiles import RoomProfile, RoomProfiles
-from palace.index.rooms import ROOT_ROOM
+from palace.index.rooms.floor_plan import ROOT_ROOM
+from palace.index.rooms.profiles import RoomProfile, RoomProfiles
 from palace.operations.project import Project
 from palace.workspace.clock import utc_now
 from palace.workspace.config.settings import CONFIG_PATH, CuratedRoom, room_paths

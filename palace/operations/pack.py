@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from palace.errors import PalaceError
-from palace.index.reader import FileEntry, Index
 from palace.index.roles import Role
-from palace.index.room_profiles import RoomProfiles
+from palace.index.rooms.profiles import RoomProfiles
+from palace.index.snapshot import FileEntry, Index
 from palace.operations.arguments import positive, query_of, room_filter, room_named
 from palace.operations.pack_notes import with_notes
 from palace.operations.project import Project

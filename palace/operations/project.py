@@ -16,7 +16,7 @@ from palace.memory.view import View
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from palace.index.reader import Index
+    from palace.index.snapshot import Index
     from palace.index.store import IndexStore
     from palace.memory.anchors import Tracker
     from palace.memory.memory import Memory

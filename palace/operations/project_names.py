@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from palace.index.reader import Index
+from palace.index.snapshot import Index
 from palace.operations.project import Project
 from palace.workspace.files.listing import every_path
 

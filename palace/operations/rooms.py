@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from palace.index.reader import Index
-from palace.index.room_profiles import RoomProfiles
+from palace.index.rooms.profiles import RoomProfiles
+from palace.index.snapshot import Index
 from palace.operations.arguments import room_named
 from palace.operations.project import Project
 from palace_outputs.search import Room, RoomContents, Rooms

@@ -5,7 +5,7 @@ import os
 from typing import Literal
 
 from palace.errors import PalaceError
-from palace.index.rooms import ROOT_ROOM
+from palace.index.rooms.floor_plan import ROOT_ROOM
 from palace.memory.paths import shared_path
 from palace.operations.arguments import suggestion
 from palace.operations.project import Project

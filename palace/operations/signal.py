@@ -2,7 +2,7 @@
 
 import hashlib
 
-from palace.index.reader import Index
+from palace.index.snapshot import Index
 from palace.operations.knowledge import memory_optional, notes_about, notes_in_doubt
 from palace.operations.pack_notes import packed_note
 from palace.operations.project import Project

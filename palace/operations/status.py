@@ -1,6 +1,6 @@
 """The state of the index, and where things are kept."""
 
-from palace.index.reader import Index
+from palace.index.snapshot import Index
 from palace.memory.storage.locations import FILE_NAME, home, project_file, team_address
 from palace.operations.project import Project
 from palace.operations.saved_signal import outdated_signal

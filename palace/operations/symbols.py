@@ -1,7 +1,7 @@
 """Files and symbols, looked up by name."""
 
 from palace.errors import PalaceError
-from palace.index.reader import FileEntry, Index
+from palace.index.snapshot import FileEntry, Index
 from palace.operations.arguments import file_at, positive, room_filter, suggestion
 from palace.operations.knowledge import memory_optional, notes_about
 from palace.operations.project import Project

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from palace.index.reader import FileEntry
+from palace.index.snapshot import FileEntry
 from palace.retrieval.evidence import Evidence
 from palace.retrieval.phrases import term_set
 from palace.retrieval.ranking import Hit

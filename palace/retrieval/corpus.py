@@ -3,8 +3,8 @@
 import weakref
 
 from palace.index.postings import Field
-from palace.index.reader import Catalog
 from palace.index.roles import Role
+from palace.index.snapshot import Catalog
 
 FILE_K1, FILE_B = 2.0, 0.4
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from palace.index.postings import Field
-from palace.index.reader import FileEntry, Index
+from palace.index.snapshot import FileEntry, Index
 from palace_scanners.facts import VALUE_KINDS, Symbol
 
 _SEPARATOR = re.compile(r"::|#|->")

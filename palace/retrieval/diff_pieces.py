@@ -3,8 +3,8 @@
 import difflib
 from collections.abc import Iterator, Mapping
 
-from palace.index.reader import FileEntry
 from palace.index.roles import Role
+from palace.index.snapshot import FileEntry
 from palace.retrieval.evidence import Evidence
 from palace.retrieval.pieces import Piece, in_order, pieces_of
 from palace_scanners.terms import split_words

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from palace.index.postings import Field
-from palace.index.reader import FileEntry, Index
 from palace.index.roles import Role
+from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.query import Query
 from palace.retrieval.quotes import quoted, runs_of
 from palace.retrieval.text_scores import Scores, TextScorer

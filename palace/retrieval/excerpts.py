@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Callable
 
-from palace.index.reader import FileEntry, Index
+from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.text_scores import Weights
 from palace.workspace.secrets.masking import mask_secrets, masked_lines
 from palace_outputs.document import Excerpt

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from palace.index.reader import FileEntry
+from palace.index.snapshot import FileEntry
 from palace.retrieval.evidence import Evidence
 from palace.retrieval.excerpts import best_window, excerpt_of
 from palace_outputs.document import Excerpt

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
-from palace.index.reader import FileEntry
+from palace.index.snapshot import FileEntry
 from palace.retrieval.evidence import Evidence
 from palace.retrieval.excerpts import best_window, excerpt_of, join_whole_types, licence_length
 from palace.retrieval.pieces import Piece

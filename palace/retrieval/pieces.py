@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from palace.index.reader import FileEntry
 from palace.index.roles import Role
+from palace.index.snapshot import FileEntry
 from palace.retrieval.chunk_signals import CHUNK_SIGNALS, WHOLE, Place, Shortlist, places_in
 from palace.retrieval.definitions import Definition
 from palace.retrieval.evidence import Evidence

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from palace.index.postings import Field
-from palace.index.reader import FileEntry
 from palace.index.roles import Role
+from palace.index.snapshot import FileEntry
 from palace.retrieval.evidence import Evidence
 from palace.retrieval.signals import SIGNALS
 from palace.retrieval.weights import weights_for

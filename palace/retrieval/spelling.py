@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 
 from palace.index.postings import Field
-from palace.index.reader import Index
+from palace.index.snapshot import Index
 from palace.retrieval.definitions import definitions_in
 from palace.retrieval.query import Query
 from palace_scanners.terms import identifier_parts, terms_of

@@ -4,9 +4,8 @@ import heapq
 import math
 from collections import Counter, defaultdict
 
-from palace.index.chunk_terms import ChunkTerms
-from palace.index.postings import Field, key_of
-from palace.index.reader import FileEntry, Index
+from palace.index.postings import ChunkTerms, Field, key_of
+from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.corpus import corpus_of
 
 MAX_TERMS = 60

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import msgspec
 
-from palace.index.reader import Index
+from palace.index.snapshot import Index
 from palace.operations.project import Project
 
 MIN_AGREEMENT = 0.95

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import grimp
 
-from palace.index.reader import Index
+from palace.index.snapshot import Index
 from palace.operations.project import Project
 
 TARGET = 0.99

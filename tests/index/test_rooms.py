@@ -3,8 +3,8 @@ import json
 import pytest
 
 from palace.errors import PalaceError
-from palace.index.room_detection import MAX_ROOMS
-from palace.index.rooms import FloorPlan
+from palace.index.rooms.detection import MAX_ROOMS
+from palace.index.rooms.floor_plan import FloorPlan
 from palace.operations.init import init
 from palace.operations.project import Project
 from palace.operations.rooms import list_rooms, room_contents

@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from palace import Palace, PalaceError
-from palace.index import pool, postings
+from palace.index import postings
+from palace.index.scan import pool
 from palace.operations.project import Project
 from palace.operations.scan import scan
 from support.snapshot import snapshot

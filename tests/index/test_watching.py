@@ -13,11 +13,12 @@ from pathlib import Path
 
 import pytest
 
-from palace.index import freshness, watch_events
+from palace.index import freshness
 from palace.index.caches import Memo
 from palace.index.freshness import Survey
-from palace.index.watch_streams import TreeStream, open_stream, shared_file_system
-from palace.index.watcher import MAX_MISSES, Watcher
+from palace.index.watch import events as watch_events
+from palace.index.watch.streams import TreeStream, open_stream, shared_file_system
+from palace.index.watch.watcher import MAX_MISSES, Watcher
 from palace.operations.explore import explore
 from palace.operations.project import Project
 from support.repo import PALACE, Repo

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pytest
 
-from palace.index.linking import source_tree
+from palace.index.scan.linking import source_tree
 from palace.operations.project import Project
 from palace.retrieval.definitions import definitions_in
 from palace.retrieval.graph.calls import Graph

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from palace.index.postings import Field
-from palace.index.reader import FileEntry, Index
 from palace.index.roles import Role
+from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.resolver import Resolver
 from palace.retrieval.graph.scopes import FileScopes

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from palace.index.linking import source_tree
 from palace.index.postings import Field
-from palace.index.reader import FileEntry, Index
 from palace.index.roles import Role
+from palace.index.scan.linking import source_tree
+from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.scopes import FileScopes
 from palace.retrieval.graph.values import Module

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from palace.index.linking import source_tree
 from palace.index.postings import Field
-from palace.index.reader import FileEntry, Index
 from palace.index.roles import Role
+from palace.index.scan.linking import source_tree
+from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition, definitions_in
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.walks import Walk

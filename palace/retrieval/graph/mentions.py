@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from palace.index.reader import FileEntry, Index
+from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition
 from palace_scanners.facts import NO_SYMBOL
 

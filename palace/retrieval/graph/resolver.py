@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from itertools import takewhile
 
-from palace.index.reader import Index
+from palace.index.snapshot import Index
 from palace.retrieval.graph.files import Files
 from palace.retrieval.graph.members import Members
 from palace.retrieval.graph.names import Names

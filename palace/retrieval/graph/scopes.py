@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from palace.index.reader import FileEntry, Index
+from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition
 from palace_scanners.chains import CALL
 from palace_scanners.facts import (

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from palace.index.reader import FileEntry
+from palace.index.snapshot import FileEntry
 from palace.retrieval.definitions import Definition
 
 

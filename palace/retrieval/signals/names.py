@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 
 from palace.index.postings import Field
-from palace.index.reader import FileEntry
+from palace.index.snapshot import FileEntry
 from palace.retrieval.evidence import MAX_NAMES, Evidence
 from palace.retrieval.phrases import term_set
 from palace.retrieval.signals.registry import signal

@@ -5,11 +5,11 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
-from palace.index.reader import FileEntry
 from palace.index.roles import Role
-from palace.index.room_survey import RoomSurvey
-from palace.index.room_tree import is_manifest
-from palace.index.rooms import ROOT_ROOM
+from palace.index.rooms.contents import RoomSurvey
+from palace.index.rooms.floor_plan import ROOT_ROOM
+from palace.index.rooms.folder_tree import is_manifest
+from palace.index.snapshot import FileEntry
 from palace.workspace.secrets.masking import mask_secrets
 from palace_scanners.facts import NO_SYMBOL, Symbol
 from palace_scanners.imports import folder_of, join

@@ -11,10 +11,9 @@ from typing import IO
 
 import msgspec
 
-from palace.index.indexer import index_file
-from palace.index.messages import receive, send
 from palace.index.postings import PostingsBuilder
-from palace.index.records import Job
+from palace.index.scan.indexer import index_file
+from palace.index.scan.records import Job, receive, send
 
 _WINDING = 0.25
 """Seconds between restarts of the watchdog. Each starts a thread, which costs as much as a small file."""

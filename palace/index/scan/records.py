@@ -1,5 +1,7 @@
 """What workers send back to a scan."""
 
+from typing import IO
+
 import msgspec
 
 from palace.index.roles import Role
@@ -40,3 +42,16 @@ class SkippedFile(msgspec.Struct, array_like=True, tag=True):
 Outcome = IndexedFile | SkippedFile
 Job = tuple[int, str]
 """A file's id and path."""
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    data = msgspec.msgpack.encode(message)
+    pipe.write(len(data).to_bytes(4, "big") + data)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> bytes:
+    """The next message, or nothing once the other side has gone."""
+    size = int.from_bytes(pipe.read(4), "big")
+    data = pipe.read(size)
+    return data if len(data) == size else b""

@@ -10,10 +10,9 @@ import msgspec
 
 from palace.index import postings
 from palace.index.caches import Caches, Decoded
-from palace.index.chunk_terms import ChunkTerms
 from palace.index.database import get_meta
-from palace.index.postings import Field
-from palace.index.rooms import FloorPlan
+from palace.index.postings import ChunkTerms, Field
+from palace.index.rooms.floor_plan import FloorPlan
 from palace.index.summary import Summary
 from palace.workspace.files.reading import read_source
 from palace.workspace.files.skips import SkipReason

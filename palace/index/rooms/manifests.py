@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from palace.index.reader import FileEntry, Index
+from palace.index.snapshot import FileEntry, Index
 from palace_scanners.imports import folder_of, join
 from palace_scanners.manifests import read_json, read_toml, strings_in, table
 

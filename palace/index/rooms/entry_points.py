@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from palace.index.reader import FileEntry
 from palace.index.roles import Role
-from palace.index.room_manifests import DECLARING
-from palace.index.room_survey import RoomSurvey, id_list
+from palace.index.rooms.contents import RoomSurvey, id_list
+from palace.index.rooms.manifests import DECLARING
+from palace.index.snapshot import FileEntry
 from palace_scanners.imports import folder_of, folders_above, join
 
 MAX_ENTRY_POINTS = 3

@@ -10,10 +10,9 @@ from pathlib import Path
 
 import msgspec
 
-from palace.index.chunk_terms import ChunkTerms
-from palace.index.postings import Field, PostingsBuilder, keys_of
-from palace.index.records import IndexedFile, Outcome, SkippedFile
+from palace.index.postings import ChunkTerms, Field, PostingsBuilder, keys_of
 from palace.index.roles import role_of
+from palace.index.scan.records import IndexedFile, Outcome, SkippedFile
 from palace.workspace.files.reading import read_source
 from palace.workspace.files.skips import SkipReason
 from palace_scanners.chains import is_plain, last_name

@@ -9,10 +9,10 @@ import msgspec
 
 from palace.index import database, postings
 from palace.index.freshness import Drift, Survey, measure_drift
-from palace.index.linking import link_imports
-from palace.index.pool import Pool
-from palace.index.records import IndexedFile, Job
-from palace.index.room_detection import detect_rooms
+from palace.index.rooms.detection import detect_rooms
+from palace.index.scan.linking import link_imports
+from palace.index.scan.pool import Pool
+from palace.index.scan.records import IndexedFile, Job
 from palace.index.summary import Summary, read_summary
 from palace.workspace.clock import utc_now
 from palace.workspace.workspace import Workspace

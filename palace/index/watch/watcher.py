@@ -8,9 +8,9 @@ from pathlib import Path
 
 from palace.errors import PalaceError
 from palace.index.freshness import Survey
-from palace.index.watch_events import Changes, Inbox, MissedChangeError
-from palace.index.watch_plan import Plan
-from palace.index.watch_streams import OpenStream, Stream, open_stream
+from palace.index.watch.events import Changes, Inbox, MissedChangeError
+from palace.index.watch.plan import Plan
+from palace.index.watch.streams import OpenStream, Stream, open_stream
 from palace.workspace.files.listing import is_too_recent, printable_name, stamp_of
 from palace.workspace.workspace import Workspace
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from palace.index.database import get_meta, set_meta
-from palace.index.reader import decode_imports
 from palace.index.roles import Role
+from palace.index.snapshot import decode_imports
 from palace.workspace.files.reading import read_source
 from palace.workspace.files.skips import SkipReason
 from palace_scanners.facts import Import

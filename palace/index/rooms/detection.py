@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from contextlib import closing
 
 from palace.index.roles import role_of
-from palace.index.room_tree import SourceTree
-from palace.index.rooms import ROOT_ROOM
+from palace.index.rooms.floor_plan import ROOT_ROOM
+from palace.index.rooms.folder_tree import SourceTree
 from palace_scanners.imports import folders_above
 
 MAX_ROOMS = 37

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 
 import msgspec
 
-from palace.index.reader import FileEntry, Index
 from palace.index.roles import Role
-from palace.index.room_manifests import Manifest
-from palace.index.room_tree import BULK
+from palace.index.rooms.folder_tree import BULK
+from palace.index.rooms.manifests import Manifest
+from palace.index.snapshot import FileEntry, Index
 from palace_scanners.imports import folder_of
 
 _IMPORTERS = """SELECT target, sum(outside AND role = 0), sum(outside), count(*) FROM (

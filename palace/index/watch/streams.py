@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from watchdog import events
 
-from palace.index.watch_events import Inbox
+from palace.index.watch.events import Inbox
 
 if TYPE_CHECKING:
     from watchdog.observers.inotify_c import InotifyEvent

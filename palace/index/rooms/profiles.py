@@ -4,12 +4,12 @@ import functools
 from collections import Counter
 from dataclasses import dataclass
 
-from palace.index.reader import FileEntry, Index
 from palace.index.roles import Role
-from palace.index.room_entry_points import entry_points
-from palace.index.room_manifests import Manifest
-from palace.index.room_summaries import summary
-from palace.index.room_survey import RoomSurvey, id_list
+from palace.index.rooms.contents import RoomSurvey, id_list
+from palace.index.rooms.entry_points import entry_points
+from palace.index.rooms.manifests import Manifest
+from palace.index.rooms.summaries import summary
+from palace.index.snapshot import FileEntry, Index
 from palace.workspace.secrets.masking import mask_secrets
 
 MAX_DEPENDENCIES = 5

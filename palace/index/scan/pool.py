@@ -17,9 +17,8 @@ from pathlib import Path
 import msgspec
 
 from palace.errors import PalaceError
-from palace.index.messages import receive, send
 from palace.index.postings import Postings
-from palace.index.records import Job, Outcome, SkippedFile
+from palace.index.scan.records import Job, Outcome, SkippedFile, receive, send
 from palace.workspace.files.reading import hash_file
 from palace.workspace.files.skips import SkipReason
 from palace_scanners.time_limit import SECONDS as PARSE_SECONDS
@@ -30,7 +29,7 @@ FILES_PER_WORKER = 40
 MIN_BATCH, MAX_BATCH = 20, 400
 # -P keeps the working directory, which is the untrusted repository, off the import path.
 # A worker must also spell the names of files as its parent does.
-WORKER_COMMAND = (sys.executable, "-P", f"-Xutf8={sys.flags.utf8_mode}", "-m", "palace.index.worker")
+WORKER_COMMAND = (sys.executable, "-P", f"-Xutf8={sys.flags.utf8_mode}", "-m", "palace.index.scan.worker")
 
 _decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
 _decode_postings = msgspec.msgpack.Decoder(Postings).decode
