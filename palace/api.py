@@ -6,13 +6,13 @@ from typing import Any, Self
 
 import msgspec
 
-from palace.operations.check import check
-from palace.operations.explore import explore
-from palace.operations.notes import store_note
-from palace.operations.pack import build_pack
-from palace.operations.project import Project
-from palace.operations.recall import recall
-from palace.operations.scan import scan
+from palace.operations.admin.scan import scan
+from palace.operations.changes.check import check
+from palace.operations.code.explore import explore
+from palace.operations.code.pack import build_pack
+from palace.operations.notes.recall import recall
+from palace.operations.notes.store import store_note
+from palace.project import Project
 from palace_outputs.document import Document
 
 

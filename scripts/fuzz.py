@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from palace import Palace, PalaceError
-from palace.agents.additions import JsonServer
-from palace.agents.receipts import Receipt
+from palace.agents.install.additions import JsonServer
+from palace.agents.install.receipts import Receipt
 from palace.memory import task_text
 from palace.memory.markdown import note_format
 from palace.memory.records import Record

@@ -8,10 +8,10 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from palace.cli.commands import COMMANDS, build
+from palace.cli.table import COMMANDS, build
 from palace.mcp.arguments import REQUIRED, Argument
 from palace.mcp.registry import all_tools
-from palace.mcp.resources import RESOURCES
+from palace.mcp.server.resources import RESOURCES
 from palace_outputs.blocks import Block, Heading, Table, Text, name
 from palace_outputs.markdown import blocks_to_markdown
 from palace_outputs.schemas import schemas

@@ -19,9 +19,9 @@ from pathlib import Path
 
 from palace.memory.exchange.transfer import Contents, contents_of
 from palace.memory.records import NOTES_PATH, Link, Record
-from palace.operations.notes import store_note
-from palace.operations.project import Project
-from palace.operations.transfer import export_to, import_file
+from palace.operations.admin.transfer import export_to, import_file
+from palace.operations.notes.store import store_note
+from palace.project import Project
 
 
 @dataclass

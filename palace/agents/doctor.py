@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from palace.agents.additions import Hook
-from palace.agents.clients import CLIENTS, HOOKS, Client, locate
 from palace.agents.handshake import ForeignCommandError, count_tools, vetted_command
-from palace.agents.servers import configured_entry
-from palace.agents.settings_file import SettingsFile, printable, shown_path
+from palace.agents.install.additions import Hook
+from palace.agents.install.clients import CLIENTS, HOOKS, Client, locate
+from palace.agents.install.servers import configured_entry
+from palace.agents.install.settings_file import SettingsFile, printable, shown_path
 from palace.errors import PalaceError
 from palace.memory.storage.sqlite import SqliteDatabase
-from palace.operations.check import check
-from palace.operations.project import Project
+from palace.operations.changes.check import check
+from palace.project import Project
 from palace.semantic.availability import NoMeaningError, chosen_model
 from palace.workspace.git.command import run_git
 from palace_outputs.phrases import counted

@@ -12,8 +12,8 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
-from palace.agents.clients import WORKSPACE_FOLDER, Client
-from palace.agents.servers import NAME, PATH_REMEDY, on_path, own_command
+from palace.agents.install.clients import WORKSPACE_FOLDER, Client
+from palace.agents.install.servers import NAME, PATH_REMEDY, on_path, own_command
 from palace.errors import PalaceError
 from palace.memory.storage.locations import is_tracked
 from palace.version import __version__

@@ -11,7 +11,7 @@ from palace.errors import PalaceError
 from palace.memory import activities, hook_sessions, sessions
 from palace.memory.paths import shared_file
 from palace.memory.records import NOTES_FOLDER, Record
-from palace.operations.project import Project
+from palace.project import Project
 from palace.workspace.discovery import PALACE_FOLDER, enclosing_root
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def answer(event: str, message: Any, root: str | None = None) -> Output:
 
 
 def _session_start(project: Project, message: dict[str, Any]) -> Output:
-    from palace.operations.briefs import wake_up
+    from palace.operations.sessions.briefs import wake_up
 
     store, session = project.memory.project, _session(project, message)
     if message.get("source") not in (None, "startup"):
@@ -80,7 +80,7 @@ def _post_edit(project: Project, message: dict[str, Any]) -> Output:
 
 
 def _session_end(project: Project, message: dict[str, Any]) -> Output:
-    from palace.operations.sessions import end_session
+    from palace.operations.sessions.activity import end_session
 
     if session := hook_sessions.find(project.memory.project, _hook_id(message)):
         end_session(project, session.id)
@@ -104,7 +104,7 @@ def _context(project: Project, session: Record, path: str, has_rivals: bool) -> 
     has_notes = store.has_anchors() or (project.workspace.root / NOTES_FOLDER).is_dir()
     if not (has_notes or has_rivals):
         return ""
-    from palace.operations.edit_context import edit_context
+    from palace.operations.notes.edit_context import edit_context
 
     context = edit_context(project, path, session.id)
     if not (context.conflicts or context.postmortems or context.notes):

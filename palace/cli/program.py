@@ -6,7 +6,7 @@ import sys
 import typer
 
 from palace.cli import streams
-from palace.cli.commands import select
+from palace.cli.table import select
 from palace.errors import PalaceError, StaleIndexError
 from palace_outputs.document import Document
 

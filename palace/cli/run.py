@@ -4,7 +4,9 @@ import shutil
 import sys
 from contextlib import ExitStack
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+import typer
 
 from palace.cli import streams
 from palace.cli.progress import ProgressBar
@@ -14,7 +16,7 @@ from palace_outputs.document import Document, Listing, to_json
 from palace_outputs.terminal import blocks_to_terminal, to_terminal
 
 if TYPE_CHECKING:
-    from palace.operations.project import Project
+    from palace.project import Project
 
 # What reads a pipe has no right margin, and shouldn't be given lines broken or cut for one.
 _PIPE_WIDTH = 400
@@ -39,7 +41,7 @@ class Run:
     @cached_property
     def project(self) -> "Project":
         """Opened on first use, so that a mistake in the flags costs nothing."""
-        from palace.operations.project import Project
+        from palace.project import Project
 
         project = self._cleanup.enter_context(Project(self.root))
         self._cleanup.callback(self._print_warnings, project)
@@ -86,3 +88,27 @@ class Run:
     def _print_warnings(project: "Project") -> None:
         for warning in dict.fromkeys(project.workspace.warnings):
             streams.complain("warning", warning)
+
+
+PACK_TOKENS = 8000
+RANGE_HELP = "A..B, A...B, or one revision against the working tree."
+
+Range = Annotated[str, typer.Option("--diff", metavar="RANGE", help=RANGE_HELP)]
+MaxTokens = Annotated[
+    int | None,
+    typer.Option(
+        min=1, metavar="N", help=f"The answer's budget in tokens. For a pack, {PACK_TOKENS} by default."
+    ),
+]
+PackFormat = Annotated[
+    Literal["json", "markdown"] | None,
+    typer.Option("--format", help="The format of the pack's file. Default: json."),
+]
+
+Space = Annotated[str, typer.Option(metavar="NAME", help="The space of memory.")]
+
+
+def refuse(reason: str, flags: dict[str, object]) -> None:
+    """Fail if any of these flags was given: one that is silently ignored misleads."""
+    if given := [flag for flag, value in flags.items() if value is not None and value is not False]:
+        raise PalaceError(f"{', '.join(given)} can't be used {reason}.")

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeVar
 
 from palace.errors import PalaceError
 from palace.memory.records import PROJECT
-from palace.operations.project import Project
+from palace.project import Project
 
 MAX_REQUEST_BYTES = 8_000_000
 PRINCIPAL = "palace.principal"

@@ -7,7 +7,7 @@ from palace.errors import PalaceError
 from palace.mcp.call import Call, ServerState
 from palace.memory import hook_sessions, sessions
 from palace.memory.storage.sql import UnreachableError
-from palace.operations.knowledge import warn_memory_unavailable
+from palace.operations.notes.anchored import warn_memory_unavailable
 
 _LISTED = 10
 

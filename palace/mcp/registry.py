@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 from msgspec import Meta
 
 from palace.errors import PalaceError
-from palace.mcp import protocols, tools
+from palace.mcp import compat, tools
 from palace.mcp.arguments import REQUIRED, Argument, arguments_of, nearest
 from palace.mcp.call import Format
 
@@ -92,7 +92,7 @@ def tool(
 
 @cache
 def all_tools() -> list[Tool]:
-    for package in (tools, protocols):
+    for package in (tools, compat):
         for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(found.name)
     return [entry for name, entry in _registered.items() if name == entry.name]

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from palace.agents import handshake
-from palace.agents.clients import CLIENTS
 from palace.agents.doctor import diagnose
-from palace.agents.setup import install
-from palace.operations.project import Project
+from palace.agents.install.clients import CLIENTS
+from palace.agents.install.setup import install
+from palace.project import Project
 from palace.workspace.workspace import Workspace
 from palace_outputs.setup import Finding
 from support.homes import files_in, scratch_home

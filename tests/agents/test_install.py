@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from palace.agents.additions import JsonServer
-from palace.agents.clients import CLIENTS, Client, locate
-from palace.agents.receipts import Receipt
-from palace.agents.setup import install, uninstall
+from palace.agents.install.additions import JsonServer
+from palace.agents.install.clients import CLIENTS, Client, locate
+from palace.agents.install.receipts import Receipt
+from palace.agents.install.setup import install, uninstall
 from palace.workspace.workspace import Workspace
 from support.homes import files_in, scratch_home
 from support.repo import Repo

@@ -21,8 +21,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from palace.memory.anchors import Anchor, Tracker
-from palace.operations.finder import Finder
-from palace.operations.project import Project
+from palace.operations.notes.moved_code import Finder
+from palace.project import Project
 
 TARGET = 0.98
 Place = tuple[str, str]

@@ -17,7 +17,7 @@ from pathlib import Path
 import msgspec
 
 from palace.index.snapshot import Index
-from palace.operations.project import Project
+from palace.project import Project
 
 MIN_AGREEMENT = 0.95
 MIN_COVERAGE = 0.75

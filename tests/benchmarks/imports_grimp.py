@@ -11,7 +11,7 @@ from pathlib import Path
 import grimp
 
 from palace.index.snapshot import Index
-from palace.operations.project import Project
+from palace.project import Project
 
 TARGET = 0.99
 

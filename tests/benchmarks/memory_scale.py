@@ -21,10 +21,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from palace.mcp.call import ServerState
-from palace.mcp.dispatch import call_tool
+from palace.mcp.server.dispatch import call_tool
 from palace.memory.records import NOTES_PATH, Record
-from palace.operations.knowledge import about, room_of
-from palace.operations.project import Project
+from palace.operations.notes.anchored import about, room_of
+from palace.project import Project
 
 FILES = [f"app/part{n % 10}/module{n}.py" for n in range(200)]
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmprt" for vowel in "aou"]

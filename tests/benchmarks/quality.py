@@ -15,9 +15,9 @@ from cases import folder_of, read_cases
 from fitting import Example, fit
 
 from palace.index.roles import Role
-from palace.operations.arguments import query_of
-from palace.operations.pack import build_pack
-from palace.operations.project import Project
+from palace.operations.code.arguments import query_of
+from palace.operations.code.pack import build_pack
+from palace.project import Project
 from palace.retrieval.chunk_signals import CHUNK_SIGNALS
 from palace.retrieval.evidence import Evidence
 from palace.retrieval.pieces import shortlist_of

@@ -10,8 +10,8 @@ import tempfile
 import time
 
 from palace.memory.records import NOTES_PATH, Record
-from palace.operations.project import Project
-from palace.operations.recall import recall
+from palace.operations.notes.recall import recall
+from palace.project import Project
 
 SEARCHES = 40
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from palace.cli.commands import COMMANDS, build
+from palace.cli.table import COMMANDS, build
 from palace.version import __version__
 from support.repo import PALACE, Repo
 

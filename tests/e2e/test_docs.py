@@ -12,7 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from palace.cli.commands import COMMANDS, GROUPS, select
+from palace.cli.table import COMMANDS, GROUPS, select
 from support.homes import scratch_home
 from support.repo import Repo
 

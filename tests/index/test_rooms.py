@@ -5,9 +5,9 @@ import pytest
 from palace.errors import PalaceError
 from palace.index.rooms.detection import MAX_ROOMS
 from palace.index.rooms.floor_plan import FloorPlan
-from palace.operations.init import init
-from palace.operations.project import Project
-from palace.operations.rooms import list_rooms, room_contents
+from palace.operations.admin.init import init
+from palace.operations.code.rooms import list_rooms, room_contents
+from palace.project import Project
 from palace.workspace.config.settings import CuratedRoom
 from palace_outputs.terminal import to_terminal
 

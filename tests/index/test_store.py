@@ -6,8 +6,8 @@ import pytest
 from palace import Palace, PalaceError
 from palace.index import postings
 from palace.index.scan import pool
-from palace.operations.project import Project
-from palace.operations.scan import scan
+from palace.operations.admin.scan import scan
+from palace.project import Project
 from support.snapshot import snapshot
 
 FAULTY_WORKER = """

@@ -19,8 +19,8 @@ from palace.index.freshness import Survey
 from palace.index.watch import events as watch_events
 from palace.index.watch.streams import TreeStream, open_stream, shared_file_system
 from palace.index.watch.watcher import MAX_MISSES, Watcher
-from palace.operations.explore import explore
-from palace.operations.project import Project
+from palace.operations.code.explore import explore
+from palace.project import Project
 from support.repo import PALACE, Repo
 from support.server import serve
 

@@ -17,7 +17,7 @@ from pathlib import Path
 import pytest
 
 from palace.index.scan.linking import source_tree
-from palace.operations.project import Project
+from palace.project import Project
 from palace.retrieval.definitions import definitions_in
 from palace.retrieval.graph.calls import Graph
 from palace_scanners.languages import BY_NAME

@@ -25,9 +25,9 @@ def odd_room() -> str:
 @pytest.fixture(scope="session")
 def lived_in(tmp_path_factory: pytest.TempPathFactory) -> Repo:
     """Shared: tests only draw it."""
-    from palace.operations.notes import store_note
-    from palace.operations.postmortems import store_postmortem
-    from palace.operations.project import Project
+    from palace.operations.notes.postmortems import store_postmortem
+    from palace.operations.notes.store import store_note
+    from palace.project import Project
 
     repo = build(Repo.create(tmp_path_factory.mktemp("map") / "shop"))
     rooms = {"auth": "shop/auth/**", "cart": "shop/cart/**", ODD_ROOM: "web/**"}

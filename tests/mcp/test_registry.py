@@ -10,10 +10,10 @@ import pytest
 from palace.errors import PalaceError
 from palace.mcp import registry
 from palace.mcp.arguments import Alias
-from palace.mcp.dispatch import call_tool
-from palace.mcp.instructions import instructions
 from palace.mcp.registry import all_tools, listed_tools, tool
-from palace.mcp.server import describe
+from palace.mcp.server.app import describe
+from palace.mcp.server.dispatch import call_tool
+from palace.mcp.server.instructions import instructions
 from palace_outputs.tokens import estimate_tokens
 
 

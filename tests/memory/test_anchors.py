@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from palace.errors import PalaceError
 from palace.memory.anchors import Anchor, Location, Tracker
-from palace.operations.finder import Finder
-from palace.operations.project import Project
+from palace.operations.notes.moved_code import Finder
+from palace.project import Project
 
 
 class Sample(NamedTuple):

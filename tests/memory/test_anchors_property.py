@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pytest
 
 from palace.memory.anchors import Tracker
-from palace.operations.finder import Finder
-from palace.operations.project import Project
+from palace.operations.notes.moved_code import Finder
+from palace.project import Project
 
 FUNCTIONS = 6
 STEPS = 25

@@ -4,8 +4,8 @@ import pytest
 
 from palace import PalaceError
 from palace.memory import corridor
-from palace.operations.corridor import link_workspace
-from palace.operations.project_names import names_in
+from palace.operations.notes.personal import link_workspace
+from palace.operations.notes.project_names import names_in
 from support.repo import Repo
 from support.tools import Tools
 

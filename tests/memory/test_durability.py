@@ -13,10 +13,10 @@ import pytest
 from palace import PalaceError
 from palace.memory.exchange.transfer import contents_of
 from palace.memory.storage import sqlite_schema
-from palace.operations.notes import store_note
-from palace.operations.project import Project
-from palace.operations.recall import recall
-from palace.operations.transfer import export_text
+from palace.operations.admin.transfer import export_text
+from palace.operations.notes.recall import recall
+from palace.operations.notes.store import store_note
+from palace.project import Project
 from support.repo import Repo
 from support.server import serve
 

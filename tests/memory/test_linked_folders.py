@@ -5,9 +5,9 @@ import pytest
 from palace import PalaceError
 from palace.memory.markdown import markdown_notes
 from palace.memory.markdown.documents import SECTION_CHARACTERS, sections
-from palace.operations.note_files import link_folder, list_notes, unlink_folder
-from palace.operations.project import Project
-from palace.operations.scan import scan
+from palace.operations.admin.scan import scan
+from palace.operations.notes.note_files import link_folder, list_notes, unlink_folder
+from palace.project import Project
 
 
 @pytest.fixture

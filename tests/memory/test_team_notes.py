@@ -9,9 +9,9 @@ from contextlib import closing
 import pytest
 
 from palace import PalaceError
-from palace.operations.note_files import list_notes
-from palace.operations.notes import review, store_note
-from palace.operations.project import Project
+from palace.operations.notes.note_files import list_notes
+from palace.operations.notes.store import review, store_note
+from palace.project import Project
 
 NOTE = """\
 ---

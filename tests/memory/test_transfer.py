@@ -12,10 +12,10 @@ from palace import PalaceError
 from palace.memory import activities, conversations, sessions
 from palace.memory.exchange.transfer import contents_of
 from palace.memory.records import NOTES_PATH, Link, Record
-from palace.operations.clean import clean
-from palace.operations.knowledge import notes_about
-from palace.operations.project import Project
-from palace.operations.transfer import export_text, export_to, import_data, import_file
+from palace.operations.admin.clean import clean
+from palace.operations.admin.transfer import export_text, export_to, import_data, import_file
+from palace.operations.notes.anchored import notes_about
+from palace.project import Project
 from support.repo import Repo
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from palace import Palace, PalaceError
-from palace.agents.additions import JsonServer
-from palace.agents.receipts import Receipt
+from palace.agents.install.additions import JsonServer
+from palace.agents.install.receipts import Receipt
 
 
 def test_a_short_run_finds_nothing(shop):

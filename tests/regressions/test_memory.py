@@ -3,7 +3,7 @@
 import pytest
 
 from palace.memory.records import NOTES_PATH, Record
-from palace.operations.project import Project
+from palace.project import Project
 from support.repo import Repo
 from support.server import serve
 from support.shop import build

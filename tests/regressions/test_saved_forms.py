@@ -7,8 +7,8 @@ import pytest
 
 from palace import PalaceError
 from palace.memory.records import NOTES_PATH, Record
-from palace.operations.project import Project
-from palace.operations.transfer import export_text, import_data
+from palace.operations.admin.transfer import export_text, import_data
+from palace.project import Project
 from palace.workspace.config.settings import (
     CONFIG_PATH,
     CuratedRoom,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from palace.operations.signal import change_signal
+from palace.operations.changes.change_signal import change_signal
 from palace_scanners import time_limit
 from palace_scanners.scanner import scan_text
 

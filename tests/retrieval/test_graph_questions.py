@@ -1,11 +1,11 @@
 import pytest
 
 from palace import PalaceError
-from palace.operations.explore import explore
-from palace.operations.graph import call_map, dependencies, impact
-from palace.operations.project import Project
-from palace.operations.signal import change_signal
-from palace.operations.symbols import describe_symbol
+from palace.operations.changes.change_signal import change_signal
+from palace.operations.code.explore import explore
+from palace.operations.code.graph import call_map, dependencies, impact
+from palace.operations.code.symbols import describe_symbol
+from palace.project import Project
 from palace_outputs.markdown import to_markdown
 from support.server import serve
 from support.shop import FILES

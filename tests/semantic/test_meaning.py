@@ -151,5 +151,5 @@ def test_only_searches_load_it(shop, command):
     program = [sys.executable, "-P", "-X", "importtime", "-m", "palace", *command]
     done = subprocess.run(program, cwd=shop.root, capture_output=True, text=True)
     assert done.returncode < 2
-    assert "palace.operations.project" in done.stderr
+    assert "palace.project" in done.stderr
     assert not any(name in done.stderr for name in ("lancedb", "onnxruntime", "numpy"))

@@ -6,7 +6,7 @@ import pytest
 from mcp.shared.exceptions import MCPError
 
 from palace.mcp.registry import listed_tools
-from palace.operations.project import Project
+from palace.project import Project
 from support.repo import Repo
 from support.server import serve
 from support.sessions import idle, start

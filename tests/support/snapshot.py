@@ -1,7 +1,7 @@
 """Everything that an index knows, with its internal ids taken out, so that two can be compared."""
 
 from palace.index import postings
-from palace.operations.project import Project
+from palace.project import Project
 from palace.retrieval.graph.calls import Graph
 
 

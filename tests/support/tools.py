@@ -4,9 +4,9 @@ import pytest
 
 from palace import PalaceError
 from palace.mcp.call import ServerState
-from palace.mcp.dispatch import call_tool
 from palace.mcp.registry import listed_tools
-from palace.operations.project import Project
+from palace.mcp.server.dispatch import call_tool
+from palace.project import Project
 from support.schemas import validated
 
 

@@ -9,7 +9,7 @@ from palace.memory.access import Principal
 from palace.memory.records import Record
 from palace.memory.storage.store import Store
 from palace.memory.view import View
-from palace.operations.project import Project
+from palace.project import Project
 
 
 @pytest.mark.parametrize(("backend", "who"), [("sqlite", None), ("postgres", "ada")], indirect=["backend"])

@@ -8,15 +8,15 @@ import pytest
 from palace import PalaceError
 from palace.mcp.arguments import REQUIRED
 from palace.mcp.call import ServerState
-from palace.mcp.dispatch import call_tool
-from palace.mcp.prompts import PROMPTS, prompt_text
 from palace.mcp.registry import all_tools
-from palace.mcp.resources import RESOURCES, read_resource
+from palace.mcp.server.dispatch import call_tool
+from palace.mcp.server.prompts import PROMPTS, prompt_text
+from palace.mcp.server.resources import RESOURCES, read_resource
 from palace.memory.records import Link, Record
 from palace.memory.team import Team
 from palace.memory.view import View
-from palace.operations.knowledge import about
-from palace.operations.project import Project
+from palace.operations.notes.anchored import about
+from palace.project import Project
 from support.repo import Repo
 from support.shop import build
 

@@ -9,7 +9,7 @@ import httpx2
 import pytest
 
 from palace.memory.storage.locations import team_address
-from palace.operations.transfer import export_text, import_data
+from palace.operations.admin.transfer import export_text, import_data
 from support.http import connect, post, serve_http
 from support.repo import Repo
 from support.server import serve

@@ -6,7 +6,8 @@ from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.current_session import current_session
 from palace.mcp.registry import tool
-from palace.operations import briefings, briefs
+from palace.operations.sessions import briefs
+from palace.operations.sessions import styled_briefs as briefings
 from palace_outputs.document import Document
 
 

@@ -7,7 +7,7 @@ from msgspec import Meta
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.operations import contradictions
+from palace.operations.notes import contradictions
 from palace_outputs.document import Document
 
 Scope = Annotated[contradictions.Level | None, "Only pairs with a note at this level."]

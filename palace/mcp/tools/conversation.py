@@ -8,7 +8,7 @@ from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.current_session import current_session
 from palace.mcp.registry import tool
-from palace.operations import conversations
+from palace.operations.sessions import conversations
 from palace_outputs.document import Document
 
 

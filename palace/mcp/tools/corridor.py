@@ -7,7 +7,7 @@ from msgspec import Meta
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.operations import corridor
+from palace.operations.notes import personal as corridor
 from palace_outputs.document import Document
 
 Learning = Annotated[str, "The learning.", Alias("id")]

@@ -8,7 +8,7 @@ from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
 from palace.memory.decay import LONGEST_DAYS, REINFORCEMENT
-from palace.operations import confidence
+from palace.operations.notes import confidence
 from palace_outputs.document import Document
 
 Days = Annotated[

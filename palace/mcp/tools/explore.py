@@ -7,8 +7,8 @@ from msgspec import Meta
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.operations import explore as search
-from palace.operations import graph, pack, rooms, symbols
+from palace.operations.code import explore as search
+from palace.operations.code import graph, pack, rooms, symbols
 from palace_outputs.document import Document
 
 NOT_BLANK = Meta(min_length=1)

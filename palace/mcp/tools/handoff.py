@@ -7,7 +7,7 @@ from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.current_session import current_session, make_current
 from palace.mcp.registry import tool
-from palace.operations import handoffs
+from palace.operations.sessions import handoffs
 from palace_outputs.document import Document
 
 HandoffId = Annotated[str, "The handoff's id.", Alias("handoffId")]

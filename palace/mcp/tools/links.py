@@ -5,7 +5,7 @@ from typing import Annotated
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.operations import confidence, links
+from palace.operations.notes import confidence, links
 from palace_outputs.document import Document
 
 Source = Annotated[str, "The id that the link starts from.", Alias("sourceId")]

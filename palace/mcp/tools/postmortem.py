@@ -9,7 +9,7 @@ from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
 from palace.memory.postmortems import Severity, Status
-from palace.operations import postmortems
+from palace.operations.notes import postmortems
 from palace_outputs.document import Document
 
 Id = Annotated[str, "The postmortem.", Alias("postmortemId")]

@@ -8,8 +8,8 @@ from msgspec import Meta
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.operations import recall
-from palace.operations.embeddings import embeddings
+from palace.operations.admin.embeddings import embeddings
+from palace.operations.notes import recall
 from palace_outputs.document import Document
 
 Query = Annotated[str, "What you want to know."]

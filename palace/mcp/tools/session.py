@@ -9,7 +9,8 @@ from palace.mcp.call import Call
 from palace.mcp.current_session import current_session, make_current, required_session
 from palace.mcp.registry import tool
 from palace.memory.activities import ActivityKind
-from palace.operations import briefs, sessions
+from palace.operations.sessions import activity as sessions
+from palace.operations.sessions import briefs
 from palace_outputs.document import Document
 
 SessionId = Annotated[str | None, "Default: yours."]

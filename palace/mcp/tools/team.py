@@ -6,7 +6,7 @@ from palace.errors import PalaceError
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
 from palace.memory.access import Right
-from palace.operations import team
+from palace.operations.admin import team
 from palace_outputs.document import Document
 
 Name = Annotated[str, "A user, a service or a group."]

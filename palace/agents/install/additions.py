@@ -1,0 +1,206 @@
+"""The four things that install adds. Each can find itself in a file's text, insert itself and leave again."""
+
+import json
+import re
+import tomllib
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from palace.agents.install import json_splices
+from palace.agents.install.json_spans import Child, Node
+from palace.agents.install.receipts import Receipt
+from palace.agents.install.settings_file import line_end
+from palace.errors import PalaceError
+
+_BEGIN, _END = "<!-- palace:begin -->", "<!-- palace:end -->"
+_RULES = """\
+## Palace
+
+The `palace` MCP server is this repository's code index, and the memory that its agents share.
+
+- Begin with `session_start` and read its brief. Call `explore_context` with the task before reading files.
+- Before editing a file, call `context_auto_inject` for its notes, past failures and guardrails.
+- `session_log` each edit, so that other agents are warned.
+- `store` what you learned or decided, and finish with `session_end`.
+- Without MCP, use `palace explore "the task" --full`, `palace brief FILE` and `palace store "a note"`."""
+
+
+class Addition(Protocol):
+    @property
+    def label(self) -> str:
+        """Its name in messages and receipts."""
+
+    @property
+    def value(self) -> Any: ...
+
+    def find(self, text: str) -> Any:
+        """What stands in its place, or None. It equals `value` only if nobody has edited it."""
+
+    def insert(self, text: str, receipt: Receipt) -> str: ...
+
+    def remove(self, text: str, receipt: Receipt) -> str: ...
+
+
+@dataclass(frozen=True)
+class _Server:
+    key: str
+    name: str
+    value: dict[str, Any]
+
+    @property
+    def label(self) -> str:
+        return f"entry `{self.name}`"
+
+
+class JsonServer(_Server):
+    @staticmethod
+    def all_in(text: str, key: str) -> dict[str, Any]:
+        servers = json_splices.container_at(text, [key])
+        return servers.value if servers else {}
+
+    def find(self, text: str) -> Any:
+        servers = json_splices.container_at(text, [self.key])
+        child = servers.child(self.name) if servers else None
+        if child is None:
+            return None
+        return text[child.start : child.node.end] if _is_unusual(child.node) else child.node.value
+
+    def insert(self, text: str, receipt: Receipt) -> str:
+        return json_splices.insert(text, [self.key], self.name, self.value, receipt)
+
+    def remove(self, text: str, receipt: Receipt) -> str:
+        servers = json_splices.container_at(text, [self.key])
+        if servers and (child := servers.child(self.name)):
+            text = json_splices.cut(text, servers, child)
+        return json_splices.tidy(text, [self.key], dict, receipt)
+
+
+class TomlServer(_Server):
+    @staticmethod
+    def all_in(text: str, key: str) -> dict[str, Any]:
+        try:
+            servers = tomllib.loads(text).get(key, {})
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise PalaceError(f"It is not valid TOML: {error}. Mend that line.") from error
+        if not isinstance(servers, dict):
+            raise PalaceError(f"`{key}` has the wrong type. Write each server as a table, [{key}.NAME].")
+        return servers
+
+    def find(self, text: str) -> Any:
+        entry = self.all_in(text, self.key).get(self.name)
+        # One that was rewritten in another form, or commented on, counts as edited.
+        return entry if entry is None or self._table(text) else [entry]
+
+    def insert(self, text: str, receipt: Receipt) -> str:
+        lines = [f"[{self.key}.{self.name}]", *(f"{k} = {json.dumps(v)}" for k, v in self.value.items())]
+        changed = _append(text, "\n".join(lines), receipt)
+        try:
+            tomllib.loads(changed)
+        except tomllib.TOMLDecodeError as error:
+            raise PalaceError(
+                f"`{self.key}` is an inline table, which can't be added to. "
+                f"Write each server as a table, [{self.key}.NAME]."
+            ) from error
+        return changed
+
+    def remove(self, text: str, receipt: Receipt) -> str:
+        table = self._table(text)
+        return _cut(text, *table.span(), receipt) if table else text
+
+    def _table(self, text: str) -> re.Match[str] | None:
+        field = r"\s+(?:command\s*=\s*[\"'][\w-]+[\"']|args\s*=\s*\[[^\]#]*\])"
+        return re.search(rf"(?m)^[ \t]*\[{self.key}\.{self.name}\](?:{field}){{2}}[ \t]*(?=\r?$)", text)
+
+
+@dataclass(frozen=True)
+class Hook:
+    event: str
+    matcher: str | None
+    command: str
+
+    @property
+    def label(self) -> str:
+        return f"hook `{self.command}`"
+
+    @property
+    def value(self) -> dict[str, Any]:
+        handlers = {"hooks": [{"type": "command", "command": self.command}]}
+        return {"matcher": self.matcher, **handlers} if self.matcher else handlers
+
+    def find(self, text: str) -> Any:
+        if (place := self._place(text)) is None:
+            return None
+        _, group, handlers, handler = place
+        # The user's own handlers may share the group.
+        alone = group.node if len(handlers.children) == 1 else handler.node
+        if _is_unusual(alone):
+            return text[alone.start : alone.end]
+        return group.node.value | {"hooks": [handler.node.value]}
+
+    def insert(self, text: str, receipt: Receipt) -> str:
+        return json_splices.insert(text, ["hooks", self.event], None, self.value, receipt)
+
+    def remove(self, text: str, receipt: Receipt) -> str:
+        if place := self._place(text):
+            groups, group, handlers, handler = place
+            if len(handlers.children) > 1:
+                return json_splices.cut(text, handlers, handler)
+            text = json_splices.cut(text, groups, group)
+        return json_splices.tidy(text, ["hooks", self.event], list, receipt)
+
+    def _place(self, text: str) -> tuple[Node, Child, Node, Child] | None:
+        if (groups := json_splices.container_at(text, ["hooks", self.event], list)) is None:
+            return None
+        for group in groups.children:
+            if handlers := group.node.child("hooks"):
+                for handler in handlers.node.children:
+                    command = handler.node.child("command")
+                    # Also `uv run palace hook ...`, which must not be doubled.
+                    if command and self.command in str(command.node.value):
+                        return groups, group, handlers.node, handler
+        return None
+
+
+class Rules:
+    label = "block about Palace"
+    value = f"{_BEGIN}\n{_RULES}\n{_END}"
+
+    def find(self, text: str) -> str | None:
+        span = self._span(text)
+        return re.sub(r"\r\n?", "\n", text[span[0] : span[1]]) if span else None
+
+    def insert(self, text: str, receipt: Receipt) -> str:
+        return _append(text, self.value, receipt)
+
+    def remove(self, text: str, receipt: Receipt) -> str:
+        span = self._span(text)
+        return _cut(text, *span, receipt) if span else text
+
+    def _span(self, text: str) -> tuple[int, int] | None:
+        begin = text.find(_BEGIN)
+        if begin < 0:
+            return None
+        if (end := text.find(_END, begin)) < 0:
+            raise PalaceError(f"It has {_BEGIN} but no {_END}. Close the block, or delete it.")
+        return begin, end + len(_END)
+
+
+def _is_unusual(node: Node) -> bool:
+    """Whether its value alone would misreport it: a comment is an edit too, and null is not absence."""
+    return node.has_comments or node.value is None
+
+
+def _append(text: str, block: str, receipt: Receipt) -> str:
+    newline = line_end(text)
+    receipt.lead = "" if not text else newline if text.endswith(("\n", newline)) else newline * 2
+    return text + receipt.lead + f"{block}\n".replace("\n", newline)
+
+
+def _cut(text: str, start: int, end: int, receipt: Receipt) -> str:
+    # The block's own line end: the file's may be mixed, or an editor may have changed them all.
+    newline = line_end(text[start:])
+    before, after = text[:start], text[end:].removeprefix(newline)
+    if receipt.lead.count(line_end(receipt.lead)) == 2 and not after:
+        return before.removesuffix(newline * 2)
+    without_gap = before.removesuffix(newline)
+    return (without_gap if without_gap.endswith(("\n", newline)) else before) + after

@@ -1,0 +1,59 @@
+"""The entry that starts Palace's server: what install writes, and how it is found again."""
+
+import os
+import re
+import shutil
+import sys
+import sysconfig
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+from palace.agents.install.additions import JsonServer, TomlServer
+from palace.agents.install.clients import Client
+from palace.agents.install.settings_file import SettingsFile
+from palace.workspace.programs import find_program
+
+NAME = "palace"
+PATH_REMEDY = "Install it with `uv tool install` or `pipx install`, or add its folder to PATH."
+
+
+def on_path() -> str | None:
+    return find_program(NAME)
+
+
+def own_command() -> list[str]:
+    """This installation, by absolute path: a desktop program doesn't get the shell's PATH."""
+    script = shutil.which(os.path.join(sysconfig.get_path("scripts"), NAME))
+    return [script] if script else [sys.executable, "-P", "-m", "palace"]
+
+
+def server_for(client: Client, root: Path, text: str) -> JsonServer | TomlServer:
+    kind = _kind(client)
+    if client.is_personal:
+        name = _personal_name(kind.all_in(text, client.key), root)
+        words = [*own_command(), "serve", "--root", str(root)]
+    else:
+        name, words = NAME, [NAME, "serve", *client.arguments]
+    typed = {"type": "stdio"} if client.needs_type else {}
+    return kind(client.key, name, {**typed, "command": words[0], "args": words[1:]})
+
+
+def configured_entry(client: Client, root: Path) -> Any:
+    """This project's entry in the client's file, whatever it holds, or None."""
+    text = SettingsFile.read(root, client.file).text
+    return _kind(client).all_in(text, client.key).get(server_for(client, root, text).name)
+
+
+def _kind(client: Client) -> type[JsonServer] | type[TomlServer]:
+    return TomlServer if client.file.endswith(".toml") else JsonServer
+
+
+def _personal_name(servers: dict[str, Any], root: Path) -> str:
+    """One file serves every project, so each gets an entry of its own."""
+    for name, entry in servers.items():
+        arguments = entry.get("args") if isinstance(entry, dict) else None
+        if name.startswith(NAME) and isinstance(arguments, list) and str(root) in arguments:
+            return name
+    own = f"{NAME}-{re.sub(r'[^A-Za-z0-9]+', '-', root.name).strip('-')[:20] or 'project'}"
+    return next(name for name in chain([NAME, own], (f"{own}-{n}" for n in count(2))) if name not in servers)

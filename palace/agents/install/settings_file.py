@@ -1,0 +1,76 @@
+"""Another program's settings as text that goes back to disk in the encoding it came in."""
+
+import codecs
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from palace.agents.install.clients import is_personal, locate
+from palace.errors import PalaceError
+
+_MOST_BYTES = 5_000_000
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+@dataclass(frozen=True)
+class SettingsFile:
+    path: Path
+    """With links followed, so that writing keeps them."""
+    exists: bool
+    text: str = ""
+    mark: bytes = b""
+
+    @classmethod
+    def read(cls, root: Path, spelling: str) -> "SettingsFile":
+        path = real_path(root, spelling)
+        if not is_personal(spelling) and not _is_in_working_tree(root, path):
+            raise PalaceError(
+                "A symlink leads it out of the project's files. Replace the link with a real file or folder."
+            )
+        try:
+            if not os.path.lexists(path):
+                return cls(path, exists=False)
+            if not path.is_file() or path.stat().st_size > _MOST_BYTES:
+                raise PalaceError("It is not a regular file of at most 5 MB. Move it aside.")
+            data = path.read_bytes()
+            mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+            # What Palace adds is ASCII, so the bytes of a legacy code page only have to survive.
+            text = data[len(mark) :].decode(_MARKS.get(mark, "utf-8"), "surrogateescape")
+            if "\0" in text or cls(path, True, text, mark).encoded(text) != data:
+                raise UnicodeError
+        except OSError as error:
+            raise PalaceError(f"It can't be read: {error.strerror}. Check its permissions.") from error
+        except UnicodeError as error:
+            raise PalaceError("It is not text in a known encoding. Save it as UTF-8.") from error
+        return cls(path, True, text, mark)
+
+    def encoded(self, text: str) -> bytes:
+        return self.mark + text.encode(_MARKS.get(self.mark, "utf-8"), "surrogateescape")
+
+
+def real_path(root: Path, spelling: str) -> Path:
+    return Path(os.path.realpath(locate(root, spelling)))
+
+
+def shown_path(root: Path, spelling: str) -> str:
+    return printable(str(locate(root, spelling))) if is_personal(spelling) else spelling
+
+
+def printable(text: str) -> str:
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def line_end(text: str) -> str:
+    found = re.search(r"\r\n|\n|\r", text)
+    return found[0] if found else "\n"
+
+
+def _is_in_working_tree(root: Path, path: Path) -> bool:
+    return path.is_relative_to(root) and ".git" not in (part.lower() for part in path.relative_to(root).parts)

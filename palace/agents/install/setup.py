@@ -1,0 +1,197 @@
+"""Install and uninstall: which files are edited, and what counts as Palace's own in them."""
+
+import difflib
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
+from pathlib import Path
+
+from palace.agents.install import receipts
+from palace.agents.install.additions import Addition, Hook, Rules
+from palace.agents.install.clients import CLIENTS, HOOKS, NAMES, Client, locate, named
+from palace.agents.install.receipts import Receipt
+from palace.agents.install.servers import PATH_REMEDY, configured_entry, on_path, server_for
+from palace.agents.install.settings_file import SettingsFile, printable, real_path, shown_path
+from palace.errors import PalaceError
+from palace.workspace.files.safe_io import write_atomically, write_failure
+from palace.workspace.secrets.masking import mask_secrets
+from palace.workspace.workspace import Workspace
+from palace_outputs.setup import Action, FileEdit, SetupReport
+
+# Takes a file's text and returns the new one, with a note if something was left as it is.
+Step = Callable[[Addition, str, Receipt], tuple[str, str | None]]
+
+
+@dataclass
+class _Target:
+    spelling: str
+    clients: list[str]
+    additions: Callable[[str], Sequence[Addition]]
+    """Given the file's text."""
+
+
+def install(workspace: Workspace, names: Sequence[str], *, dry_run: bool = False) -> SetupReport:
+    root = workspace.root
+    clients = named(names) or [client for client in CLIENTS if client.is_found(root)]
+    if not clients:
+        raise PalaceError(f"Found no editor or agent to set up. Name one: {NAMES}.")
+    files: list[FileEdit] = []
+    ready = []
+    for client in clients:
+        settings, *hooks = _settings(client, root)
+        files.append(_edit(root, settings, _add, dry_run))
+        # Hooks and rules would send an agent to tools that it doesn't have.
+        if files[-1].action != "refused":
+            ready.append(client)
+            files += [_edit(root, target, _add, dry_run) for target in hooks]
+    rules = _rules(root, ((client, _rules_file(client, root)) for client in ready if client.rules))
+    files += [_edit(root, target, _add, dry_run) for target in rules.values()]
+    if not on_path() and not all(client.is_personal for client in ready):
+        workspace.warn(f"The project's files run `palace`, which is not on PATH. {PATH_REMEDY}")
+    steps = [f"In {client.name}, {client.next_step}." for client in ready]
+    steps += ["`palace doctor` checks the result."] if ready else []
+    return SetupReport(command="install", dry_run=dry_run, files=files, next_steps=[] if dry_run else steps)
+
+
+def uninstall(workspace: Workspace, names: Sequence[str], *, dry_run: bool = False) -> SetupReport:
+    root = workspace.root
+    clients = named(names) or list(CLIENTS)
+    set_up = {client.name: client for client in CLIENTS if _is_set_up(client, root)}
+    staying = [client for client in set_up.values() if client not in clients]
+    needed = {real_path(root, _rules_file(client, root)) for client in staying if client.rules}
+    rules = _rules(root, ((client, spelling) for client in clients for spelling in client.rules))
+    for target in rules.values():
+        target.clients = [name for name in target.clients if name in set_up]
+    targets = [target for client in clients for target in _settings(client, root)]
+    targets += [target for path, target in rules.items() if path not in needed]
+    files = [_edit(root, target, _take_back, dry_run) for target in targets]
+    files = [file for file in files if file.action != "unchanged" or file.notes]
+    return SetupReport(command="uninstall", dry_run=dry_run, files=files, next_steps=[])
+
+
+def _settings(client: Client, root: Path) -> list[_Target]:
+    targets = [_Target(client.file, [client.name], lambda text: [server_for(client, root, text)])]
+    if client.hooks_file:
+        targets.append(_Target(client.hooks_file, [client.name], lambda _: [Hook(*row) for row in HOOKS]))
+    return targets
+
+
+def _rules(root: Path, readers: Iterable[tuple[Client, str]]) -> dict[Path, _Target]:
+    """By real path, because one rules file is often a link to another."""
+    targets: dict[Path, _Target] = {}
+    for client, spelling in readers:
+        target = targets.setdefault(real_path(root, spelling), _Target(spelling, [], lambda _: [Rules()]))
+        if client.name not in target.clients:
+            target.clients.append(client.name)
+    return targets
+
+
+def _rules_file(client: Client, root: Path) -> str:
+    return next((name for name in client.rules if os.path.isfile(locate(root, name))), client.rules[-1])
+
+
+def _is_set_up(client: Client, root: Path) -> bool:
+    try:
+        return configured_entry(client, root) is not None
+    except PalaceError:
+        return False
+
+
+def _add(addition: Addition, text: str, receipt: Receipt) -> tuple[str, str | None]:
+    label, present = addition.label, addition.find(text)
+    if present is not None:
+        if label not in receipt.added:
+            receipt.found.add(label)
+        if present == addition.value:
+            return text, None
+        if present != receipt.added.get(label):
+            return text, f"Kept your own {label}. To get the standard one, delete it and install again."
+        text = addition.remove(text, receipt)  # Ours, from another version or another place.
+    receipt.found.discard(label)
+    receipt.added[label] = addition.value
+    return addition.insert(text, receipt), None
+
+
+def _take_back(addition: Addition, text: str, receipt: Receipt) -> tuple[str, str | None]:
+    label, present = addition.label, addition.find(text)
+    if present is not None:
+        if label in receipt.found:
+            return text, f"Kept the {label}, which was there before install. Delete it by hand if you wish."
+        # With no receipt, as in a clone, only what install would write is known to be Palace's.
+        if present not in (addition.value, receipt.added.get(label)):
+            return text, f"Kept the {label}, because it was edited. Delete it by hand if you wish."
+        text = addition.remove(text, receipt)
+    receipt.found.discard(label)
+    receipt.added.pop(label, None)
+    return text, None
+
+
+def _edit(root: Path, target: _Target, step: Step, dry_run: bool) -> FileEdit:
+    report = partial(FileEdit, path=shown_path(root, target.spelling), clients=target.clients)
+    try:
+        file = SettingsFile.read(root, target.spelling)
+        receipt = receipts.load(file.path) if file.exists else _receipt_for_new(file.path)
+        text, notes = file.text, []
+        for addition in target.additions(text):
+            text, note = step(addition, text, receipt)
+            notes += [note] if note else []
+        action = _action(file, text, receipt)
+        if action != "unchanged" and file.exists and not os.access(file.path, os.W_OK):
+            raise PalaceError("It is read-only. Make it writable.")
+        if not dry_run:
+            _write(file, text, action, receipt)
+    except PalaceError as error:
+        # A file that can't be read is no failure of an uninstall that never had a part in it.
+        if step is _take_back and not receipts.load(real_path(root, target.spelling)).added:
+            return report(action="unchanged", notes=[printable(str(error))])
+        return report(action="refused", notes=[printable(str(error))])
+    return report(action=action, notes=notes, diff=_diff(file, text) if dry_run else "")
+
+
+def _receipt_for_new(path: Path) -> Receipt:
+    missing = list(takewhile(lambda folder: not os.path.lexists(folder), path.parents))
+    return Receipt(made_file=True, made_folders=len(missing))
+
+
+def _action(file: SettingsFile, text: str, receipt: Receipt) -> Action:
+    if text == file.text:
+        return "unchanged"
+    if not file.exists:
+        return "created"
+    return "deleted" if receipt.made_file and not text.strip() else "updated"
+
+
+def _write(file: SettingsFile, text: str, action: Action, receipt: Receipt) -> None:
+    before = receipts.load(file.path)
+    # The receipt goes first: if it can't be kept, the edit is not made.
+    receipts.save(file.path, receipt)
+    try:
+        if action == "deleted":
+            _delete(file.path, receipt.made_folders)
+        elif action != "unchanged":
+            write_atomically(file.path, file.encoded(text))
+    except PalaceError:
+        receipts.save(file.path, before)
+        raise
+
+
+def _delete(path: Path, made_folders: int) -> None:
+    try:
+        path.unlink()
+    except OSError as error:
+        raise write_failure(path, error) from error
+    with suppress(OSError):  # One that holds something else by now stays.
+        for folder in path.parents[:made_folders]:
+            folder.rmdir()
+
+
+def _diff(file: SettingsFile, text: str) -> str:
+    old, new = (
+        re.split(r"\r\n|\n|\r", mask_secrets(printable(side), file.path.name).rstrip("\r\n")) if side else []
+        for side in (file.text, text)
+    )
+    return "\n".join(list(difflib.unified_diff(old, new, n=2, lineterm=""))[2:])

@@ -1,0 +1,40 @@
+"""`palace check`."""
+
+from typing import Annotated
+
+import typer
+
+from palace.cli.run import RANGE_HELP, Run, refuse
+from palace_outputs.document import Document
+
+
+def check(
+    run: Run,
+    file: Annotated[
+        str | None,
+        typer.Argument(metavar="FILE", help="With --pack: the pack. Default: the last one written."),
+    ] = None,
+    fast: Annotated[
+        bool, typer.Option("--fast", help="Hash only files whose size or times changed. The default.")
+    ] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Hash every file.")] = False,
+    diff: Annotated[
+        str | None, typer.Option(metavar="RANGE", help=f"Also enforce guardrails on a range: {RANGE_HELP}")
+    ] = None,
+    pack: Annotated[bool, typer.Option("--pack", help="Check a context pack instead of the index.")] = False,
+) -> Document:
+    """Tell whether the index or a pack is still fresh.
+
+    Changes nothing. Exits 1 if something is stale or a rule is broken.
+    """
+    from palace.operations.changes.check import check
+
+    if pack:
+        from palace.operations.code.saved_pack import check_pack
+
+        refuse("with --pack", {"--fast": fast, "--strict": strict, "--diff": diff})
+        return check_pack(run.project, file)
+    refuse("without --pack", {"FILE": file})
+    if strict:
+        refuse("with --strict", {"--fast": fast})
+    return check(run.project, strict=strict, diff=diff)

@@ -1,0 +1,50 @@
+"""`palace ci`: steps that work on a fresh checkout."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from palace.cli.commands.explore import write_pack
+from palace.cli.run import MaxTokens, PackFormat, Range, Run, refuse
+from palace_outputs.document import Document
+
+
+def signal(
+    run: Run,
+    diff: Range,
+    output_format: Annotated[
+        Literal["json", "markdown"] | None,
+        typer.Option("--format", help="Print it in this format. Markdown suits a CI step summary."),
+    ] = None,
+) -> Document:
+    """Report what a range changed and what that touches.
+
+    Writes .palace/outputs/change-signal.json.
+    """
+    from palace.operations.changes.change_signal import change_signal
+
+    if output_format == "markdown":
+        refuse("with --format markdown", {"--json": run.as_json})
+    run.as_markdown = output_format == "markdown"
+    run.as_json |= output_format == "json"
+    signal = change_signal(run.project, diff)
+    if run.project.workspace.can_save("change signal"):
+        run.written = ".palace/outputs/change-signal.json"
+    return signal
+
+
+def verify(run: Run, diff: Range) -> Document:
+    """Scan, then enforce guardrails on a range."""
+    from palace.operations.admin.scan import scan
+    from palace.operations.changes.check import check
+
+    scan(run.project)
+    return check(run.project, diff=diff)
+
+
+def collect(run: Run, diff: Range, max_tokens: MaxTokens = None, pack_format: PackFormat = None) -> Document:
+    """Scan, then write a context pack for a range."""
+    from palace.operations.admin.scan import scan
+
+    scan(run.project)
+    return write_pack(run, "", diff, max_tokens, pack_format)

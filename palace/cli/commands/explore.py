@@ -1,0 +1,129 @@
+"""`palace explore`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from palace.cli.run import PACK_TOKENS, RANGE_HELP, MaxTokens, PackFormat, Run, refuse
+from palace.cli.streams import text_argument
+from palace.errors import PalaceError
+from palace_outputs.document import Document
+
+_RESULTS = 10
+_SCREEN_TOKENS = 3000
+# Each mode, with the flags that it takes. The last is a plain search.
+_MODES = {
+    "--map": ("--file", "--depth", "--direction", "--max-tokens"),
+    "--impact": ("--file", "--max-tokens"),
+    "--rooms": ("--room",),
+    "--full": ("QUERY", "--room", "--diff", "--max-tokens", "--format"),
+    "": ("QUERY", "--room", "--limit", "--fuzzy", "--explain"),
+}
+
+
+def explore(
+    run: Run,
+    query: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="QUERY", help="A task in words, a symbol or a path; - reads standard input."),
+    ] = None,
+    room: Annotated[str | None, typer.Option(metavar="NAME", help="Look only in this room.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help=f"How many files to list. Default: {_RESULTS}.")
+    ] = None,
+    full: Annotated[bool, typer.Option("--full", help="Write a context pack to .palace/outputs/.")] = False,
+    diff: Annotated[
+        str | None, typer.Option(metavar="RANGE", help=f"Scope the pack to a range: {RANGE_HELP}")
+    ] = None,
+    max_tokens: MaxTokens = None,
+    pack_format: PackFormat = None,
+    rooms: Annotated[
+        bool, typer.Option("--rooms", help="List rooms, their entry points and what they depend on.")
+    ] = False,
+    fuzzy: Annotated[bool, typer.Option("--fuzzy", help="Mend misspelt words in the query.")] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show what each signal adds to a score.")
+    ] = False,
+    symbol: Annotated[
+        str | None, typer.Option("--map", metavar="SYMBOL", help="Show its callers and callees.")
+    ] = None,
+    impact: Annotated[
+        str | None,
+        typer.Option(metavar="PATH_OR_SYMBOL", help="Show what depends on it, and the tests to run."),
+    ] = None,
+    file: Annotated[
+        str | None, typer.Option(metavar="PATH", help="The symbol's file, if its name is ambiguous.")
+    ] = None,
+    depth: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Steps for --map to follow. Default: 1.")
+    ] = None,
+    direction: Annotated[
+        Literal["up", "down", "both"] | None,
+        typer.Option(help="For --map: callers, callees or both (the default)."),
+    ] = None,
+) -> Document:
+    """Find the code for a task, or pack it for an agent.
+
+    Scans first when the index is missing or stale.
+    """
+    given: dict[str, object] = {
+        "QUERY": query or None,
+        "--room": room,
+        "--limit": limit,
+        "--fuzzy": fuzzy,
+        "--explain": explain,
+        "--rooms": rooms,
+        "--full": full,
+        "--diff": diff,
+        "--max-tokens": max_tokens,
+        "--format": pack_format,
+        "--map": symbol,
+        "--impact": impact,
+        "--file": file,
+        "--depth": depth,
+        "--direction": direction,
+    }
+    mode = next((flag for flag in _MODES if given.get(flag) not in (None, False)), "")
+    unused = {flag: value for flag, value in given.items() if flag != mode and flag not in _MODES[mode]}
+    refuse(f"with {mode}" if mode else "without --full, --map or --impact", unused)
+    if symbol is not None or impact is not None:
+        from palace.operations.code import graph
+
+        run.max_tokens = max_tokens or (None if run.as_json else _SCREEN_TOKENS)
+        if impact is not None:
+            return graph.impact(run.project, impact, file)
+        return graph.call_map(run.project, symbol, file, depth or 1, direction or "both")
+    if rooms:
+        from palace.operations.code.rooms import list_rooms, room_contents
+
+        return list_rooms(run.project) if room is None else room_contents(run.project, room)
+
+    words = text_argument(" ".join(query or []))
+    if not words and diff is None:
+        raise PalaceError('Say what to look for, as in: palace explore "where are passwords checked"')
+    if full:
+        return write_pack(run, words, diff, max_tokens, pack_format, room)
+    from palace.operations.code.explore import explore
+
+    return explore(run.project, words, limit=limit or _RESULTS, room=room, fuzzy=fuzzy, explain=explain)
+
+
+def write_pack(
+    run: Run,
+    goal: str,
+    diff: str | None,
+    max_tokens: int | None,
+    pack_format: Literal["json", "markdown"] | None,
+    room: str | None = None,
+) -> Document:
+    from palace.operations.code.pack import build_pack
+    from palace.operations.code.saved_pack import save_pack
+
+    budget = max_tokens or PACK_TOKENS
+    pack = build_pack(run.project, goal, diff, budget, pack_format or "json", room)
+    if run.project.workspace.can_save("pack"):
+        run.written = save_pack(run.project, pack, pack_format or "json")
+    if run.as_json and pack_format == "markdown":
+        # JSON takes more tokens than Markdown, so the pack in the file would break the budget on stdout.
+        return build_pack(run.project, goal, diff, budget, "json", room)
+    return pack

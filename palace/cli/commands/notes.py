@@ -1,0 +1,104 @@
+"""`palace store`, `recall`, `scope` and `notes review`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from palace.cli.run import Run, refuse
+from palace.cli.streams import text_argument
+from palace.errors import PalaceError
+from palace_outputs.document import Document
+
+Scope = Annotated[
+    Literal["file", "room", "palace"] | None,
+    typer.Option(help="What it applies to. Default: the path's file or room, or else the whole palace."),
+]
+ScopePath = Annotated[str | None, typer.Option(metavar="PATH", help="The file or room.")]
+
+
+def store(
+    run: Run,
+    text: Annotated[list[str], typer.Argument(metavar="TEXT", help="The note; - reads standard input.")],
+    kind: Annotated[
+        Literal["learning", "decision", "idea"] | None,
+        typer.Option("--as", help="Default: judged by its wording."),
+    ] = None,
+    scope: Scope = None,
+    path: ScopePath = None,
+    symbol: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The function or class it is about.")
+    ] = None,
+    tag: Annotated[list[str] | None, typer.Option(metavar="TAG", help="A label. May be repeated.")] = None,
+    confidence: Annotated[float | None, typer.Option(metavar="C", help="From 0 to 1. Default: 0.5.")] = None,
+    rationale: Annotated[str | None, typer.Option(metavar="TEXT", help="Why.")] = None,
+    supersedes: Annotated[
+        str | None, typer.Option(metavar="ID", help="A note that this one replaces.")
+    ] = None,
+    share: Annotated[bool, typer.Option("--share", help="Write a team note to .palace/notes/.")] = False,
+) -> Document:
+    """Remember a learning, a decision or an idea."""
+    from palace.operations.notes.store import store_note
+
+    return store_note(
+        run.project,
+        text_argument(" ".join(text)),
+        kind=kind,
+        scope=scope,
+        scope_path=path,
+        symbol=symbol,
+        confidence=confidence,
+        rationale=rationale,
+        tags=tag or (),
+        supersedes=supersedes,
+        share=share,
+    )
+
+
+def recall(
+    run: Run,
+    query: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="QUERY", help="Words, or a record's id. Without it, the newest."),
+    ] = None,
+    kind: Annotated[
+        Literal["learning", "decision", "idea", "postmortem"] | None,
+        typer.Option("--kind", "--as", help="Only this kind."),
+    ] = None,
+    scope: Scope = None,
+    path: ScopePath = None,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many records to list.")] = 10,
+) -> Document:
+    """Search what has been remembered."""
+    from palace.operations.notes.recall import recall
+
+    words = text_argument(" ".join(query or []))
+    return recall(run.project, words, kind=kind, scope=scope, scope_path=path, limit=limit)
+
+
+def scope(
+    run: Run, file: Annotated[str, typer.Argument(metavar="FILE", help="It need not exist yet.")]
+) -> Document:
+    """Show a file's room, and the notes that it inherits from each level."""
+    from palace.operations.notes.file_context import explain_scope
+
+    return explain_scope(run.project, file)
+
+
+def review(
+    run: Run,
+    record_id: Annotated[str | None, typer.Argument(metavar="ID", help="The note to settle.")] = None,
+    confirm: Annotated[bool, typer.Option("--confirm", help="It holds for the code as it is now.")] = False,
+    retire: Annotated[bool, typer.Option("--retire", help="It is obsolete.")] = False,
+    reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why.")] = None,
+) -> Document:
+    """List the notes whose code has changed or gone, or settle one."""
+    if record_id is None:
+        from palace.operations.notes.recall import review_queue
+
+        refuse("without a note's id", {"--confirm": confirm, "--retire": retire, "--reason": reason})
+        return review_queue(run.project)
+    if confirm == retire:
+        raise PalaceError("Give either --confirm or --retire.")
+    from palace.operations.notes.store import review
+
+    return review(run.project, record_id, "confirm" if confirm else "retire", reason)

@@ -1,0 +1,51 @@
+"""`palace serve`."""
+
+from typing import Annotated
+
+import typer
+
+from palace.cli.run import Run, refuse
+
+DEFAULT_HOST, DEFAULT_PORT, DEFAULT_RATE = "127.0.0.1", 7425, 6000
+
+
+def serve(
+    run: Run,
+    tools: Annotated[
+        str,
+        typer.Option(
+            metavar="GROUP,...", help="List these groups of tools besides the default ones, or all."
+        ),
+    ] = "",
+    space: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME,...", help="The spaces of memory to serve. global is personal memory."),
+    ] = None,
+    http: Annotated[bool, typer.Option("--http", help="Serve a team at /mcp, behind tokens.")] = False,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = DEFAULT_HOST,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="0 is any free port.")
+    ] = DEFAULT_PORT,
+    rate: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Requests a minute for each principal.")
+    ] = DEFAULT_RATE,
+    allow_origin: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="Accept browsers at this origin. Repeatable.")
+    ] = None,
+) -> None:
+    """Serve MCP on standard input and output, or over HTTP."""
+    groups, spaces = _names(tools), _names(",".join(space or ())) or ["project"]
+    if http:
+        from palace.mcp.server.http import serve_http
+
+        serve_http(run.project, groups, spaces, (host, port), allow_origin or (), rate)
+        return
+    from palace.mcp.server.stdio import serve_stdio
+
+    changed = {"--host": host != DEFAULT_HOST, "--port": port != DEFAULT_PORT, "--rate": rate != DEFAULT_RATE}
+    refuse("without --http", changed | {"--allow-origin": bool(allow_origin)})
+    serve_stdio(run.root, groups, spaces)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]

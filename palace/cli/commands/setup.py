@@ -1,0 +1,53 @@
+"""`palace install`, `uninstall` and `doctor`."""
+
+from typing import Annotated
+
+import typer
+
+from palace.cli.run import Run
+from palace.errors import PalaceError
+from palace_outputs.document import Document
+from palace_outputs.phrases import counted
+from palace_outputs.setup import SetupReport
+
+Clients = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[CLIENT]...",
+        help="claude-code, claude-desktop, cursor, vscode, codex, gemini, windsurf or zed. "
+        "Default: those that are found.",
+    ),
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change and write nothing.")]
+
+
+def install(run: Run, clients: Clients = None, dry_run: DryRun = False) -> Document:
+    """Add Palace to editors and agents, keeping their other settings."""
+    from palace.agents.install import setup
+
+    return _unless_refused(run, setup.install(run.project.workspace, clients or [], dry_run=dry_run))
+
+
+def uninstall(run: Run, clients: Clients = None, dry_run: DryRun = False) -> Document:
+    """Remove what install added, and nothing else. Memory stays."""
+    from palace.agents.install import setup
+
+    return _unless_refused(run, setup.uninstall(run.project.workspace, clients or [], dry_run=dry_run))
+
+
+def doctor(run: Run) -> Document:
+    """Check git, settings, the index, memory and each client's server, and say how to mend them."""
+    from palace.agents.doctor import diagnose
+
+    report = diagnose(run.project)
+    if problems := sum(finding.verdict == "problem" for finding in report.findings):
+        run.show(report)
+        raise PalaceError(f"Found {counted(problems, 'problem')}.")
+    return report
+
+
+def _unless_refused(run: Run, report: SetupReport) -> SetupReport:
+    if refused := [file.path for file in report.files if file.action == "refused"]:
+        run.show(report)
+        raise PalaceError(f"Left alone: {', '.join(refused)}. Mend what the report names and run this again.")
+    return report

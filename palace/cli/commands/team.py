@@ -1,0 +1,85 @@
+"""`palace team`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from palace.cli import streams
+from palace.cli.run import Run, Space
+from palace_outputs.document import Document
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="A user, a service or a group.")]
+
+
+def list_(run: Run, space: Space = "project") -> Document:
+    """List principals and groups, with their grants."""
+    from palace.operations.admin.team import list_members
+
+    return list_members(run.project_in(space))
+
+
+def token(
+    run: Run,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A new or known principal.")],
+    service: Annotated[bool, typer.Option("--service", help="A principal with no home, such as CI.")] = False,
+) -> Document | None:
+    """Print a new token, once. Only its hash is kept."""
+    from palace.operations.admin.team import new_token
+
+    made = new_token(run.project, name, service=service)
+    if run.as_json:
+        return made
+    streams.emit(made.token)  # whole, however narrow the terminal
+    return None
+
+
+def grant(
+    run: Run,
+    name: Name,
+    path: Annotated[
+        str, typer.Argument(metavar="PATH", help="A subtree, such as /project, /share or /code.")
+    ],
+    right: Annotated[
+        Literal["read", "write", "owner"], typer.Argument(help="Each includes those before it.")
+    ],
+    space: Space = "project",
+) -> Document:
+    """Give a right on a subtree."""
+    from palace.operations.admin.team import grant
+
+    return grant(run.project_in(space), name, path, right)
+
+
+def revoke(
+    run: Run,
+    name: Name,
+    path: Annotated[str | None, typer.Argument(metavar="[PATH]", help="The subtree of one grant.")] = None,
+    space: Space = "project",
+) -> Document:
+    """Take back one grant, or without a path all of a principal's tokens."""
+    from palace.operations.admin.team import revoke
+
+    return revoke(run.project_in(space), name, path)
+
+
+def group(
+    run: Run,
+    name: Annotated[str, typer.Argument(metavar="GROUP", help="A new or known group.")],
+    add: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Add a member. Repeatable.")] = None,
+    remove: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Remove one. Repeatable.")] = None,
+) -> Document:
+    """Make a group, or change its members. They hold its grants."""
+    from palace.operations.admin.team import change_group
+
+    return change_group(run.project, name, add or [], remove or [])
+
+
+def log(
+    run: Run,
+    limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="Most changes.")] = 50,
+    space: Space = "project",
+) -> Document:
+    """Show who changed what, the latest first."""
+    from palace.operations.admin.team import change_log
+
+    return change_log(run.project_in(space), limit)

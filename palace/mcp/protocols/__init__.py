@@ -1,1 +1,0 @@
-"""Other memory servers' tools, translated onto Palace's records. See docs/protocols.md."""

@@ -1,0 +1,26 @@
+"""The vectors that let memory be searched by meaning."""
+
+from palace.memory.searching.hybrid import keywords_only
+from palace.memory.selection import EMBEDDED
+from palace.project import Project
+from palace.semantic.availability import NoMeaningError, chosen_model
+from palace_outputs.notes import Embeddings
+
+
+def embeddings(project: Project, *, sync: bool = False, force: bool = False) -> Embeddings:
+    counts = {store: store.count(EMBEDDED) for store in project.memory.stores(personal=True)}
+    total = sum(counts.values())
+    try:
+        name = chosen_model()
+        from palace.memory.searching.vectors import Vectors
+        from palace.semantic.model import load_model
+
+        model = load_model(name)
+        shelves = [Vectors(store, model) for store, count in counts.items() if count]
+        before = 0 if force else sum(vectors.count() for vectors in shelves)
+        for vectors in shelves if sync else ():
+            vectors.sync(force=force)
+        after = sum(vectors.count() for vectors in shelves) if sync else before
+    except NoMeaningError as error:
+        return Embeddings(record_count=total, problem=keywords_only(error))
+    return Embeddings(model=name, record_count=total, embedded_count=after, added_count=after - before)

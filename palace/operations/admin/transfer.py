@@ -1,0 +1,112 @@
+"""Export and import."""
+
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from palace.errors import PalaceError
+from palace.memory.exchange.export_format import KIND, Space, export_lines, read_export
+from palace.memory.exchange.go_database import SQLITE_MARK
+from palace.memory.exchange.transfer import Contents, Outcome, contents_of, merge
+from palace.memory.storage.store import Store
+from palace.project import Project
+from palace.workspace.files.decoding import decode
+from palace.workspace.files.safe_io import write_atomically
+from palace_outputs.phrases import counted
+from palace_outputs.upkeep import Exported, Imported
+
+
+def export_text(project: Project, *, personal: bool = False) -> str:
+    return b"\n".join(export_lines(_everything(project, personal))).decode()
+
+
+def export_to(project: Project, file: str, *, personal: bool = False) -> Exported:
+    path = Path(os.path.expanduser(file))
+    if os.path.lexists(path) and not _is_replaceable(path):
+        raise PalaceError(f"{file} exists, and is not an earlier export. Choose another name, or remove it.")
+    spaces = _everything(project, personal)
+    write_atomically(path, b"".join(line + b"\n" for line in export_lines(spaces)))
+    return Exported(
+        file=file,
+        record_count=sum(len(contents.records) for contents in spaces.values()),
+        revision_count=sum(len(contents.revisions) for contents in spaces.values()),
+        link_count=sum(len(contents.links) for contents in spaces.values()),
+    )
+
+
+def import_file(project: Project, file: str, *, personal: bool = False) -> Imported:
+    from palace.memory.exchange.go_import import read_go_memory
+
+    path = Path(os.path.expanduser(file))
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise PalaceError(f"Can't read {file}: {error.strerror}. Give the path of an export.") from error
+    if data.startswith(SQLITE_MARK):
+        return _import(project, file, lambda: {"project": read_go_memory(project.memory, path)}, personal)
+    return import_data(project, data, file, personal=personal)
+
+
+def import_data(project: Project, data: bytes, origin: str, *, personal: bool = False) -> Imported:
+    return _import(project, origin, lambda: read_export(_text_of(data)), personal)
+
+
+def _import(
+    project: Project, origin: str, read: Callable[[], dict[Space, Contents]], personal: bool
+) -> Imported:
+    try:
+        spaces = read()
+    except PalaceError as error:
+        raise PalaceError(f"Nothing was imported from {origin}: {error}") from error
+    if not personal and (left := spaces.pop("personal", None)):
+        count = counted(len(left.records), "personal record")
+        project.workspace.warn(f"Left out {count} in {origin}. Add --personal to import those too.")
+    outcome, stores = Outcome(), _stores(project, personal)
+    order = sorted(spaces)  # one order of locking, so that two imports can't wait for each other
+    with project.memory.transactions(stores[space] for space in order):
+        for space in order:
+            merge(spaces[space], stores[space], outcome)
+    return Imported(
+        added_count=outcome.added,
+        updated_count=outcome.updated,
+        unchanged_count=outcome.unchanged,
+        kept=outcome.kept,
+        renamed=outcome.renamed,
+    )
+
+
+def _text_of(data: bytes) -> str:
+    if (text := decode(data)) is None:
+        raise PalaceError("it is not text. Give a file from `palace export`, unpacked if it is compressed.")
+    # `decode` mends damaged bytes and guesses at code pages, which would silently change a record.
+    encoding = json.detect_encoding(data)
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise PalaceError(
+            f"line {line} is not valid {encoding.removesuffix('-sig').upper()}. "
+            "Save the file as UTF-8, or export again."
+        ) from error
+    return text
+
+
+def _stores(project: Project, personal: bool) -> dict[Space, Store]:
+    stores: dict[Space, Store] = {"project": project.memory.project, "personal": project.memory.personal}
+    return stores if personal else {"project": stores["project"]}
+
+
+def _everything(project: Project, personal: bool) -> dict[Space, Contents]:
+    return {space: contents_of(store) for space, store in _stores(project, personal).items()}
+
+
+def _is_replaceable(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    try:
+        with path.open("rb") as file:
+            start = file.readline(200)
+    except OSError:
+        return False
+    return not start or KIND.encode() in start

@@ -1,0 +1,94 @@
+"""The change signal for a range of history."""
+
+import hashlib
+
+from palace.index.snapshot import Index
+from palace.operations.changes.change_set import ChangeSet
+from palace.operations.changes.saved_signal import SIGNAL_PATH
+from palace.operations.code.pack_notes import packed_note
+from palace.operations.notes.anchored import memory_optional, notes_about, notes_in_doubt
+from palace.operations.provenance import provenance
+from palace.project import Project
+from palace.retrieval.graph.impact import file_dependents, orphaned_importers, tests_for
+from palace.workspace.files.safe_io import write_atomically
+from palace.workspace.git.revisions import FileChange, contents_at
+from palace.workspace.secrets.masking import mask_secrets
+from palace.workspace.workspace import Workspace
+from palace_outputs.document import to_json
+from palace_outputs.graph import Dependent
+from palace_outputs.signal import ChangedFile, ChangeSignal
+from palace_scanners.comparison import changed_symbols
+from palace_scanners.time_limit import ParseTimeoutError, time_limit
+
+LISTED_DEPTH = 3
+"""Further out, nearly everything depends on everything."""
+
+
+def change_signal(project: Project, diff: str) -> ChangeSignal:
+    workspace = project.workspace
+    changes = ChangeSet(workspace, diff)
+    changed = [_changed_file(workspace, changes, change) for change in changes.changes]
+
+    def ask(index: Index) -> ChangeSignal:
+        made = provenance(workspace)
+        by_path = index.catalog.by_path
+        present = [by_path[c.path] for c in changed if c.path in by_path]
+        gone = [path for c in changed for path in (c.path, c.old_path) if path and path not in by_path]
+        orphans = orphaned_importers(index, gone) if gone else []
+        dependents = file_dependents(index, present, orphans)
+        return ChangeSignal(
+            diff_range=diff,
+            base_commit=changes.range.base,
+            head_commit=changes.range.head,
+            generated_at=made.created_at,
+            provenance=made,
+            changes=changed,
+            rooms=sorted(
+                {index.rooms.room_of(path) for c in changed for path in (c.path, c.old_path) if path}
+            ),
+            dependents=[Dependent(path=f.path, depth=d) for f, d in dependents.items() if d <= LISTED_DEPTH],
+            broken_imports=sorted(file.path for file in orphans),
+            tests=tests_for(index, present, dependents),
+            violations=changes.violations,
+        )
+
+    signal = project.index.answer(ask)
+    with memory_optional(project):
+        _add_notes(project, signal)
+    if workspace.can_save("change signal"):
+        workspace.ensure_generated(workspace.outputs_dir)
+        write_atomically(workspace.root / SIGNAL_PATH, to_json(signal).encode())
+    return signal
+
+
+def _add_notes(project: Project, signal: ChangeSignal) -> None:
+    paths = dict.fromkeys(
+        path for change in signal.changes for path in (change.path, change.old_path) if path
+    )
+    signal.notes_in_doubt = [packed_note(note) for note in notes_in_doubt(project, paths)]
+    listed = {note.id for note in signal.notes_in_doubt}
+    sections = {"postmortem": signal.postmortems, "decision": signal.decisions, "learning": signal.learnings}
+    for note in (note for path in paths for note in notes_about(project, path)):
+        if note.kind in sections and note.id not in listed:
+            listed.add(note.id)
+            sections[note.kind].append(packed_note(note))
+
+
+def _changed_file(workspace: Workspace, changes: ChangeSet, change: FileChange) -> ChangedFile:
+    base, head = changes.range.base, changes.range.head
+    data = None if change.status == "deleted" else contents_at(workspace, head, change.path)
+    before, after = changes.text_at(base, change.old_path or change.path), changes.text_at(head, change.path)
+    try:
+        with time_limit():
+            symbols = changed_symbols(change.path, before, after)
+    except ParseTimeoutError as error:
+        workspace.warn(f"The signal lists no symbols for {change.path}: {error}.")
+        symbols = []
+    return ChangedFile(
+        path=change.path,
+        status=change.status,
+        old_path=change.old_path,
+        hash=None if data is None else hashlib.sha256(data).hexdigest(),
+        editable=change.status != "deleted" and changes.editable(change.path),
+        symbols=[mask_secrets(name) for name in symbols],
+    )

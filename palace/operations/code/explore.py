@@ -1,0 +1,45 @@
+"""The files that best answer a query."""
+
+from palace.errors import PalaceError
+from palace.index.snapshot import Index
+from palace.operations.code.arguments import positive, query_of, room_filter
+from palace.project import Project
+from palace.retrieval.evidence import Evidence
+from palace.retrieval.matches import matches_in
+from palace.retrieval.ranking import Reasons, rank
+from palace.retrieval.spelling import mended
+from palace_outputs.search import SearchResult, SearchResults
+
+
+def explore(
+    project: Project,
+    query: str,
+    limit: int = 10,
+    room: str | None = None,
+    fuzzy: bool = False,
+    explain: bool = False,
+) -> SearchResults:
+    if not query.strip():
+        raise PalaceError("The query is empty. Give a task in words, a symbol or a path.")
+    parsed = query_of(query)
+    positive("limit", limit)
+
+    def search(index: Index) -> SearchResults:
+        evidence = Evidence(
+            index, mended(index, parsed) if fuzzy else parsed, limit=limit, keep=room_filter(index, room)
+        )
+        reasons = Reasons(evidence)
+        results = [
+            SearchResult(
+                path=hit.file.path,
+                room=index.rooms.room_of(hit.file.path),
+                score=round(hit.score, 2),
+                why=reasons.why(hit),
+                matches=matches_in(evidence, hit.file),
+                signals=hit.rounded_shares() if explain else {},
+            )
+            for hit in rank(evidence)[:limit]
+        ]
+        return SearchResults(scan_id=index.summary.scan_id, results=results)
+
+    return project.index.answer(search)

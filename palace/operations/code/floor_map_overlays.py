@@ -1,0 +1,87 @@
+"""What history and memory add to a map's rooms."""
+
+from collections import Counter
+
+from palace.index.rooms.floor_plan import FloorPlan
+from palace.operations.changes.change_set import ChangeSet
+from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, MAX_REVIEWED, by_importance, present
+from palace.project import Project
+from palace.workspace.git.command import GitError, run_git
+from palace.workspace.secrets.masking import mask_secrets
+from palace.workspace.workspace import Workspace
+from palace_outputs.floor_map import MapChange, MapNote, MapRoom
+from palace_outputs.notes import Note
+
+RECENT_COMMITS = 500
+MAX_FILES_IN_COMMIT = 100
+"""A larger commit is a reformat or an import, and says nothing about where the work is."""
+
+
+class Rooms:
+    def __init__(self, plan: FloorPlan) -> None:
+        self._plan = plan
+        self.by_name: dict[str, MapRoom] = {}
+
+    def holding(self, path: str) -> MapRoom:
+        """A file that is gone may have been its room's last, and then the room is added, empty."""
+        name = self._plan.room_of(path)
+        return self.by_name.setdefault(name, MapRoom(name=name))
+
+
+def add_churn(workspace: Workspace, rooms: Rooms) -> int:
+    """Returns how many commits were counted."""
+    commits = [paths for paths in _recent_commits(workspace) if 0 < len(paths) <= MAX_FILES_IN_COMMIT]
+    times = Counter(path for paths in commits for path in paths)
+    for room in rooms.by_name.values():
+        own = {file.path for file in room.files}
+        room.commits = sum(not own.isdisjoint(paths) for paths in commits)
+        for file in room.files:
+            file.commits = times[file.path]
+    return len(commits)
+
+
+def add_changes(changes: ChangeSet, rooms: Rooms) -> None:
+    for change in changes.changes:
+        if not changes.hidden(change.path):
+            rooms.holding(change.path).changes.append(MapChange(path=change.path, status=change.status))
+
+
+def add_notes(project: Project, rooms: Rooms) -> None:
+    """A map is made to be shown, so personal memory stays out."""
+    stores = project.memory.stores(personal=False)
+    records = [record for store in stores for record in store.find(KNOWLEDGE, "newest", MAX_REVIEWED)]
+    hidden = project.workspace.guardrails.hidden
+    for note in by_importance(present(project, records)):
+        if note.scope == "room" and note.scope_path in rooms.by_name:
+            rooms.by_name[note.scope_path].notes.append(_map_note(note, []))
+        elif note.scope == "file":
+            places: dict[str, list[str]] = {}
+            for path in note.files or [note.scope_path]:
+                if not hidden(path):
+                    places.setdefault(rooms.holding(path).name, []).append(path)
+            for name, paths in places.items():
+                rooms.by_name[name].notes.append(_map_note(note, paths))
+
+
+def _map_note(note: Note, files: list[str]) -> MapNote:
+    return MapNote(
+        id=note.id,
+        kind=note.kind,
+        content=mask_secrets(note.content),
+        status=note.status,
+        files=files,
+        symbol=mask_secrets(note.symbol) if files == [note.scope_path] else "",
+        doubt=note.anchor if note.anchor in DOUBT and note.kind != "postmortem" else "",
+    )
+
+
+def _recent_commits(workspace: Workspace) -> list[set[str]]:
+    if not workspace.is_git:
+        return []
+    options = ("--no-merges", "--relative", "--no-renames", "--name-only", "--no-show-signature")
+    try:
+        log = run_git(workspace.root, "log", f"-n{RECENT_COMMITS}", "-z", "--format=%x01", *options, "--")
+    except GitError:  # no commit yet, or no git
+        return []
+    entries = log.decode(errors="replace").split("\x01")
+    return [{name.lstrip("\n") for name in entry.split("\0")} - {""} for entry in entries]

@@ -1,0 +1,145 @@
+"""Callers, callees, impact and imports."""
+
+from typing import Literal
+
+from palace.errors import PalaceError
+from palace.index.scan.linking import source_tree
+from palace.index.snapshot import FileEntry, Index
+from palace.operations.code.arguments import file_at
+from palace.operations.code.symbols import MAX_OTHERS, symbols_named
+from palace.project import Project
+from palace.retrieval.definitions import Definition, definitions_in, definitions_named
+from palace.retrieval.graph.calls import Graph
+from palace.retrieval.graph.impact import file_dependents, symbol_dependents, tests_for
+from palace.retrieval.graph.links import caller_link, definition_link
+from palace.retrieval.graph.mentions import mentions
+from palace.retrieval.graph.walks import MAX_DEPTH, Walk
+from palace.workspace.git.cochange import changed_together
+from palace.workspace.secrets.masking import mask_secrets
+from palace_outputs.graph import CallMap, Dependencies, Dependent, Impact, Import, Link
+from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS
+from palace_scanners.languages import BY_NAME
+
+Direction = Literal["up", "down", "both"]
+MAX_MENTIONS = 10
+
+
+def call_map(
+    project: Project,
+    symbol: str | None,
+    file: str | None = None,
+    depth: int = 1,
+    direction: Direction = "both",
+) -> CallMap:
+    """Of one symbol; with only a file, of everything that the file defines."""
+    if not symbol and not file:
+        raise PalaceError("Give a symbol, a file, or both.")
+    if not 1 <= depth <= MAX_DEPTH:
+        raise PalaceError(f"The depth is {depth}. Give 1 to {MAX_DEPTH}.")
+
+    def ask(index: Index) -> CallMap:
+        graph = Graph(index)
+        named = symbols_named(index, symbol, file) if symbol else []
+        home = named[0].file if named else file_at(index, file or "")
+        starts = named[:1] or [
+            d for d in definitions_in(index, [home]) if d.symbol.kind in CALLABLE_KINDS | TYPE_KINDS
+        ]
+        others = list({d.identity: d for d in named if d.identity != named[0].identity}.values())
+        walk = Walk(graph, starts, depth)
+        up = walk.up() if direction != "down" else []
+        down = walk.down() if direction != "up" else []
+
+        def via(origin: Definition) -> str:
+            return "" if origin in named[:1] else origin.symbol.qualified
+
+        uncalled = named and direction != "down" and not up and named[0].symbol.kind in CALLABLE_KINDS
+        mentioned = list(mentions(index, named[0])) if uncalled else []
+        omitted = {
+            "others": len(others) - MAX_OTHERS,
+            "mentions": len(mentioned) - MAX_MENTIONS,
+            "branches": walk.unfollowed,
+        }
+        return CallMap(
+            symbol=mask_secrets(named[0].symbol.qualified) if named else "",
+            path=home.path,
+            line=named[0].symbol.line if named else 1,
+            direction=direction,
+            callers=[caller_link(s.edge, s.depth, via(s.origin)) for s in up if named or s.edge.file != home],
+            callees=[definition_link(s.edge.target, s.edge.resolved, s.depth, via(s.origin)) for s in down],
+            bases=[definition_link(base) for start in named[:1] for base in graph.bases(start)],
+            subtypes=[definition_link(derived) for start in named[:1] for derived in graph.subtypes(start)],
+            others=[definition_link(other) for other in others[:MAX_OTHERS]],
+            unattributed=walk.unattributed,
+            mentions=[Link(symbol="", path=at.path, line=line) for at, line in mentioned[:MAX_MENTIONS]],
+            omitted={name: count for name, count in omitted.items() if count > 0},
+        )
+
+    return project.index.answer(ask)
+
+
+def impact(project: Project, target: str, file: str | None = None) -> Impact:
+    """Of a file, a folder or a symbol."""
+
+    def ask(index: Index) -> Impact:
+        files = [] if file else _files_under(index, target)
+        if files:
+            label, dependents = index.workspace.relative(target) or ".", file_dependents(index, files)
+            history = label
+        else:
+            symbol = _symbol(index, target, file)
+            label = f"{mask_secrets(symbol.symbol.qualified)} in {symbol.file.path}"
+            dependents, history = symbol_dependents(index, symbol), symbol.file.path
+        changed = files or [index.catalog.by_path[history]]
+        nearest = [*changed, *(dependent for dependent, depth in dependents.items() if depth == 1)]
+        together = [index.catalog.by_path.get(path) for path in changed_together(index.workspace, history)]
+        return Impact(
+            target=label,
+            dependents=[
+                Dependent(path=dependent.path, depth=depth) for dependent, depth in dependents.items()
+            ],
+            tests=tests_for(index, changed, dependents, whole_files=bool(files)),
+            rooms=list(dict.fromkeys(index.rooms.room_of(near.path) for near in nearest)),
+            changed_together=[other.path for other in together if other and other not in changed],
+        )
+
+    return project.index.answer(ask)
+
+
+def dependencies(project: Project, paths: list[str]) -> Dependencies:
+    def ask(index: Index) -> Dependencies:
+        tree = source_tree(index.connection, index.workspace.root)
+        found: dict[tuple[str, str], Import] = {}
+        used: set[str] = set()
+        for file in (file_at(index, path) for path in paths):
+            language, linked = (
+                BY_NAME[index.details(file).language],
+                {other.path for other in index.imports(file)},
+            )
+            used |= linked
+            for statement in index.import_statements(file):
+                blank = Import(
+                    file=file.path, module=mask_secrets(statement.module), line=statement.line, paths=[]
+                )
+                entry = found.setdefault((file.path, statement.module), blank)
+                if target := tree.resolve(language, file.path, statement):
+                    entry.paths = sorted({*entry.paths, *(linked.intersection(target.paths) or target.paths)})
+        imported = {path for entry in found.values() for path in entry.paths}
+        return Dependencies(imports=list(found.values()), unimported=sorted(used - imported))
+
+    return project.index.answer(ask)
+
+
+def _files_under(index: Index, spelling: str) -> list[FileEntry]:
+    path = index.workspace.relative(spelling)
+    if path in index.catalog.by_path:
+        return [index.catalog.by_path[path]]
+    return [file for other, file in index.catalog.by_path.items() if other.startswith(f"{path}/") or not path]
+
+
+def _symbol(index: Index, name: str, file: str | None) -> Definition:
+    looks_like_path = (
+        "/" in name or "\\" in name or name in index.catalog.by_name or name in index.summary.skipped
+    )
+    if looks_like_path and not definitions_named(index, name):
+        file_at(index, name)  # says why there is no such file
+    return symbols_named(index, name, file)[0]

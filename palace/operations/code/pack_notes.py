@@ -1,0 +1,92 @@
+"""The notes that travel with a pack: those on its files and rooms, and those that match its goal."""
+
+from collections.abc import Iterator
+from dataclasses import replace as with_fields
+
+import msgspec
+from msgspec.structs import replace
+
+from palace.memory.records import scope_key
+from palace.memory.searching.search import search
+from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, counted_notes_about, memory_optional, present
+from palace.operations.notes.file_context import scope_notes
+from palace.project import Project
+from palace_outputs.notes import Note
+from palace_outputs.pack import ContextPack, PackedNote
+from palace_outputs.tokens import estimate_tokens
+from palace_scanners.summaries import shorten
+
+NOTE_SHARE = 0.25
+"""The most of a pack's budget that notes may take."""
+MAX_NOTE_CHARACTERS = 700
+GOAL_MATCHES = 5
+MIN_COVERAGE = 0.2
+STANDING_NOTES = 3
+"""The project's most trusted notes come with every pack, as its conventions."""
+
+_SECTIONS = {"postmortem": "postmortems", "decision": "decisions", "learning": "learnings"}
+
+
+def with_notes(project: Project, frame: ContextPack, draft: ContextPack, goal: str) -> ContextPack:
+    """The frame, holding as many of the notes on a draft's files as their share of the budget allows."""
+    notes: dict[str, Note] = {}
+    left_out = 0
+    with memory_optional(project):
+        for found, unread in _candidates(project, draft, goal):
+            notes |= {note.id: note for note in found if note.kind in _SECTIONS and note.id not in notes}
+            left_out += unread
+    shown = {(file.path, excerpt.symbol) for file in draft.files for excerpt in file.excerpts}
+    limit = frame.budget.max_tokens
+    room = min(limit * NOTE_SHARE, limit - estimate_tokens(msgspec.json.encode(frame).decode()) - 100)
+    sections: dict[str, list[PackedNote]] = {section: [] for section in _SECTIONS.values()}
+    for note in sorted(
+        notes.values(),
+        key=lambda n: (
+            n.kind != "postmortem",
+            (n.scope_path, n.symbol) not in shown or not n.symbol,
+            n.anchor in DOUBT,
+        ),
+    ):
+        packed = packed_note(note)
+        cost = estimate_tokens(msgspec.json.encode(packed).decode())
+        if cost <= room:
+            sections[_SECTIONS[note.kind]].append(packed)
+            room -= cost
+        else:
+            left_out += 1
+    if not notes:
+        return frame
+    return replace(frame, budget=replace(frame.budget, omitted=frame.budget.omitted + left_out), **sections)
+
+
+def packed_note(note: Note) -> PackedNote:
+    content = f"{note.content} Because: {note.rationale}" if note.rationale else note.content
+    # Shortened apart, so that a long decision can't lose the news that it failed.
+    outcome = f" {shorten(note.outcome_text(), MAX_NOTE_CHARACTERS // 2)}" if note.outcome else ""
+    return PackedNote(
+        id=note.id,
+        content=shorten(content, MAX_NOTE_CHARACTERS) + outcome,
+        anchor=note.anchor,
+        path=note.scope_path if note.scope == "file" else "",
+        symbol=note.symbol,
+        change=note.change,
+    )
+
+
+def _candidates(project: Project, draft: ContextPack, goal: str) -> Iterator[tuple[list[Note], int]]:
+    """Nearest first."""
+    memory, settings = project.memory, project.workspace.config.scope
+    stores = memory.stores(personal=settings.inherit_from_corridor)
+    shared = [store for store in stores if store is memory.project or store is memory.copies]
+    if not any(store.size() for store in stores):
+        return
+    for path in dict.fromkeys((*draft.files_referenced, *draft.scope.files)):
+        yield counted_notes_about(project, path)
+    hits = search(
+        stores, goal.partition("\n")[0], with_fields(KNOWLEDGE, kinds=list(_SECTIONS)), GOAL_MATCHES
+    )
+    yield present(project, [hit.record for hit in hits[:GOAL_MATCHES] if hit.coverage >= MIN_COVERAGE]), 0
+    for room in draft.rooms_visited if settings.inherit_from_room else ():
+        yield scope_notes(project, shared, scope_key("room", room))
+    if settings.inherit_from_palace:
+        yield scope_notes(project, shared, "palace")[0][:STANDING_NOTES], 0

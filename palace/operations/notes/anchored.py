@@ -1,0 +1,232 @@
+"""Records set against the code as it is now: where each note's code is, and which notes a place has."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from palace.errors import PalaceError
+from palace.memory.anchors import Anchor, Location
+from palace.memory.paths import shared_path
+from palace.memory.records import ABOUT, PERSONAL, UNRECALLED_KINDS, Link, Record
+from palace.memory.selection import Selection
+from palace.memory.storage.store import Store
+from palace.project import Project
+from palace_outputs.notes import Note
+
+MAX_PER_PLACE = 25
+"""Notes read for one file or scope. More than any budget shows; the rest are counted."""
+MAX_LINKS_PER_FILE = 2000
+MAX_FORMER_PLACES = 40
+MAX_REVIEWED = 5000
+"""The newest anchors that a sweep of all memory looks at."""
+DOUBT = {"changed": 0.5, "gone": 0.25}
+"""What a note in doubt keeps of its rank."""
+KNOWLEDGE = Selection(live=True, not_kinds=UNRECALLED_KINDS)
+
+_SEVERITY = ("none", "current", "changed", "gone")
+_KIND_ORDER = {"postmortem": 0, "decision": 1, "learning": 1}
+
+
+def about(project: Project, record_id: str, path: str, symbol: str = "", line: int = 0) -> Link:
+    """A link to the code as it is now."""
+    relative = shared_path(project.workspace, path)
+    if not relative or project.is_folder(relative):
+        raise PalaceError(f"{path} is a folder. Name a file, or use the scope `room`.")
+    return project.memory.tracker.capture(relative, symbol, line).to_link(record_id)
+
+
+def located(project: Project, record: Record) -> list[tuple[Link, Location]]:
+    """The record's anchors, each with where its code is now."""
+    links = project.memory.store_of(record).links(sources=[record.id], relation=ABOUT)
+    return [(link, _locate(project, link)) for link in links]
+
+
+def reanchored(project: Project, record: Record) -> list[Link]:
+    """The record's links, accepting the code as it now is. Only history can hold for code that is gone."""
+    places = located(project, record)
+    gone = next((place for _, place in places if place.state == "gone"), None)
+    if gone and record.kind != "postmortem":
+        raise PalaceError(
+            f"{record.id} is about {'::'.join(filter(None, (gone.path, gone.symbol)))}, which is gone, "
+            "so it was left as it is. To re-anchor it, store it with another symbol or file, "
+            f"and with supersedes {record.id}. Otherwise retire it."
+        )
+    return [
+        link if place.state == "gone" else about(project, record.id, place.path, place.symbol)
+        for link, place in places
+    ]
+
+
+def room_of(project: Project, path: str) -> str:
+    return project.index.floor_plan().room_of(path)
+
+
+def present(project: Project, records: Sequence[Record]) -> list[Note]:
+    places: dict[tuple[str, str], list[Location]] = {}
+    for store in {project.memory.store_of(record) for record in records}:
+        ids = [record.id for record in records if record.space == store.space]
+        for link in store.links(sources=ids, relation=ABOUT):
+            places.setdefault((store.space, link.source), []).append(_locate(project, link, store))
+    return [_note(record, places.get((record.space, record.id), [])) for record in records]
+
+
+def notes_about(project: Project, path: str, symbol: str = "") -> list[Note]:
+    return counted_notes_about(project, path, symbol)[0]
+
+
+def counted_notes_about(project: Project, path: str, symbol: str = "") -> tuple[list[Note], int]:
+    """The best live notes on a file, or on one symbol and its file, and how many more there are."""
+    notes: list[Note] = []
+    unread = 0
+    for store in project.memory.stores():
+        links = _links_to(project, store, path, brief=True)
+        ids = {link.source for link in links}
+        records = {
+            r.id: r
+            for r in _most_important(store, ids, {k.source for k in links if symbol and k.symbol == symbol})
+        }
+        unread += store.count(_among(ids)) - len(records) if len(ids) > MAX_PER_PLACE and not symbol else 0
+        here: dict[str, list[Location]] = {}
+        for link in store.links(sources=records, relation=ABOUT) if records else ():
+            place = _locate(project, link, store)
+            if place.path == path and _concerns(place.symbol, symbol):
+                here.setdefault(link.source, []).append(place)
+        notes += [_note(records[record_id], places) for record_id, places in here.items()]
+    return by_importance(notes), unread
+
+
+def ids_about(project: Project, path: str) -> set[str]:
+    """Every record, retired or not, whose code is now in a file."""
+    links = (link for store in project.memory.stores() for link in _links_to(project, store, path))
+    return {link.source for link in links if _locate(project, link).path == path}
+
+
+def notes_in_doubt(project: Project, paths: Collection[str] | None = None) -> list[Note]:
+    """Live notes whose code has changed or gone; with `paths`, those that are or were about these files."""
+    notes = []
+    for store in project.memory.stores():
+        links = [link for path in paths or () for link in _links_to(project, store, path)]
+        if paths is None:
+            links = store.links(relation=ABOUT, limit=MAX_REVIEWED)
+        doubted: dict[str, list[Location]] = {}
+        for link in links:
+            place = _locate(project, link, store)
+            if place.state in DOUBT and (paths is None or link.target in paths or place.path in paths):
+                doubted.setdefault(link.source, []).append(place)
+        # A postmortem is history: it stays true when the code is mended.
+        notes += [_note(r, doubted[r.id]) for r in store.find(_among(doubted)) if r.kind != "postmortem"]
+    return by_importance(notes)
+
+
+def by_importance(notes: Iterable[Note]) -> list[Note]:
+    newest_first = sorted(notes, key=lambda note: note.created_at, reverse=True)
+    return sorted(
+        newest_first, key=lambda n: (_KIND_ORDER.get(n.kind, 2), -n.confidence * DOUBT.get(n.anchor, 1))
+    )
+
+
+def start_pending_anchors(project: Project) -> None:
+    """A note on a file that didn't exist starts watching it once it does."""
+    with memory_optional(project):
+        store = project.memory.project
+        for link in store.pending_links():
+            _locate(project, link, store)
+
+
+@contextmanager
+def memory_optional(project: Project) -> Iterator[None]:
+    """An answer about code still comes when memory can't be read."""
+    try:
+        yield
+    except PalaceError as error:
+        warn_memory_unavailable(project, error)
+
+
+def warn_memory_unavailable(project: Project, error: PalaceError) -> None:
+    project.workspace.warn(f"Memory is unavailable, so this answer has no notes. {error}")
+
+
+def _among(ids: Collection[str], *kinds: str) -> Selection:
+    return Selection(ids=ids, kinds=kinds, live=True, not_kinds=UNRECALLED_KINDS)
+
+
+def _most_important(store: Store, ids: set[str], favoured: set[str]) -> list[Record]:
+    groups = [_among(ids)] if ids else []
+    if len(ids) > MAX_PER_PLACE:
+        groups += [_among(ids, "postmortem"), _among(favoured)]
+    return [record for selection in groups for record in store.find(selection, "confidence", MAX_PER_PLACE)]
+
+
+def _links_to(project: Project, store: Store, path: str, *, brief: bool = False) -> list[Link]:
+    places: list[tuple[str, str | None]] = [(path, None), *_former_places(project, store, path)]
+    return [
+        link
+        for target, name in places
+        for link in store.links(
+            target=target, symbol=name, relation=ABOUT, limit=MAX_LINKS_PER_FILE, brief=brief
+        )
+    ]
+
+
+def _former_places(project: Project, store: Store, path: str) -> list[tuple[str, str]]:
+    """Anchors elsewhere whose code may have moved into this file."""
+    if not store.has_anchors():
+        return []
+    places = store.places_with_clues(project.memory.tracker.clues_in(path), path, MAX_FORMER_PLACES)
+    newest = (store.links(target=target, symbol=name, relation=ABOUT, limit=1) for target, name in places)
+    return [
+        (link.target, link.symbol)
+        for found in newest
+        for link in found
+        if _locate(project, link).path == path
+    ]
+
+
+def _concerns(anchored: str, asked: str) -> bool:
+    """A note on a class concerns its methods, and the reverse."""
+    inner, outer = sorted((f"{anchored}.", f"{asked}."), key=len, reverse=True)
+    return not anchored or not asked or inner.startswith(outer)
+
+
+def _locate(project: Project, link: Link, store: Store | None = None) -> Location:
+    tracker, anchor = project.memory.tracker, Anchor.from_link(link)
+    if not link.hash and store and os.path.isfile(project.workspace.root / link.target):
+        try:
+            anchor = tracker.capture(link.target, link.symbol)
+        except PalaceError:  # the file has come, but not yet the symbol
+            return tracker.locate(anchor)
+        if anchor.hash:
+            # A reader that may not write sees the anchor start without keeping it.
+            with suppress(PalaceError), store.transaction():
+                store.unlink(link)
+                store.link(anchor.to_link(link.source))
+    return tracker.locate(anchor)
+
+
+def _note(record: Record, places: list[Location]) -> Note:
+    place = max(places, key=lambda place: _SEVERITY.index(place.state), default=None)
+    scope, _, scope_path = record.scope.partition(":")
+    files = sorted({each.path for each in places})
+    change = place.change if place else ""
+    if record.kind == "postmortem":  # history: it matters which files have moved on, not how
+        change = ", ".join(sorted(each.path for each in places if each.state in DOUBT)) * (len(files) > 1)
+    return Note(
+        id=record.id,
+        kind=record.kind,
+        content=record.body,
+        confidence=round(record.confidence, 3),
+        status=record.status,
+        anchor=place.state if place else "none",
+        scope="corridor" if record.space == PERSONAL else "file" if place else scope,
+        scope_path=place.path if place else scope_path,
+        symbol=place.symbol if place else "",
+        line=place.line if place and place.symbol else 0,
+        files=files if len(files) > 1 else [],
+        change=change,
+        outcome=str(record.meta.get("outcome") or ""),
+        outcome_notes=str(record.meta.get("outcomeNotes") or ""),
+        rationale=str(record.meta.get("rationale") or ""),
+        tags=[str(tag) for tag in tags] if isinstance(tags := record.meta.get("tags"), list) else [],
+        source=str(record.meta.get("source") or ""),
+        created_at=record.created_at[:19] + "Z",
+    )

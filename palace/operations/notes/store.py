@@ -1,0 +1,224 @@
+"""Storing a note, and changing what is believed of one."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from palace.errors import PalaceError
+from palace.memory.admission import admit
+from palace.memory.contradictions import neighbours
+from palace.memory.markdown.markdown_notes import write_team_note
+from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, scope_key, timestamp
+from palace.memory.selection import Selection
+from palace.memory.wording import classify
+from palace.operations.notes.anchored import about, located, present, reanchored
+from palace.operations.notes.scopes import checked_scope, warn_if_missing
+from palace.project import Project
+from palace_outputs.notes import Changed, Stored
+
+NoteKind = Literal["learning", "decision", "idea"]
+DEFAULT_CONFIDENCE = 0.5
+MAX_NEIGHBOURS = 3
+MAX_SAME_TEXT = 200
+_NO_LONGER_TRUE = {"decision": "reversed", "idea": "dropped"}
+"""What `obsolete` is called among the statuses of these kinds."""
+
+
+def store_note(
+    project: Project,
+    content: str,
+    *,
+    kind: str | None = None,
+    scope: str | None = None,
+    scope_path: str | None = None,
+    symbol: str | None = None,
+    confidence: float | None = None,
+    rationale: str | None = None,
+    tags: Sequence[str] = (),
+    supersedes: str | None = None,
+    share: bool = False,
+    author: str = "",
+) -> Stored:
+    memory = project.memory
+    _check(content, kind, confidence)
+    if symbol and not scope_path:
+        scope_path = _file_defining(project, symbol)
+    level, place = checked_scope(project, scope, scope_path)
+    if level != "palace" and not place:
+        raise PalaceError(f"The scope `{level}` needs the {level} that it is about. Give its path.")
+    if symbol and level != "file":
+        raise PalaceError("A note on a symbol has the scope `file`. Give the symbol's file as the path.")
+    meta = {
+        "tags": list(dict.fromkeys(filter(None, map(str.strip, tags)))),
+        "rationale": rationale,
+        "symbol": symbol,
+    }
+    record = Record.new(
+        kind or classify(content),
+        NOTES_PATH,
+        content.strip(),
+        scope=scope_key(level, place),
+        confidence=DEFAULT_CONFIDENCE if confidence is None else confidence,
+        meta={key: value for key, value in meta.items() if value},
+        author=author,
+    )
+    admit(record)
+    anchors = [about(project, record.id, place, symbol or "")] if level == "file" else []
+    old = memory.get(supersedes) if supersedes else None
+    if level == "file":
+        warn_if_missing(project, place)
+    near = neighbours(memory, record)
+    same = Selection(
+        kinds=[kind] if kind else NOTE_KINDS, live=True, scope="file:" if anchors else record.scope
+    )
+    stores = [store for store in memory.stores() if store is memory.copies or not share]
+    with memory.project.transaction():
+        twins = (
+            other
+            for store in stores
+            for other in store.with_body(record.body, same, MAX_SAME_TEXT)
+            if not (old and other.id == old.id)
+            and confidence in (None, other.confidence)
+            and _adds_nothing(project, record, anchors, other)
+        )
+        if twin := next(twins, None):
+            record = twin
+        else:
+            record = (
+                write_team_note(memory, record, anchors) if share else memory.project.add(record, anchors)
+            )
+        if old:
+            memory.project.link(Link(source=record.id, relation="supersedes", target=old.id))
+            memory.update(memory.get(old.id), status="superseded")
+    duplicates, contradictions = (
+        [r for r in found if r.id not in (supersedes, record.id)][:MAX_NEIGHBOURS] for found in near
+    )
+    return Stored(
+        id=record.id,
+        kind=record.kind,
+        anchor=present(project, [record])[0].anchor,
+        existed=twin is not None,
+        source=str(record.meta.get("source", "")),
+        duplicates=present(project, duplicates),
+        contradictions=present(project, contradictions),
+    )
+
+
+def review(
+    project: Project, record_id: str, verdict: Literal["confirm", "retire"], reason: str | None = None
+) -> Changed:
+    if verdict == "retire":
+        return retire(project, record_id, "obsolete", reason)
+    record = _knowledge(project, record_id)
+    was_retired = record.status in ("obsolete", "archived", *_NO_LONGER_TRUE.values())
+    revived = {"status": "open" if record.kind == "postmortem" else "active"} if was_retired else {}
+    meta = record.meta | ({"reason": reason} if reason else {})
+    anchors = reanchored(project, record)
+    moved = (
+        {"scope": scope_key("file", anchors[0].target)}
+        if anchors and record.scope.startswith("file:")
+        else {}
+    )
+    record = project.memory.update(
+        record, anchors=anchors, meta=meta, used_at=timestamp(), **revived, **moved
+    )
+    return changed(record, "confirmed for the code as it is now.")
+
+
+def retire(
+    project: Project, record_id: str, status: Literal["obsolete", "archived"], reason: str | None = None
+) -> Changed:
+    record = _knowledge(project, record_id)
+    if record.kind == "postmortem":
+        raise PalaceError(
+            f"{record.id} is a postmortem, which is resolved, not retired. Use `resolve_postmortem` or "
+            "`palace postmortem resolve`. If it is wrong, store a note that supersedes it."
+        )
+    own_status = _NO_LONGER_TRUE.get(record.kind, status) if status == "obsolete" else status
+    record = project.memory.update(
+        record, status=own_status, meta=record.meta | ({"reason": reason} if reason else {})
+    )
+    return changed(record, f"{own_status}. It stays out of recall, packs and briefs.")
+
+
+def link_learning(
+    project: Project,
+    learning_id: str,
+    file: str | None = None,
+    line: int | None = None,
+    decision_id: str | None = None,
+) -> Changed:
+    if not file and (line or not decision_id):
+        raise PalaceError("Give a file (with a line, for one symbol), a decision's id, or both.")
+    memory = project.memory
+    record, done = memory.get(learning_id, "learning"), []
+    decision = memory.get(decision_id, "decision") if decision_id else None
+    if file:
+        anchor = about(project, record.id, file, line=line or 0)
+        warn_if_missing(project, anchor.target)
+        others = [
+            link
+            for link, place in located(project, record)
+            if place.state != "gone" and (place.path, place.symbol) != (anchor.target, anchor.symbol)
+        ]
+        record = memory.update(record, anchors=[*others, anchor])
+        done.append(f"anchored to {'::'.join(filter(None, (anchor.target, anchor.symbol)))}")
+    if decision:
+        memory.project.link(Link(source=record.id, relation="supports", target=decision.id))
+        done.append(f"tied to {decision.id}")
+    return changed(record, f"{' and '.join(done)}.")
+
+
+def changed(record: Record, message: str) -> Changed:
+    confidence = round(record.confidence, 3)
+    return Changed(
+        id=record.id, kind=record.kind, status=record.status, confidence=confidence, message=message
+    )
+
+
+def _adds_nothing(project: Project, record: Record, anchors: list[Link], other: Record) -> bool:
+    """Of two with the same text: the other is about the same code, and has every detail given."""
+    places = {(place.path, place.symbol) for _, place in located(project, other)} if anchors else set()
+    return all((anchor.target, anchor.symbol) in places for anchor in anchors) and all(
+        other.meta.get(key) == value for key, value in record.meta.items() if key != "symbol"
+    )
+
+
+def _check(content: str, kind: str | None, confidence: float | None) -> None:
+    if not content.strip():
+        raise PalaceError("The note is empty. Say what was learned, decided or proposed.")
+    if kind and kind not in NOTE_KINDS:
+        raise PalaceError(f"There is no kind of note called {kind!r}. Use one of: {', '.join(NOTE_KINDS)}.")
+    if confidence is not None and not 0 <= confidence <= 1:
+        raise PalaceError(f"The confidence is {confidence}. Give a number from 0 to 1.")
+
+
+def _knowledge(project: Project, record_id: str) -> Record:
+    record = project.memory.get(record_id)
+    if record.kind in ("session", "activity", "handoff", "document"):
+        raise PalaceError(
+            f"{record.id} is a {record.kind}, which is not reviewed or retired. Give a note's id."
+        )
+    return record
+
+
+def _file_defining(project: Project, symbol: str) -> str:
+    from palace.index.roles import Role
+    from palace.retrieval.definitions import definitions_named
+
+    found = project.index.last_scan(lambda index: definitions_named(index, symbol))
+    if found is None:
+        raise PalaceError(
+            f"There is no index yet to look {symbol} up in. Give its file as the path, or run `palace scan`."
+        )
+    found = [d for d in found if (project.workspace.root / d.file.path).is_file()]
+    paths = list(
+        dict.fromkeys(d.file.path for d in [d for d in found if d.file.role == Role.SOURCE] or found)
+    )
+    if not paths:
+        raise PalaceError(
+            f"No symbol called {symbol} is known from the last scan. Check the name with `explore`; "
+            "if it is new or has moved, give its file as the path."
+        )
+    if len(paths) > 1:
+        raise PalaceError(f"{symbol} is defined in {', '.join(paths[:5])}. Give its file as the path.")
+    return paths[0]

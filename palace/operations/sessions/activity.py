@@ -1,0 +1,175 @@
+"""Logging work, seeing each other's edits, and ending a session. Starting one is in `briefs`."""
+
+import os
+
+from palace.errors import PalaceError
+from palace.memory import activities, handoffs, sessions
+from palace.memory.activities import ActivityKind
+from palace.memory.paths import shared_file
+from palace.memory.records import Record
+from palace.memory.selection import Selection
+from palace.memory.storage.store import Store
+from palace.project import Project
+from palace_outputs.sessions import (
+    Activity,
+    Conflict,
+    Conflicts,
+    Handoff,
+    Logged,
+    Session,
+    SessionEnded,
+    SessionHistory,
+    Sessions,
+)
+
+THOUGHTS_PATH = "/project/thoughts"
+
+
+def new_session(project: Project, agent_type: str, goal: str = "", agent_id: str = "") -> Record:
+    return sessions.start(project.memory.project, project.workspace, agent_type, goal, agent_id)
+
+
+def only_live_session(project: Project) -> str:
+    live = sessions.live(project.memory.project)
+    if not live:
+        raise PalaceError("No session is live. Run `palace session start`, or give an expired one's id.")
+    if len(live) > 1:
+        choices = ", ".join(f"{each.id} ({sessions.agent_of(each)})" for each in live[:10])
+        raise PalaceError(f"{len(live)} sessions are live. Give the id of one: {choices}.")
+    return live[0].id
+
+
+def log_activity(
+    project: Project, session_id: str, kind: ActivityKind, target: str, outcome: str = "", details: str = ""
+) -> Logged:
+    if not target.strip():
+        raise PalaceError("The target is empty. Give the file, the query or the command.")
+    if kind in activities.FILE_KINDS:
+        target = shared_file(project.workspace, target, sees_code=project.sees_code)
+    activity = activities.log(project.memory.project, session_id, kind, target, outcome, details)
+    session_id = activity.meta["sessionId"]
+    others = conflicts(project, target, session_id) if kind == "file_edit" else []
+    return Logged(id=activity.id, session_id=session_id, kind=kind, target=target, conflicts=others)
+
+
+def conflicts(project: Project, path: str, session_id: str | None = None) -> list[Conflict]:
+    """The live sessions, other than this one, that edited the file in any worktree."""
+    path = shared_file(project.workspace, path, sees_code=project.sees_code)
+    return [
+        Conflict(
+            path=path,
+            session_id=session.id,
+            agent_type=sessions.agent_of(session),
+            goal=session.body,
+            worktree=session.meta.get("worktree", ""),
+            edited_at=edit.created_at,
+        )
+        for session, edit in activities.live_edits(project.memory.project, path, session_id)
+    ]
+
+
+def check_conflicts(project: Project, path: str, session_id: str | None = None) -> Conflicts:
+    own = sessions.get(project.memory.project, session_id).id if session_id else None
+    path = shared_file(project.workspace, path, sees_code=project.sees_code)
+    exists = not project.sees_code or os.path.lexists(project.workspace.root / path)
+    return Conflicts(path=path, exists=exists, conflicts=conflicts(project, path, own))
+
+
+def end_session(
+    project: Project, session_id: str, outcome: str = "", summary: str = "", handoff: str = ""
+) -> SessionEnded:
+    store, outcome = project.memory.project, activities.outcome_of(outcome)
+    with store.transaction():
+        session = sessions.end(store, sessions.unended(store, session_id), outcome, summary)
+        settled = handoffs.settle(store, session, outcome, summary, handoff)
+    return SessionEnded(
+        session_id=session.id,
+        outcome=outcome,
+        handoffs=[describe_handoff(store, each) for each in settled],
+        taken_over=[each.id for each in handoffs.taken_from(store, session)],
+    )
+
+
+def save_conclusion(project: Project, thought: str, session_id: str | None) -> str:
+    """Recall finds it, and the session's history shows it. Returns its id."""
+    store = project.memory.project
+    with store.transaction():
+        author = sessions.get(store, session_id).author if session_id else ""
+        meta = {"sessionId": session_id} if session_id else {}
+        saved = store.add(Record.new("thought", THOUGHTS_PATH, thought, meta=meta, author=author))
+        if session_id:
+            activities.log(store, session_id, "thought", thought, "", saved.id)
+    return saved.id
+
+
+def list_sessions(project: Project, active: bool = False, limit: int = 20) -> Sessions:
+    from palace.operations.code.arguments import positive
+
+    store = project.memory.project
+    selection = sessions.live_selection() if active else Selection(kinds=[sessions.SESSION])
+    found = store.find(selection, "updated", positive("limit", limit))
+    return Sessions(
+        sessions=[describe_session(store, session) for session in found],
+        omitted=left_out(sessions=store.count(selection) - len(found)),
+    )
+
+
+def session_history(project: Project, session_id: str, limit: int = 50) -> SessionHistory:
+    from palace.operations.code.arguments import positive
+
+    store = project.memory.project
+    session = sessions.get(store, session_id)
+    selection = activities.of_session(session)
+    found = store.find(selection, limit=positive("limit", limit))
+    return SessionHistory(
+        session=describe_session(store, session),
+        activities=[describe_activity(each) for each in found],
+        omitted=left_out(activities=store.count(selection) - len(found)),
+    )
+
+
+def left_out(**counts: int) -> dict[str, int]:
+    return {name: count for name, count in counts.items() if count > 0}
+
+
+def describe_session(store: Store, session: Record) -> Session:
+    return Session(
+        session_id=session.id,
+        agent_type=sessions.agent_of(session),
+        goal=session.body,
+        status=sessions.state_of(session),
+        started_at=session.created_at,
+        last_active_at=session.updated_at,
+        files=activities.edited_files(store, session),
+        **_texts(session, agent_id="agentId", worktree="worktree", outcome="outcome", summary="summary"),
+    )
+
+
+def describe_activity(activity: Record) -> Activity:
+    return Activity(
+        target=activity.body,
+        created_at=activity.created_at,
+        **_texts(activity, session_id="sessionId", agent_type="agentType"),
+        **_texts(activity, kind="kind", outcome="outcome", details="details"),
+    )
+
+
+def describe_handoff(store: Store, handoff: Record) -> Handoff:
+    abandoned = handoff.status == handoffs.ACCEPTED and not handoffs.holder_of(store, handoff)
+    return Handoff(
+        id=handoff.id,
+        task=handoff.body,
+        status=handoffs.OPEN if abandoned else handoff.status,
+        accepted_by="" if abandoned else handoff.meta.get("acceptedBy", ""),
+        pending=handoff.meta.get("pending", []),
+        files=handoff.meta.get("files", []),
+        created_at=handoff.created_at,
+        updated_at=handoff.updated_at,
+        **_texts(handoff, from_agent="fromAgent", to="to", context="context"),
+        **_texts(handoff, checkpoint="checkpoint", summary="summary"),
+    )
+
+
+def _texts(record: Record, **keys: str) -> dict[str, str]:
+    """Fields from meta. A record that was imported may lack any of them."""
+    return {field: str(record.meta.get(key, "")) for field, key in keys.items()}

@@ -1,0 +1,175 @@
+"""Where things stand, composed from the records: at the start of a session, for the workspace, for a file."""
+
+import os
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from palace.errors import PalaceError
+from palace.memory import activities, handoffs, hook_sessions, sessions
+from palace.memory.paths import shared_file, shared_path
+from palace.memory.records import Record
+from palace.memory.selection import Selection
+from palace.memory.storage.store import Store
+from palace.operations.notes.anchored import counted_notes_about, notes_in_doubt
+from palace.operations.notes.recall import recall
+from palace.operations.sessions.activity import (
+    conflicts,
+    describe_activity,
+    describe_handoff,
+    describe_session,
+    left_out,
+    new_session,
+)
+from palace.project import Project
+from palace_outputs.briefs import Brief, FileBrief, HotSpot, WakeUp
+from palace_outputs.notes import Note
+
+SHORT = 5
+"""Entries in each list of a brief. Handoffs and live agents are all given, as far as the budget allows."""
+LONG = 25
+_SESSIONS_LOOKED_AT = 100
+_GOAL_CHARACTERS = 2000
+
+
+def start_session(
+    project: Project,
+    agent_type: str,
+    goal: str = "",
+    agent_id: str = "",
+    resume: str | None = None,
+    previous: str | None = None,
+    *,
+    join_hooks: bool = False,
+) -> WakeUp:
+    """`previous` is the caller's open session, which is kept if all it did was find the handoff to resume."""
+    store = project.memory.project
+    handoff = handoffs.get(store, resume) if resume else None
+    goal = goal or (handoff.body if handoff else "")
+    # What can fail comes first, so that a failure leaves no session behind.
+    notes = relevant_notes(project, goal, SHORT)
+    doubted = notes_in_doubt(project)
+    with store.transaction():
+        idle = sessions.get(store, previous) if previous and handoff else None
+        if hooked := join_hooks and hook_sessions.of_this_client(store):
+            session = hook_sessions.join(store, hooked, goal, agent_id)
+        elif idle and handoff and _only_looked(store, idle, handoff, agent_type, agent_id):
+            session = store.update(idle, body=goal)
+        else:
+            session = new_session(project, agent_type, goal, agent_id)
+        if handoff:
+            handoffs.accept(store, handoff.id, session)
+    fields = brief_fields(project, session.id, notes, doubted, SHORT)
+    addressees = ("", agent_type.strip(), agent_id)
+    fields["handoffs"].sort(
+        key=lambda h: (h.accepted_by != session.id, h.status != "open", h.to not in addressees)
+    )
+    return WakeUp(session_id=session.id, resumed=handoff.id if handoff else None, **fields)
+
+
+def wake_up(project: Project, session_id: str) -> WakeUp:
+    """For a session that has no goal yet."""
+    fields = brief_fields(
+        project, session_id, relevant_notes(project, "", SHORT), notes_in_doubt(project), SHORT
+    )
+    return WakeUp(session_id=session_id, resumed=None, **fields)
+
+
+def brief(project: Project, path: str | None = None, session_id: str | None = None) -> Brief | FileBrief:
+    if path and shared_path(project.workspace, path):
+        return brief_file(project, path, session_id, SHORT)
+    notes = relevant_notes(project, "", SHORT)
+    return Brief(**brief_fields(project, session_id, notes, notes_in_doubt(project), SHORT))
+
+
+def brief_file(project: Project, path: str, session_id: str | None = None, most: int = LONG) -> FileBrief:
+    project.require_code()
+    store, path = project.memory.project, shared_file(project.workspace, path)
+    notes, unread = counted_notes_about(project, path)
+    if not (
+        os.path.lexists(project.workspace.root / path) or notes or store.count(activities.of_file(path), 1)
+    ):
+        raise PalaceError(f"There is no file {path!r}, and nothing is remembered about one. Check the path.")
+    edited, failed = activities.of_file(path, activities.EDIT), activities.of_file(path, activities.FAILURE)
+    edits, failures = store.count(edited), store.count(failed)
+    recent_edits = [each for each in store.find(edited, limit=most) if each.meta.get("outcome") != "failure"]
+    sound_edits = edits - store.count(activities.of_file(path, activities.EDIT | activities.FAILURE))
+    unfinished = (each for each in handoffs.unfinished(store) if path in each.meta.get("files", ()))
+    return FileBrief(
+        path=path,
+        editable=project.workspace.guardrails.editable(path),
+        edits=edits,
+        failures=failures,
+        conflicts=conflicts(project, path, session_id),
+        handoffs=[describe_handoff(store, each) for each in unfinished],
+        notes=notes,
+        recent_failures=[describe_activity(each) for each in store.find(failed, limit=most)],
+        recent_edits=[describe_activity(each) for each in recent_edits],
+        omitted=left_out(
+            notes=unread, recentFailures=failures - most, recentEdits=sound_edits - len(recent_edits)
+        ),
+    )
+
+
+def relevant_notes(project: Project, goal: str, most: int) -> list[Note]:
+    """Those that match the goal; with no goal, the newest. Handoffs have a list of their own."""
+    # The full stop keeps a goal that looks like an id from being looked up as one.
+    query = f"{goal[:_GOAL_CHARACTERS]}." if goal.strip() else None
+    # By keywords, because hooks ask for this and must not wait for a model.
+    found = recall(project, query, limit=2 * most, mode="keywords").records
+    return [note for note in found if note.kind != handoffs.HANDOFF][:most]
+
+
+def brief_fields(
+    project: Project,
+    session_id: str | None,
+    notes: list[Note],
+    doubted: list[Note],
+    most: int,
+    concerns: Callable[[str], bool] | None = None,
+) -> dict[str, Any]:
+    """The fields of a `Brief`. With `concerns`, only the work that touched the files that it accepts."""
+    store = project.memory.project
+
+    def touches(files: list[str]) -> bool:
+        return concerns is None or any(map(concerns, files))
+
+    unfinished = [describe_handoff(store, each) for each in handoffs.unfinished(store)]
+    agents = [describe_session(store, each) for each in sessions.live(store, but=session_id)]
+    recent = []
+    for session in store.find(Selection(kinds=[sessions.SESSION]), "updated", _SESSIONS_LOOKED_AT):
+        if sessions.state_of(session) != sessions.ACTIVE and session.id != session_id:
+            past = describe_session(store, session)
+            if (past.summary or past.files) and touches(past.files):
+                recent.append(past)
+        if len(recent) == most:
+            break
+    shown = {note.id for note in notes}
+    doubted = [note for note in doubted if note.id not in shown and touches([note.scope_path])]
+    return {
+        "handoffs": sorted((h for h in unfinished if touches(h.files)), key=lambda h: h.status != "open"),
+        "agents": [agent for agent in agents if touches(agent.files)],
+        "recent_sessions": recent,
+        "notes": notes,
+        "notes_in_doubt": doubted[:most],
+        "hot_spots": [spot for spot in _hot_spots(store) if touches([spot.path])][:most],
+        "omitted": left_out(notesInDoubt=len(doubted) - most),
+    }
+
+
+def _hot_spots(store: Store) -> list[HotSpot]:
+    recent = activities.recent_on_files(store)
+    edits = Counter(each.body for each in recent if each.meta.get("kind") == "file_edit")
+    failures = Counter(each.body for each in recent if each.meta.get("outcome") == "failure")
+    heat = edits + failures + failures
+    return [HotSpot(path=path, edits=edits[path], failures=failures[path]) for path, _ in heat.most_common()]
+
+
+def _only_looked(store: Store, session: Record, handoff: Record, agent_type: str, agent_id: str) -> bool:
+    return (
+        session.status == sessions.ACTIVE
+        and (sessions.agent_of(session), session.meta.get("agentId")) == (agent_type.strip(), agent_id)
+        and handoff.meta.get("sessionId") != session.id
+        and not store.count(activities.of_session(session), 1)
+        and not handoffs.held_by(store, session)
+    )

@@ -1,0 +1,66 @@
+"""Keeping transcripts, searching them, and proposing notes from them."""
+
+from collections.abc import Sequence
+
+from palace.memory import conversations, sessions
+from palace.memory.conversations import CONVERSATION, Message
+from palace.memory.searching.search import search
+from palace.memory.selection import Selection
+from palace.memory.wording import extract
+from palace.operations.code.arguments import positive, query_of
+from palace.operations.sessions.activity import left_out
+from palace.project import Project
+from palace_outputs.conversations import (
+    Conversation,
+    Conversations,
+    ConversationStored,
+    Passage,
+    Proposal,
+    Proposals,
+)
+
+_PASSAGES = 3
+
+
+def store_conversation(
+    project: Project, messages: Sequence[Message], summary: str = "", session_id: str | None = None
+) -> ConversationStored:
+    store = project.memory.project
+    session = sessions.get(store, session_id) if session_id else None
+    record = conversations.add(store, messages, summary, session)
+    return ConversationStored(conversation_id=record.id, message_count=len(messages))
+
+
+def search_conversations(project: Project, query: str = "", limit: int = 10) -> Conversations:
+    """Without a query, the newest."""
+    store, selection = project.memory.project, Selection(kinds=[CONVERSATION], live=True)
+    positive("limit", limit)
+    if query := query_of(query).text.strip():
+        found = [hit.record for hit in search([store], query, selection, limit)]
+        total = len(found)
+    else:
+        found, total = store.find(selection, "updated", limit), store.count(selection)
+    described = [
+        Conversation(
+            conversation_id=record.id,
+            session_id=record.meta.get("sessionId", ""),
+            summary=record.meta.get("summary", ""),
+            message_count=len(conversations.messages_of(record)),
+            created_at=record.created_at,
+            passages=[
+                Passage(role=role, content=text)
+                for role, text in conversations.best_passages(record, query, _PASSAGES)
+            ],
+        )
+        for record in found[:limit]
+    ]
+    return Conversations(conversations=described, omitted=left_out(conversations=total - limit))
+
+
+def extract_from_conversation(project: Project, conversation_id: str) -> Proposals:
+    """Nothing is stored: the caller judges the proposals."""
+    record = project.memory.get(conversation_id, CONVERSATION)
+    proposed = extract(conversations.messages_of(record))
+    return Proposals(
+        conversation_id=record.id, proposals=[Proposal(kind=kind, content=text) for kind, text in proposed]
+    )

@@ -1,0 +1,30 @@
+"""Agents' `FRICTION:` reports, in the order that their curator wants them."""
+
+import re
+
+from palace.mcp.compat.mempalace.wings import DRAWERS, Wings
+from palace.project import Project
+from palace_outputs.upkeep import FrictionReport, FrictionReports
+
+_TITLE = re.compile(r"\s*FRICTION:[ \t]*(.*)")
+_SEVERITY = re.compile(r"^severity:[ \t]*(high|med|low)", re.MULTILINE | re.IGNORECASE)
+_WORST_FIRST = ("high", "med", "low")
+
+
+def friction_reports(project: Project) -> FrictionReports:
+    wings = Wings(project)
+    reports = [
+        FrictionReport(
+            id=drawer.id,
+            category=wings.place_of(drawer.space, drawer.path).room,
+            severity=severity[1].lower() if (severity := _SEVERITY.search(drawer.body)) else "med",
+            title=title[1].strip(),
+            content=drawer.body,
+            created_at=drawer.created_at,
+        )
+        for store in project.memory.stores(personal=True)
+        for drawer in store.find(DRAWERS, "oldest")
+        if (title := _TITLE.match(drawer.body))
+    ]
+    reports.sort(key=lambda report: (report.category, _WORST_FIRST.index(report.severity)))
+    return FrictionReports(reports=reports)
