@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from palace.errors import PalaceError
-from palace.memory.access import CODE
-from palace.memory.view import View
+from palace.memory.access.rights import CODE
+from palace.memory.access.view import View
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

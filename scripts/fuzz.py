@@ -14,12 +14,12 @@ from pathlib import Path
 from palace import Palace, PalaceError
 from palace.agents.install.additions import JsonServer
 from palace.agents.install.receipts import Receipt
-from palace.memory import task_text
 from palace.memory.markdown import note_format
 from palace.memory.records import Record
-from palace.memory.searching.predicates import parse_predicate
-from palace.memory.searching.tree_patterns import TreePattern
-from palace.memory.times import instant
+from palace.memory.search.predicates import parse_predicate
+from palace.memory.search.tree_patterns import TreePattern
+from palace.memory.sessions import task_text
+from palace.workspace.clock import instant
 from palace.workspace.config.settings import parse_config
 
 SLOW_SECONDS = 5

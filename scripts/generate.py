@@ -13,7 +13,7 @@ from palace.mcp.arguments import REQUIRED, Argument
 from palace.mcp.registry import all_tools
 from palace.mcp.server.resources import RESOURCES
 from palace_outputs.blocks import Block, Heading, Table, Text, name
-from palace_outputs.markdown import blocks_to_markdown
+from palace_outputs.render.markdown import blocks_to_markdown
 from palace_outputs.schemas import schemas
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -14,8 +14,8 @@ from palace.operations.changes.check import check
 from palace.project import Project
 from palace.semantic.availability import NoMeaningError, chosen_model
 from palace.workspace.git.command import run_git
+from palace_outputs.documents.setup import DoctorReport, Finding, Verdict
 from palace_outputs.phrases import counted
-from palace_outputs.setup import DoctorReport, Finding, Verdict
 
 # The verdict, what was seen, and the remedy.
 Result = tuple[Verdict, str, str | None]

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from palace.errors import PalaceError
-from palace.memory import activities, hook_sessions, sessions
 from palace.memory.paths import shared_file
 from palace.memory.records import NOTES_FOLDER, Record
+from palace.memory.sessions import activities, hook_sessions
+from palace.memory.sessions import lifecycle as sessions
 from palace.project import Project
 from palace.workspace.discovery import PALACE_FOLDER, enclosing_root
 
@@ -114,8 +115,8 @@ def _context(project: Project, session: Record, path: str, has_rivals: bool) -> 
 
 
 def _written(document: "Listing") -> str:
-    from palace_outputs.budget import fit
-    from palace_outputs.markdown import to_markdown
+    from palace_outputs.render.budget import fit
+    from palace_outputs.render.markdown import to_markdown
 
     tokens = MAX_TOKENS
     while len(text := to_markdown(fit(document, to_markdown, tokens))) > MAX_CHARACTERS:

@@ -13,7 +13,7 @@ from palace.cli.progress import ProgressBar
 from palace.errors import PalaceError
 from palace_outputs.blocks import Text, name
 from palace_outputs.document import Document, Listing, to_json
-from palace_outputs.terminal import blocks_to_terminal, to_terminal
+from palace_outputs.render.terminal import blocks_to_terminal, to_terminal
 
 if TYPE_CHECKING:
     from palace.project import Project
@@ -52,7 +52,7 @@ class Run:
         return project
 
     def project_in(self, space: str) -> "Project":
-        from palace.memory.view import View, checked_space
+        from palace.memory.access.view import View, checked_space
 
         return self.project.seen_as(View(checked_space(space)))
 
@@ -62,7 +62,7 @@ class Run:
         if self.as_json:
             streams.emit(to_json(document))
         elif self.as_markdown:
-            from palace_outputs.markdown import to_markdown
+            from palace_outputs.render.markdown import to_markdown
 
             streams.emit(to_markdown(document))
         else:
@@ -73,7 +73,7 @@ class Run:
                 streams.emit(blocks_to_terminal([Text("Written to ", name(self.written))], color, width))
 
     def _fitted(self, document: Listing, max_tokens: int) -> Listing:
-        from palace_outputs.budget import BudgetTooSmallError, fit
+        from palace_outputs.render.budget import BudgetTooSmallError, fit
 
         try:
             return fit(

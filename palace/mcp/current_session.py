@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from palace.errors import PalaceError
 from palace.mcp.call import Call, ServerState
-from palace.memory import hook_sessions, sessions
+from palace.memory.sessions import hook_sessions
+from palace.memory.sessions import lifecycle as sessions
 from palace.memory.storage.sql import UnreachableError
 from palace.operations.notes.anchored import warn_memory_unavailable
 

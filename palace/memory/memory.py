@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
-from palace.memory.access import Access, Right
+from palace.memory.access.rights import Access, Right
+from palace.memory.access.view import GLOBAL, View
 from palace.memory.records import ABOUT, COPIES, NOTES_PATH, PERSONAL, PROJECT, Link, Record
 from palace.memory.selection import Order, Selection
 from palace.memory.storage.databases import Databases
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.memory.storage.store import Store
-from palace.memory.view import GLOBAL, View
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

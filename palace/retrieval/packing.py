@@ -13,7 +13,7 @@ from palace.retrieval.excerpts import best_window, excerpt_of, join_whole_types,
 from palace.retrieval.pieces import Piece
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.document import Document, Excerpt
-from palace_outputs.pack import ContextPack, PackedFile, PackedRoom
+from palace_outputs.documents.pack import ContextPack, PackedFile, PackedRoom
 from palace_outputs.tokens import estimate_tokens
 
 OUTLINE_SHARE = 0.025

@@ -14,7 +14,7 @@ from palace.agents.install.clients import CLIENTS
 from palace.agents.install.setup import install
 from palace.project import Project
 from palace.workspace.workspace import Workspace
-from palace_outputs.setup import Finding
+from palace_outputs.documents.setup import Finding
 from support.homes import files_in, scratch_home
 from support.repo import Repo
 

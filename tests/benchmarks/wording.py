@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from palace.memory.claims import disagreement, say_the_same
-from palace.memory.wording import classify, extract
+from palace.memory.notes.claims import disagreement, say_the_same
+from palace.memory.notes.classification import classify, extract
 
 DATA = Path(__file__).with_name("wording_data")
 

@@ -9,7 +9,7 @@ from palace.operations.admin.init import init
 from palace.operations.code.rooms import list_rooms, room_contents
 from palace.project import Project
 from palace.workspace.config.settings import CuratedRoom
-from palace_outputs.terminal import to_terminal
+from palace_outputs.render.terminal import to_terminal
 
 MONOREPO = {
     "package.json": '{"description": "The Acme shop.", "workspaces": ["apps/*", "packages/*"]}',

@@ -1,4 +1,4 @@
-from palace.memory import contradictions
+from palace.memory.notes import contradictions
 from palace.memory.records import NOTES_PATH, Record
 
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from palace import PalaceError
-from palace.memory import corridor
+from palace.memory.notes import personal as corridor
 from palace.operations.notes.personal import link_workspace
 from palace.operations.notes.project_names import names_in
 from support.repo import Repo

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from palace import PalaceError
-from palace.memory import activities, conversations, sessions
 from palace.memory.exchange.transfer import contents_of
 from palace.memory.records import NOTES_PATH, Link, Record
+from palace.memory.sessions import activities, conversations
+from palace.memory.sessions import lifecycle as sessions
 from palace.operations.admin.clean import clean
 from palace.operations.admin.transfer import export_text, export_to, import_data, import_file
 from palace.operations.notes.anchored import notes_about

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from palace.memory.claims import disagreement, say_the_same
-from palace.memory.wording import classify, extract
+from palace.memory.notes.claims import disagreement, say_the_same
+from palace.memory.notes.classification import classify, extract
 
 BENCHMARK = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "wording.py"))
 

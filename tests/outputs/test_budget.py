@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from palace_outputs.budget import BudgetTooSmallError, fit
 from palace_outputs.document import Excerpt, to_json
-from palace_outputs.markdown import to_markdown
-from palace_outputs.search import FileText, SearchResult, SearchResults
+from palace_outputs.documents.search import FileText, SearchResult, SearchResults
+from palace_outputs.render.budget import BudgetTooSmallError, fit
+from palace_outputs.render.markdown import to_markdown
 from palace_outputs.tokens import estimate_tokens
 
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from palace_outputs.blocks import Code, Heading, Item, Span, Table, Text, name
-from palace_outputs.markdown import blocks_to_markdown
 from palace_outputs.phrases import one_line
+from palace_outputs.render.markdown import blocks_to_markdown
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = [

@@ -2,9 +2,9 @@ import re
 
 from palace_outputs.blocks import Code, Fields, Heading, Item, Table, Text, name
 from palace_outputs.document import Excerpt
-from palace_outputs.search import SearchResult, SearchResults
-from palace_outputs.state import ScanReport, Skipped
-from palace_outputs.terminal import blocks_to_terminal, to_terminal
+from palace_outputs.documents.index import ScanReport, Skipped
+from palace_outputs.documents.search import SearchResult, SearchResults
+from palace_outputs.render.terminal import blocks_to_terminal, to_terminal
 
 
 def test_control_characters_are_shown_as_text():

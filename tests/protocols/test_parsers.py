@@ -5,11 +5,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from palace import PalaceError
-from palace.memory import task_text
 from palace.memory.records import Record
-from palace.memory.searching.predicates import parse_predicate
-from palace.memory.searching.tree_patterns import TreePattern, labels_of
-from palace.memory.times import instant, plain
+from palace.memory.search.predicates import parse_predicate
+from palace.memory.search.tree_patterns import TreePattern, labels_of
+from palace.memory.sessions import task_text
+from palace.workspace.clock import instant, plain
 from palace.workspace.git.remotes import normalised
 
 

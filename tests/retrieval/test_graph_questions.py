@@ -6,7 +6,7 @@ from palace.operations.code.explore import explore
 from palace.operations.code.graph import call_map, dependencies, impact
 from palace.operations.code.symbols import describe_symbol
 from palace.project import Project
-from palace_outputs.markdown import to_markdown
+from palace_outputs.render.markdown import to_markdown
 from support.server import serve
 from support.shop import FILES
 

@@ -1,4 +1,4 @@
-from palace.memory.conversations import messages_of
+from palace.memory.sessions.conversations import messages_of
 from support.sessions import start
 
 MESSAGES = [

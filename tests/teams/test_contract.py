@@ -7,11 +7,11 @@ import pytest
 from msgspec.structs import replace
 
 from palace import PalaceError
-from palace.memory import sessions
-from palace.memory.access import Access
+from palace.memory.access.rights import Access
 from palace.memory.records import ABOUT, Link, Record, timestamp
-from palace.memory.searching.search import search
+from palace.memory.search.keywords import search
 from palace.memory.selection import Selection
+from palace.memory.sessions import lifecycle as sessions
 from palace.memory.storage.store import ChangedMeanwhileError, Store
 
 

@@ -5,10 +5,10 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from palace.memory.access import Principal
+from palace.memory.access.rights import Principal
+from palace.memory.access.view import View
 from palace.memory.records import Record
 from palace.memory.storage.store import Store
-from palace.memory.view import View
 from palace.project import Project
 
 

@@ -12,9 +12,9 @@ from palace.mcp.registry import all_tools
 from palace.mcp.server.dispatch import call_tool
 from palace.mcp.server.prompts import PROMPTS, prompt_text
 from palace.mcp.server.resources import RESOURCES, read_resource
+from palace.memory.access.team import Team
+from palace.memory.access.view import View
 from palace.memory.records import Link, Record
-from palace.memory.team import Team
-from palace.memory.view import View
 from palace.operations.notes.anchored import about
 from palace.project import Project
 from support.repo import Repo

@@ -20,7 +20,7 @@ from palace.errors import PalaceError
 from palace.workspace.files.safe_io import write_atomically, write_failure
 from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
-from palace_outputs.setup import Action, FileEdit, SetupReport
+from palace_outputs.documents.setup import Action, FileEdit, SetupReport
 
 # Takes a file's text and returns the new one, with a note if something was left as it is.
 Step = Callable[[Addition, str, Receipt], tuple[str, str | None]]

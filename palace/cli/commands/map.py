@@ -26,7 +26,7 @@ def draw(
     Writes .palace/outputs/map.html, one file that needs no network.
     """
     from palace.operations.code.floor_map import floor_map, save_map
-    from palace_outputs.floor_map_mermaid import to_mermaid
+    from palace_outputs.map.mermaid import to_mermaid
 
     if form == "mermaid" and output is None:
         refuse("with --format mermaid, unless --output names a file", {"--json": run.as_json})

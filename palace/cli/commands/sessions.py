@@ -71,7 +71,7 @@ def log(
     details: Annotated[str, typer.Option(metavar="TEXT", help="What happened.")] = "",
 ) -> Document:
     """Log an action. Other sessions are warned of edits."""
-    from palace.memory.activities import ActivityKind
+    from palace.memory.sessions.activities import ActivityKind
     from palace.operations.sessions.activity import log_activity, only_live_session
 
     kinds = get_args(ActivityKind)

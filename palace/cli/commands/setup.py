@@ -7,8 +7,8 @@ import typer
 from palace.cli.run import Run
 from palace.errors import PalaceError
 from palace_outputs.document import Document
+from palace_outputs.documents.setup import SetupReport
 from palace_outputs.phrases import counted
-from palace_outputs.setup import SetupReport
 
 Clients = Annotated[
     list[str] | None,

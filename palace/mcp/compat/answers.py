@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from palace.memory.records import PERSONAL, Record
-from palace.memory.searching.hybrid import Found
+from palace.memory.search.hybrid import Found
 
 Answer = dict[str, Any]
 Limit = Annotated[int, "Most results.", Meta(ge=1, le=10_000)]

@@ -10,8 +10,8 @@ from palace.mcp.compat.answers import Answer, Limit, how_searched
 from palace.mcp.compat.tree import OnConflict, Trees, tree_labels, version_hash, written
 from palace.mcp.compat.tree_search import Period, TreeQuery, When, search_tree
 from palace.mcp.registry import tool
+from palace.memory.access.view import local_user
 from palace.memory.records import Record
-from palace.memory.view import local_user
 
 Id = Annotated[str, "The memory's id."]
 FullPath = Annotated[str, "Its tree, a slash and its name."]

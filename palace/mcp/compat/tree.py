@@ -8,11 +8,11 @@ from typing import Any, Literal
 
 from palace.errors import PalaceError
 from palace.mcp.compat.mempalace.wings import PLAIN, kind_in
+from palace.memory.notes.classification import classify
 from palace.memory.records import NOTE_KINDS, PERSONAL, UNSEARCHED_KINDS, Record
-from palace.memory.searching.tree_patterns import labels_of
+from palace.memory.search.tree_patterns import labels_of
 from palace.memory.selection import Selection
 from palace.memory.storage.store import ChangedMeanwhileError, Store
-from palace.memory.wording import classify
 from palace.project import Project
 
 HOME = "~"

@@ -13,13 +13,13 @@ from palace.errors import PalaceError
 from palace.mcp.compat.tree import Trees, tree_labels
 from palace.memory.memory import merged
 from palace.memory.records import Record
-from palace.memory.searching import hybrid
-from palace.memory.searching.hybrid import Found
-from palace.memory.searching.predicates import contains, parse_predicate
-from palace.memory.searching.search import Scored
-from palace.memory.searching.tree_patterns import TreePattern
-from palace.memory.times import instant
+from palace.memory.search import hybrid
+from palace.memory.search.hybrid import Found
+from palace.memory.search.keywords import Scored
+from palace.memory.search.predicates import contains, parse_predicate
+from palace.memory.search.tree_patterns import TreePattern
 from palace.project import Project
+from palace.workspace.clock import instant
 
 GREP_SECONDS = 2
 MAX_GREP_CHARACTERS = 1000

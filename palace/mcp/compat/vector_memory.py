@@ -12,10 +12,10 @@ from palace.errors import PalaceError
 from palace.mcp.call import Call
 from palace.mcp.compat.answers import Answer, Limit, how_searched, stored_in
 from palace.mcp.registry import tool
-from palace.memory.corridor import LEARNINGS_PATH
-from palace.memory.decay import LONGEST_DAYS
+from palace.memory.notes.decay import LONGEST_DAYS
+from palace.memory.notes.personal import LEARNINGS_PATH
 from palace.memory.records import PERSONAL, Record, timestamp
-from palace.memory.searching import hybrid
+from palace.memory.search import hybrid
 from palace.memory.selection import Selection
 from palace.operations.notes.anchored import KNOWLEDGE
 from palace.operations.notes.recall import mark_used

@@ -15,9 +15,9 @@ from palace.mcp.current_session import heartbeat
 from palace.mcp.registry import ANSWER_TOKENS, Tool, find_tool
 from palace.mcp.server.server_paths import without_places
 from palace.mcp.server.warnings import affordable, with_warnings
-from palace_outputs.budget import BudgetTooSmallError, fit
 from palace_outputs.document import Document, Listing, to_json
-from palace_outputs.markdown import to_markdown
+from palace_outputs.render.budget import BudgetTooSmallError, fit
+from palace_outputs.render.markdown import to_markdown
 from palace_outputs.tokens import estimate_tokens
 
 _ROUNDING = 2

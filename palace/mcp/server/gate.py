@@ -10,8 +10,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from palace.errors import PalaceError
 from palace.mcp.call import PRINCIPAL
-from palace.memory.access import Principal
-from palace.memory.team import Team, hash_of
+from palace.memory.access.rights import Principal
+from palace.memory.access.team import Team, hash_of
 from palace.project import Project
 from palace.version import __version__
 

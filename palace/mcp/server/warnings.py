@@ -6,7 +6,7 @@ import msgspec
 
 from palace.mcp.call import Format
 from palace_outputs.blocks import Text
-from palace_outputs.markdown import blocks_to_markdown
+from palace_outputs.render.markdown import blocks_to_markdown
 from palace_outputs.tokens import estimate_tokens
 
 SHARE = 0.25

@@ -7,7 +7,7 @@ from msgspec import Meta
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.memory.decay import LONGEST_DAYS, REINFORCEMENT
+from palace.memory.notes.decay import LONGEST_DAYS, REINFORCEMENT
 from palace.operations.notes import confidence
 from palace_outputs.document import Document
 

@@ -8,7 +8,7 @@ from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.current_session import current_session, make_current, required_session
 from palace.mcp.registry import tool
-from palace.memory.activities import ActivityKind
+from palace.memory.sessions.activities import ActivityKind
 from palace.operations.sessions import activity as sessions
 from palace.operations.sessions import briefs
 from palace_outputs.document import Document

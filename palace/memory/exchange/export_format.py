@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from palace.errors import PalaceError
 from palace.memory.exchange.transfer import Contents
 from palace.memory.records import Link, Record, timestamp
-from palace.memory.times import instant
 from palace.version import __version__
+from palace.workspace.clock import instant
 
 KIND = "palace/memory-export"
 VERSION = 1

@@ -11,12 +11,14 @@ import msgspec
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
-from palace.memory import activities, conversations, postmortems, sessions
 from palace.memory.exchange.export_format import stored_time
 from palace.memory.exchange.go_database import UNREAD_TABLES, Row, read_tables
 from palace.memory.exchange.transfer import Contents
 from palace.memory.memory import Memory
+from palace.memory.notes import postmortems
 from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, scope_key
+from palace.memory.sessions import activities, conversations
+from palace.memory.sessions import lifecycle as sessions
 
 _NOTE_META = {
     "rationale": "rationale",

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from palace.errors import PalaceError
-from palace.memory.admission import MAX_CHARACTERS
 from palace.memory.markdown.front_matter import FrontMatter
+from palace.memory.notes.admission import MAX_CHARACTERS
 from palace.memory.records import NOTE_KINDS, RETIRED, Link, Record, scope_key
 
 STATUSES = sorted({"active", "exploring", "implemented", *RETIRED})

@@ -9,12 +9,12 @@ from dataclasses import replace
 from typing import Any
 
 from palace.errors import PalaceError
-from palace.memory.admission import admit
 from palace.memory.anchors import Anchor
 from palace.memory.markdown.ledger import Entry, Ledger, Summary
 from palace.memory.markdown.markdown_folder import read_markdown
 from palace.memory.markdown.note_format import NoteFile, Place, parse, render
 from palace.memory.memory import Memory
+from palace.memory.notes.admission import admit
 from palace.memory.records import ABOUT, NOTES_FOLDER, NOTES_PATH, Link, Record, timestamp_of
 from palace.workspace.files.safe_io import write_atomically
 from palace.workspace.secrets.masking import mask_secrets

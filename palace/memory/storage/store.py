@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import astuple, replace
 
 from palace.errors import PalaceError
-from palace.memory.admission import admit
+from palace.memory.notes.admission import admit
 from palace.memory.records import COPIES, PERSONAL, PROJECT, UNSEARCHED_KINDS, Link, Record, timestamp
 from palace.memory.selection import Order, Selection
 from palace.memory.storage.link_store import NO_LIMIT, LinkStore

@@ -4,13 +4,14 @@ import os
 from datetime import timedelta
 from pathlib import Path
 
-from palace.memory import activities, sessions
 from palace.memory.records import Record, timestamp, timestamp_of
 from palace.memory.selection import Selection
+from palace.memory.sessions import activities
+from palace.memory.sessions import lifecycle as sessions
 from palace.memory.storage.store import Store
 from palace.project import Project
 from palace.workspace.files.safe_io import write_failure
-from palace_outputs.upkeep import Cleaned
+from palace_outputs.documents.transfer import Cleaned
 
 # By name, because .palace/outputs also holds the user's own settings that `init --force` replaced.
 _SAVED_OUTPUTS = ("context-pack.json", "context-pack.md", "change-signal.json", "receipts/*.json")

@@ -1,10 +1,10 @@
 """The vectors that let memory be searched by meaning."""
 
-from palace.memory.searching.hybrid import keywords_only
+from palace.memory.search.hybrid import keywords_only
 from palace.memory.selection import EMBEDDED
 from palace.project import Project
 from palace.semantic.availability import NoMeaningError, chosen_model
-from palace_outputs.notes import Embeddings
+from palace_outputs.documents.notes import Embeddings
 
 
 def embeddings(project: Project, *, sync: bool = False, force: bool = False) -> Embeddings:
@@ -12,7 +12,7 @@ def embeddings(project: Project, *, sync: bool = False, force: bool = False) -> 
     total = sum(counts.values())
     try:
         name = chosen_model()
-        from palace.memory.searching.vectors import Vectors
+        from palace.memory.search.vectors import Vectors
         from palace.semantic.model import load_model
 
         model = load_model(name)

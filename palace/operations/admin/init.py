@@ -13,7 +13,7 @@ from palace.workspace.config.settings import CONFIG_PATH, CuratedRoom, room_path
 from palace.workspace.config.templates import room_file, starter_config
 from palace.workspace.files.safe_io import open_inside, write_atomically, write_failure
 from palace.workspace.workspace import Workspace
-from palace_outputs.state import InitReport
+from palace_outputs.documents.index import InitReport
 
 
 def init(project: Project, force: bool = False) -> InitReport:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from palace.index.snapshot import Index
 from palace.workspace.files.safe_io import write_atomically
 from palace_outputs.document import to_json
-from palace_outputs.state import ScanReport, Skipped
+from palace_outputs.documents.index import ScanReport, Skipped
 
 if TYPE_CHECKING:
     from palace.project import Project

@@ -5,7 +5,7 @@ from palace.memory.storage.locations import FILE_NAME, home, project_file, team_
 from palace.operations.changes.saved_signal import outdated_signal
 from palace.project import Project
 from palace.version import __version__
-from palace_outputs.state import Status
+from palace_outputs.documents.index import Status
 
 
 def status(project: Project) -> Status:

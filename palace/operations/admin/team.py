@@ -1,12 +1,19 @@
 """Managing who may use memory over HTTP."""
 
 from palace.errors import PalaceError
-from palace.memory.access import Right
-from palace.memory.team import Team
-from palace.memory.view import GLOBAL
+from palace.memory.access.rights import Right
+from palace.memory.access.team import Team
+from palace.memory.access.view import GLOBAL
 from palace.project import Project
+from palace_outputs.documents.team import (
+    ChangeLog,
+    LoggedChange,
+    TeamMember,
+    TeamMembers,
+    TeamToken,
+    TeamUpdate,
+)
 from palace_outputs.phrases import counted
-from palace_outputs.team import ChangeLog, LoggedChange, TeamMember, TeamMembers, TeamToken, TeamUpdate
 
 
 def new_token(project: Project, name: str, *, service: bool) -> TeamToken:

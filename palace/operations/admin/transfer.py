@@ -13,8 +13,8 @@ from palace.memory.storage.store import Store
 from palace.project import Project
 from palace.workspace.files.decoding import decode
 from palace.workspace.files.safe_io import write_atomically
+from palace_outputs.documents.transfer import Exported, Imported
 from palace_outputs.phrases import counted
-from palace_outputs.upkeep import Exported, Imported
 
 
 def export_text(project: Project, *, personal: bool = False) -> str:

@@ -15,8 +15,8 @@ from palace.workspace.git.revisions import FileChange, contents_at
 from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import to_json
-from palace_outputs.graph import Dependent
-from palace_outputs.signal import ChangedFile, ChangeSignal
+from palace_outputs.documents.change_signal import ChangedFile, ChangeSignal
+from palace_outputs.documents.graph import Dependent
 from palace_scanners.comparison import changed_symbols
 from palace_scanners.time_limit import ParseTimeoutError, time_limit
 

@@ -5,7 +5,7 @@ import os
 from palace.index.rooms.floor_plan import ROOT_ROOM
 from palace.operations.changes.saved_signal import outdated_signal
 from palace.project import Project
-from palace_outputs.state import Change, CheckReport
+from palace_outputs.documents.index import Change, CheckReport
 
 
 def check(project: Project, strict: bool = False, diff: str | None = None) -> CheckReport:

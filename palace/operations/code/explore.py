@@ -8,7 +8,7 @@ from palace.retrieval.evidence import Evidence
 from palace.retrieval.matches import matches_in
 from palace.retrieval.ranking import Reasons, rank
 from palace.retrieval.spelling import mended
-from palace_outputs.search import SearchResult, SearchResults
+from palace_outputs.documents.search import SearchResult, SearchResults
 
 
 def explore(

@@ -15,9 +15,9 @@ from palace.project import Project
 from palace.workspace.files.safe_io import write_atomically
 from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
-from palace_outputs.floor_map import FloorMap, MapDoor, MapFile, MapRoom
-from palace_outputs.floor_map_html import to_html
-from palace_outputs.floor_map_mermaid import to_mermaid
+from palace_outputs.documents.floor_map import FloorMap, MapDoor, MapFile, MapRoom
+from palace_outputs.map.html import to_html
+from palace_outputs.map.mermaid import to_mermaid
 
 MapFormat = Literal["html", "mermaid"]
 

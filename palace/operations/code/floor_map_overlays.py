@@ -9,8 +9,8 @@ from palace.project import Project
 from palace.workspace.git.command import GitError, run_git
 from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
-from palace_outputs.floor_map import MapChange, MapNote, MapRoom
-from palace_outputs.notes import Note
+from palace_outputs.documents.floor_map import MapChange, MapNote, MapRoom
+from palace_outputs.documents.notes import Note
 
 RECENT_COMMITS = 500
 MAX_FILES_IN_COMMIT = 100

@@ -16,7 +16,7 @@ from palace.retrieval.graph.mentions import mentions
 from palace.retrieval.graph.walks import MAX_DEPTH, Walk
 from palace.workspace.git.cochange import changed_together
 from palace.workspace.secrets.masking import mask_secrets
-from palace_outputs.graph import CallMap, Dependencies, Dependent, Impact, Import, Link
+from palace_outputs.documents.graph import CallMap, Dependencies, Dependent, Impact, Import, Link
 from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS
 from palace_scanners.languages import BY_NAME
 

@@ -21,7 +21,7 @@ from palace.retrieval.ranking import Reasons, rank
 from palace.workspace.git.revisions import FileChange
 from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
-from palace_outputs.pack import Budget, ContextPack, PackedFile, PackedGuardrails, PackedRoom, Scope
+from palace_outputs.documents.pack import Budget, ContextPack, PackedFile, PackedGuardrails, PackedRoom, Scope
 from palace_outputs.tokens import estimate_tokens
 from palace_scanners.summaries import shorten
 

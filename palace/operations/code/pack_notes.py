@@ -7,12 +7,12 @@ import msgspec
 from msgspec.structs import replace
 
 from palace.memory.records import scope_key
-from palace.memory.searching.search import search
+from palace.memory.search.keywords import search
 from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, counted_notes_about, memory_optional, present
 from palace.operations.notes.file_context import scope_notes
 from palace.project import Project
-from palace_outputs.notes import Note
-from palace_outputs.pack import ContextPack, PackedNote
+from palace_outputs.documents.notes import Note
+from palace_outputs.documents.pack import ContextPack, PackedNote
 from palace_outputs.tokens import estimate_tokens
 from palace_scanners.summaries import shorten
 

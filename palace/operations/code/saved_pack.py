@@ -18,9 +18,9 @@ from palace.workspace.git.revisions import changed_files, resolve_range
 from palace.workspace.secrets.masking import masked_lines
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import Excerpt, Violation, to_json
-from palace_outputs.markdown import to_markdown
-from palace_outputs.pack import ContextPack, PackedFile
-from palace_outputs.state import BrokenExcerpt, Change, CheckReport
+from palace_outputs.documents.index import BrokenExcerpt, Change, CheckReport
+from palace_outputs.documents.pack import ContextPack, PackedFile
+from palace_outputs.render.markdown import to_markdown
 
 PackFormat = Literal["json", "markdown"]
 RENDERERS = {"json": to_json, "markdown": to_markdown}

@@ -11,7 +11,7 @@ from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.links import caller_link
 from palace.retrieval.graph.walks import Walk
 from palace.workspace.secrets.masking import mask_secrets
-from palace_outputs.search import FileOutline, FileText, SymbolDetails, SymbolEntry, Symbols
+from palace_outputs.documents.search import FileOutline, FileText, SymbolDetails, SymbolEntry, Symbols
 from palace_scanners.facts import CALLABLE_KINDS, KINDS, NO_SYMBOL, VALUE_KINDS
 
 MAX_OTHERS = 8

@@ -11,7 +11,7 @@ from palace.memory.records import ABOUT, PERSONAL, UNRECALLED_KINDS, Link, Recor
 from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
 from palace.project import Project
-from palace_outputs.notes import Note
+from palace_outputs.documents.notes import Note
 
 MAX_PER_PLACE = 25
 """Notes read for one file or scope. More than any budget shows; the rest are counted."""

@@ -6,15 +6,15 @@ from typing import Literal
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
-from palace.memory import decay
+from palace.memory.notes import decay
 from palace.memory.records import Record, timestamp
 from palace.memory.selection import Selection
 from palace.operations.notes.anchored import reanchored
 from palace.operations.notes.store import changed
 from palace.project import Project
 from palace.workspace.config.settings import ConfidenceDecay
-from palace_outputs.judgement import ConfidenceChange, Decay, DecayStats, DecisionOutcome
-from palace_outputs.notes import Changed
+from palace_outputs.documents.note_review import ConfidenceChange, Decay, DecayStats, DecisionOutcome
+from palace_outputs.documents.notes import Changed
 
 Outcome = Literal["success", "failed", "mixed"]
 OUTCOME_WEIGHTS = {"success": 0.1, "failed": -0.1, "mixed": 0.0}

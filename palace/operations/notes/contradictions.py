@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from palace.memory import contradictions as candidates
+from palace.memory.notes import contradictions as candidates
 from palace.memory.records import NOTE_KINDS
 from palace.memory.selection import Selection
 from palace.operations.notes.anchored import present
 from palace.project import Project
-from palace_outputs.judgement import Contradiction, Contradictions, ContradictionSummary
+from palace_outputs.documents.note_review import Contradiction, Contradictions, ContradictionSummary
 
 Level = Literal["file", "room", "palace"]
 _SCOPES = {None: None, "file": "file:", "room": "room:", "palace": "palace"}

@@ -3,7 +3,7 @@
 from palace.operations.notes.anchored import counted_notes_about
 from palace.operations.sessions.activity import conflicts
 from palace.project import Project
-from palace_outputs.context import EditContext
+from palace_outputs.documents.context import EditContext
 
 
 def edit_context(project: Project, path: str, session_id: str) -> EditContext:

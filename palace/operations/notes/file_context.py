@@ -11,8 +11,8 @@ from palace.operations.notes.anchored import KNOWLEDGE, by_importance, counted_n
 from palace.operations.notes.scopes import warn_if_missing
 from palace.operations.sessions.activity import conflicts
 from palace.project import Project
-from palace_outputs.context import FileContext, ScopeChain, ScopeLevel
-from palace_outputs.notes import Note
+from palace_outputs.documents.context import FileContext, ScopeChain, ScopeLevel
+from palace_outputs.documents.notes import Note
 
 MAX_PER_SCOPE = 25
 MAX_COUNTED = 1000

@@ -3,14 +3,14 @@
 from typing import Literal
 
 from palace.errors import PalaceError
-from palace.memory.admission import admit_text
+from palace.memory.notes.admission import admit_text
 from palace.memory.records import ABOUT, NOTE_KINDS, PERSONAL, Link, Record
 from palace.memory.selection import Selection
 from palace.operations.notes.anchored import located, present
 from palace.operations.notes.store import changed
 from palace.project import Project
-from palace_outputs.judgement import RecordLink, RecordLinks
-from palace_outputs.notes import Changed
+from palace_outputs.documents.note_review import RecordLink, RecordLinks
+from palace_outputs.documents.notes import Changed
 
 Relation = Literal["supports", "contradicts", "implements", "supersedes", "inspired_by", "related"]
 LINKABLE = (*NOTE_KINDS, "postmortem")

@@ -11,7 +11,7 @@ from palace.memory.records import NOTES_FOLDER, NOTES_PATH
 from palace.memory.selection import Selection
 from palace.operations.notes.anchored import present
 from palace.project import Project
-from palace_outputs.upkeep import LinkedFolder, LinkedFolders, TeamNotes
+from palace_outputs.documents.transfer import LinkedFolder, LinkedFolders, TeamNotes
 
 
 def list_notes(project: Project) -> TeamNotes:

@@ -3,23 +3,24 @@
 from contextlib import ExitStack
 
 from palace.errors import PalaceError
-from palace.memory import corridor, decay
-from palace.memory.admission import admit_text
+from palace.memory.notes import decay
+from palace.memory.notes import personal as corridor
+from palace.memory.notes.admission import admit_text
 from palace.memory.records import PERSONAL, Record
-from palace.memory.searching.search import search
+from palace.memory.search.keywords import search
 from palace.memory.storage.store import Store
 from palace.operations.notes.confidence import live_learning, reinforce
 from palace.operations.notes.project_names import names_in
 from palace.operations.notes.store import changed
 from palace.project import Project
-from palace_outputs.corridor import (
+from palace_outputs.documents.notes import Changed
+from palace_outputs.documents.personal import (
     CorridorLearning,
     CorridorLearnings,
     CorridorLinks,
     CorridorStats,
     LinkedWorkspace,
 )
-from palace_outputs.notes import Changed
 
 _NAMES_SHOWN = 5
 

@@ -8,17 +8,17 @@ from typing import get_args
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
-from palace.memory.claims import say_the_same
+from palace.memory.notes.claims import say_the_same
+from palace.memory.notes.postmortems import KIND, Account, Severity, Status
 from palace.memory.paths import shared_path
-from palace.memory.postmortems import KIND, Account, Severity, Status
 from palace.memory.records import NOTES_PATH, Link, Record, scope_key
 from palace.memory.selection import Selection
 from palace.operations.notes.anchored import about, located, present, reanchored
 from palace.operations.notes.scopes import warn_if_missing
 from palace.operations.notes.store import changed
 from palace.project import Project
-from palace_outputs.notes import Changed, Notes
-from palace_outputs.postmortems import Postmortem, PostmortemEntry, Postmortems, PostmortemStats
+from palace_outputs.documents.notes import Changed, Notes
+from palace_outputs.documents.postmortems import Postmortem, PostmortemEntry, Postmortems, PostmortemStats
 
 LESSON_CONFIDENCE = 0.7
 _ALL = Selection(kinds=[KIND], live=True)

@@ -8,15 +8,15 @@ from dataclasses import replace
 from palace.errors import PalaceError
 from palace.memory.markdown.markdown_notes import folder_rules
 from palace.memory.records import COPIES, RETIRED, Record, scope_key, timestamp
-from palace.memory.searching import hybrid
-from palace.memory.searching.hybrid import Mode
+from palace.memory.search import hybrid
+from palace.memory.search.hybrid import Mode
 from palace.memory.selection import Selection
 from palace.operations.code.arguments import positive, query_of
 from palace.operations.notes import anchored as knowledge
 from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, present
 from palace.operations.notes.scopes import checked_scope, warn_if_missing
 from palace.project import Project
-from palace_outputs.notes import Notes, WholeNotes
+from palace_outputs.documents.notes import Notes, WholeNotes
 
 MAX_COUNTED = 10_000
 _ID = re.compile(r"[a-z]_[0-9a-f]{12}")

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from typing import Literal
 
 from palace.errors import PalaceError
-from palace.memory.admission import admit
-from palace.memory.contradictions import neighbours
 from palace.memory.markdown.markdown_notes import write_team_note
+from palace.memory.notes.admission import admit
+from palace.memory.notes.classification import classify
+from palace.memory.notes.contradictions import neighbours
 from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, scope_key, timestamp
 from palace.memory.selection import Selection
-from palace.memory.wording import classify
 from palace.operations.notes.anchored import about, located, present, reanchored
 from palace.operations.notes.scopes import checked_scope, warn_if_missing
 from palace.project import Project
-from palace_outputs.notes import Changed, Stored
+from palace_outputs.documents.notes import Changed, Stored
 
 NoteKind = Literal["learning", "decision", "idea"]
 DEFAULT_CONFIDENCE = 0.5

@@ -3,14 +3,15 @@
 import os
 
 from palace.errors import PalaceError
-from palace.memory import activities, handoffs, sessions
-from palace.memory.activities import ActivityKind
 from palace.memory.paths import shared_file
 from palace.memory.records import Record
 from palace.memory.selection import Selection
+from palace.memory.sessions import activities, handoffs
+from palace.memory.sessions import lifecycle as sessions
+from palace.memory.sessions.activities import ActivityKind
 from palace.memory.storage.store import Store
 from palace.project import Project
-from palace_outputs.sessions import (
+from palace_outputs.documents.sessions import (
     Activity,
     Conflict,
     Conflicts,

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from palace.errors import PalaceError
-from palace.memory import activities, handoffs, hook_sessions, sessions
 from palace.memory.paths import shared_file, shared_path
 from palace.memory.records import Record
 from palace.memory.selection import Selection
+from palace.memory.sessions import activities, handoffs, hook_sessions
+from palace.memory.sessions import lifecycle as sessions
 from palace.memory.storage.store import Store
 from palace.operations.notes.anchored import counted_notes_about, notes_in_doubt
 from palace.operations.notes.recall import recall
@@ -22,8 +23,8 @@ from palace.operations.sessions.activity import (
     new_session,
 )
 from palace.project import Project
-from palace_outputs.briefs import Brief, FileBrief, HotSpot, WakeUp
-from palace_outputs.notes import Note
+from palace_outputs.documents.briefs import Brief, FileBrief, HotSpot, WakeUp
+from palace_outputs.documents.notes import Note
 
 SHORT = 5
 """Entries in each list of a brief. Handoffs and live agents are all given, as far as the budget allows."""

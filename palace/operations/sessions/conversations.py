@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from palace.memory import conversations, sessions
-from palace.memory.conversations import CONVERSATION, Message
-from palace.memory.searching.search import search
+from palace.memory.notes.classification import extract
+from palace.memory.search.keywords import search
 from palace.memory.selection import Selection
-from palace.memory.wording import extract
+from palace.memory.sessions import conversations
+from palace.memory.sessions import lifecycle as sessions
+from palace.memory.sessions.conversations import CONVERSATION, Message
 from palace.operations.code.arguments import positive, query_of
 from palace.operations.sessions.activity import left_out
 from palace.project import Project
-from palace_outputs.conversations import (
+from palace_outputs.documents.conversations import (
     Conversation,
     Conversations,
     ConversationStored,

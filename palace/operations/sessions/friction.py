@@ -4,7 +4,7 @@ import re
 
 from palace.mcp.compat.mempalace.wings import DRAWERS, Wings
 from palace.project import Project
-from palace_outputs.upkeep import FrictionReport, FrictionReports
+from palace_outputs.documents.transfer import FrictionReport, FrictionReports
 
 _TITLE = re.compile(r"\s*FRICTION:[ \t]*(.*)")
 _SEVERITY = re.compile(r"^severity:[ \t]*(high|med|low)", re.MULTILINE | re.IGNORECASE)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from palace.memory import handoffs, sessions
 from palace.memory.selection import Selection
+from palace.memory.sessions import handoffs
+from palace.memory.sessions import lifecycle as sessions
 from palace.operations.sessions.activity import describe_handoff, left_out, new_session
 from palace.project import Project
-from palace_outputs.sessions import Handoff, Handoffs
+from palace_outputs.documents.sessions import Handoff, Handoffs
 
 Status = Literal["open", "accepted", "completed", "all"]
 # Unfinished handoffs are all listed. Completed ones pile up for ever.

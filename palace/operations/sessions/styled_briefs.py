@@ -12,8 +12,8 @@ from palace.operations.notes.recall import recall
 from palace.operations.notes.scopes import checked_scope
 from palace.operations.sessions.briefs import LONG, SHORT, brief_fields, brief_file, relevant_notes
 from palace.project import Project
-from palace_outputs.briefs import Briefing
-from palace_outputs.notes import Note
+from palace_outputs.documents.briefs import Briefing
+from palace_outputs.documents.notes import Note
 from palace_outputs.phrases import counted
 
 Context = Literal["file", "room", "task", "workspace"]

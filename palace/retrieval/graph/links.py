@@ -2,7 +2,7 @@
 
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.calls import Edge
-from palace_outputs.graph import Link
+from palace_outputs.documents.graph import Link
 
 
 def caller_link(edge: Edge, depth: int = 1, via: str = "") -> Link:

@@ -10,10 +10,10 @@ from palace.mcp.call import Call
 from palace.mcp.compat.answers import Answer, Limit, how_searched, stored_in
 from palace.mcp.compat.mempalace.wings import Place, Wings, text_of
 from palace.mcp.registry import tool
-from palace.memory import handoffs, task_text
 from palace.memory.memory import merged
 from palace.memory.records import Record
-from palace.memory.searching import hybrid
+from palace.memory.search import hybrid
+from palace.memory.sessions import handoffs, task_text
 from palace_scanners.terms import terms_of
 
 PREVIEW_CHARACTERS = 200

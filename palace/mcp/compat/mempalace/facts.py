@@ -7,11 +7,11 @@ from palace.mcp.compat.answers import Answer, stored_in
 from palace.mcp.compat.mempalace.drawers import diary_of
 from palace.mcp.compat.mempalace.wings import Wings
 from palace.mcp.registry import tool
-from palace.memory import facts
-from palace.memory.facts import Triple
+from palace.memory.notes import facts
+from palace.memory.notes.facts import Triple
 from palace.memory.records import Record, timestamp
 from palace.memory.storage.store import Store
-from palace.memory.times import instant, plain
+from palace.workspace.clock import instant, plain
 
 Subject = Annotated[str, "What the fact is about."]
 Predicate = Annotated[str, "The relation, such as uses."]

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from palace.errors import PalaceError
-from palace.memory import handoffs, task_text
-from palace.memory.conversations import CONVERSATION
+from palace.memory.notes.classification import classify
 from palace.memory.records import COPIES, FACT, NOTE_KINDS, PERSONAL, UNSEARCHED_KINDS, Record
 from palace.memory.selection import Selection
+from palace.memory.sessions import handoffs, task_text
+from palace.memory.sessions.conversations import CONVERSATION
 from palace.memory.storage.store import Store
-from palace.memory.wording import classify
 from palace.project import Project
 from palace.workspace.git.remotes import remotes, worktree_names
 

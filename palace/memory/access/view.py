@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from palace.errors import PalaceError
-from palace.memory.access import Principal
+from palace.memory.access.rights import Principal
 from palace.memory.records import PROJECT
 
 GLOBAL = "global"

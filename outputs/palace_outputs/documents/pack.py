@@ -7,7 +7,7 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance
-from palace_outputs.notes import AnchorState, doubt
+from palace_outputs.documents.notes import AnchorState, doubt
 from palace_outputs.phrases import aside, aside_on, counted, labelled_names, names, short_id
 
 

@@ -7,7 +7,7 @@ from palace.errors import PalaceError
 from palace.memory.records import FACT, Record, timestamp
 from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
-from palace.memory.times import instant, plain
+from palace.workspace.clock import instant, plain
 
 FACTS_PATH = "/project/facts"
 

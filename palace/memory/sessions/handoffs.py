@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from palace.errors import PalaceError
-from palace.memory import activities, sessions
 from palace.memory.records import Record
 from palace.memory.selection import Selection
+from palace.memory.sessions import activities
+from palace.memory.sessions import lifecycle as sessions
 from palace.memory.storage.store import Store
 
 HANDOFF = "handoff"

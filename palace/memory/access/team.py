@@ -6,11 +6,11 @@ import secrets
 from typing import Literal, NamedTuple
 
 from palace.errors import PalaceError
-from palace.memory.access import RIGHTS, Principal, Right
+from palace.memory.access.rights import RIGHTS, Principal, Right
+from palace.memory.access.view import local_user
 from palace.memory.records import timestamp
-from palace.memory.searching.tree_patterns import labels_of
+from palace.memory.search.tree_patterns import labels_of
 from palace.memory.storage.store import Change, Store
-from palace.memory.view import local_user
 
 Kind = Literal["user", "service", "group"]
 TOKEN_PREFIX = "palace_"

@@ -5,7 +5,7 @@ from typing import Literal
 
 from palace_outputs.blocks import Block, Fields, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Listing, Part
-from palace_outputs.notes import Note
+from palace_outputs.documents.notes import Note
 from palace_outputs.phrases import aside, counted
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Listing, Part
+from palace_outputs.documents.sessions import minute
 from palace_outputs.phrases import aside, counted
-from palace_outputs.sessions import minute
 
 
 class Passage(Part, kw_only=True):

@@ -2,9 +2,10 @@
 
 import os
 
-from palace.memory import activities, sessions
 from palace.memory.records import Record, timestamp
 from palace.memory.selection import Selection
+from palace.memory.sessions import activities
+from palace.memory.sessions import lifecycle as sessions
 from palace.memory.storage.store import Store
 from palace.workspace.programs import client_process
 from palace.workspace.workspace import Workspace

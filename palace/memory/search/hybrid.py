@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from palace.memory.searching.search import Scored, search
+from palace.memory.search.keywords import Scored, search
 from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
 from palace.semantic.availability import NoMeaningError, chosen_model
@@ -57,7 +57,7 @@ def _by_meaning(
     name = chosen_model()
     if not (filled := [store for store in stores if store.count(selection, 1)]):
         return [], True
-    from palace.memory.searching.vectors import Vectors
+    from palace.memory.search.vectors import Vectors
     from palace.semantic.model import load_model
 
     model = load_model(name)

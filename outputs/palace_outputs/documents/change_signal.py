@@ -7,8 +7,8 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, bad, dim, name
 from palace_outputs.document import Document, Part, Provenance, Violation
-from palace_outputs.graph import Dependent, dependents_view
-from palace_outputs.pack import PackedNote
+from palace_outputs.documents.graph import Dependent, dependents_view
+from palace_outputs.documents.pack import PackedNote
 from palace_outputs.phrases import aside, counted, labelled_names, names, short_id
 
 # A view names this many and counts the rest; the JSON has them all.

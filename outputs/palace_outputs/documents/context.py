@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from palace_outputs.blocks import Block, Heading, Text, bad, name
 from palace_outputs.document import Listing, Part
-from palace_outputs.notes import Note, notes_section
+from palace_outputs.documents.notes import Note, notes_section
+from palace_outputs.documents.sessions import Conflict
 from palace_outputs.phrases import aside, counted
-from palace_outputs.sessions import Conflict
 
 
 class EditContext(Listing, kw_only=True):

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Listing, Part
-from palace_outputs.notes import Note, notes_section
+from palace_outputs.documents.notes import Note, notes_section
 from palace_outputs.phrases import aside, counted, labelled_names
 
 _NAMED = 10

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from palace.memory.claims import disagreement, say_the_same
 from palace.memory.memory import Memory
+from palace.memory.notes.claims import disagreement, say_the_same
+from palace.memory.notes.classification import READ_CHARACTERS
 from palace.memory.records import NOTE_KINDS, Record
-from palace.memory.searching.search import search
+from palace.memory.search.keywords import search
 from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
-from palace.memory.wording import READ_CHARACTERS
 
 CONTRADICTS = "contradicts"
 LINKED = "linked as contradicting"

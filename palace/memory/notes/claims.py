@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from palace.memory.wording import READ_CHARACTERS, sentences
+from palace.memory.notes.classification import READ_CHARACTERS, sentences
 from palace_scanners.terms import terms_of
 
 OPPOSITE, OTHER_VALUE = "opposite advice", "another value"

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from palace.errors import PalaceError
-from palace.memory.access import Access
+from palace.memory.access.rights import Access
 from palace.memory.records import PROJECT, Record, timestamp
 from palace.memory.selection import Selection
 from palace.memory.storage.databases import Databases

@@ -3,9 +3,9 @@
 from datetime import timedelta
 from typing import Literal
 
-from palace.memory import sessions
 from palace.memory.records import Record, scope_key, timestamp
 from palace.memory.selection import Selection
+from palace.memory.sessions import lifecycle as sessions
 from palace.memory.storage.store import Store
 
 ActivityKind = Literal["file_read", "file_edit", "search", "command"]

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from palace.errors import PalaceError
-from palace.memory.handoffs import ACCEPTED, COMPLETED, HANDOFF, OPEN
 from palace.memory.records import Record
+from palace.memory.sessions.handoffs import ACCEPTED, COMPLETED, HANDOFF, OPEN
 
 ONGOING, CHECKPOINT, DONE = "ongoing", "checkpoint", "done"
 _TAG = re.compile(rf"\s*\[TASK: ?({ONGOING}|{CHECKPOINT}|{DONE})\](\s*)", re.IGNORECASE | re.ASCII)

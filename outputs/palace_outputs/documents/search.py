@@ -6,8 +6,8 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, as_span, dim, name
 from palace_outputs.document import Excerpt, Listing, Part
-from palace_outputs.graph import Link
-from palace_outputs.notes import Note, notes_section
+from palace_outputs.documents.graph import Link
+from palace_outputs.documents.notes import Note, notes_section
 from palace_outputs.phrases import aside, counted, labelled_names, line_range, names
 
 

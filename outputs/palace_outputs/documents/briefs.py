@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from palace_outputs.blocks import Block, Heading, Item, Text, bad, dim, name
 from palace_outputs.document import Listing, Part
-from palace_outputs.notes import Note
+from palace_outputs.documents.notes import Note
+from palace_outputs.documents.sessions import Activity, Conflict, Handoff, Session, section
 from palace_outputs.phrases import aside, counted
-from palace_outputs.sessions import Activity, Conflict, Handoff, Session, section
 
 
 class HotSpot(Part, kw_only=True):

@@ -9,7 +9,7 @@ from string import Template
 from msgspec.structs import replace
 
 from palace_outputs.document import to_json
-from palace_outputs.floor_map import FloorMap
+from palace_outputs.documents.floor_map import FloorMap
 from palace_outputs.phrases import one_line
 
 _SCRIPTS = ("elements.js", "layout.js", "overlays.js", "doors.js", "plan.js", "panel.js", "main.js")
@@ -30,7 +30,7 @@ def to_html(floor_map: FloorMap) -> str:
 
 
 def _asset(name: str) -> str:
-    return (files("palace_outputs") / "floor_map_page" / name).read_text(encoding="utf-8")
+    return (files("palace_outputs") / "map" / "page" / name).read_text(encoding="utf-8")
 
 
 def _policy_hash(text: str) -> str:

@@ -1,1 +1,0 @@
-"""Finding records: by keywords, by meaning, and by the patterns of other protocols."""
