@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from palace.index.snapshot import FileEntry, Index
-from palace.retrieval.text_scores import Weights
+from palace.retrieval.search.bm25 import TermWeights
 from palace.workspace.secrets.masking import mask_secrets, masked_lines
 from palace_outputs.document import Excerpt
 from palace_scanners.facts import TYPE_KINDS
@@ -24,7 +24,7 @@ def excerpt_of(index: Index, file: FileEntry, symbol: str, start: int, end: int)
     return Excerpt(symbol=mask_secrets(symbol), start_line=start, end_line=end, content=content)
 
 
-def licence_length(lines: list[str], weights: Weights) -> int:
+def licence_length(lines: list[str], weights: TermWeights) -> int:
     """How many of a file's first lines are a licence notice, unless the query is about one."""
     opening = _OPENING_COMMENT.match("\n".join(lines) + "\n")
     if opening and _LICENCE.search(opening[0]) and _LICENCE_TERMS.isdisjoint(weights):
@@ -32,7 +32,7 @@ def licence_length(lines: list[str], weights: Weights) -> int:
     return 0
 
 
-def best_window(lines: list[str], start: int, end: int, size: int, weights: Weights) -> tuple[int, int]:
+def best_window(lines: list[str], start: int, end: int, size: int, weights: TermWeights) -> tuple[int, int]:
     """At most `size` lines of a range, around those that match the query best."""
     if end - start < size:
         return start, end

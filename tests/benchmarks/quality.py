@@ -18,18 +18,18 @@ from palace.index.roles import Role
 from palace.operations.code.arguments import query_of
 from palace.operations.code.pack import build_pack
 from palace.project import Project
-from palace.retrieval.chunk_signals import CHUNK_SIGNALS
-from palace.retrieval.evidence import Evidence
-from palace.retrieval.pieces import shortlist_of
-from palace.retrieval.ranking import measure, rank
-from palace.retrieval.signals import SIGNALS
-from palace.retrieval.weights import WEIGHTS_FILE, committed_weights
+from palace.retrieval.pack.selection import shortlist_of
+from palace.retrieval.search.candidates import Candidates
+from palace.retrieval.search.features import FILE_FEATURES
+from palace.retrieval.search.features.chunks import CHUNK_FEATURES
+from palace.retrieval.search.ranker import measure, rank
+from palace.retrieval.search.weights import WEIGHTS_FILE, committed_weights
 from palace_scanners.facts import CALLABLE_KINDS
 
 DEPTHS = (1, 3, 5, 10)
 PACK_TOKENS = 8000
 ALL_PROJECTS = None
-NAMES = {"files": [s.name for s in SIGNALS], "chunks": [s.__name__ for s in CHUNK_SIGNALS]}
+NAMES = {"files": [s.name for s in FILE_FEATURES], "chunks": [s.__name__ for s in CHUNK_FEATURES]}
 
 
 def each_case(cases, locate, work):
@@ -45,7 +45,7 @@ def each_case(cases, locate, work):
 
 
 def file_example(project, index, case):
-    evidence = Evidence(index, query_of(case.query))
+    evidence = Candidates(index, query_of(case.query))
     files = evidence.candidates
     return Example(
         case,
@@ -59,7 +59,7 @@ def file_example(project, index, case):
 
 
 def chunk_example(project, index, case):
-    evidence = Evidence(index, query_of(case.query))
+    evidence = Candidates(index, query_of(case.query))
     shortlist = shortlist_of(evidence, rank(evidence))
     places = shortlist.places
     right = [
@@ -68,14 +68,14 @@ def chunk_example(project, index, case):
         and p.chunk.start_line <= p.symbol.line
         for p in places
     ]
-    values = np.array([[signal(shortlist, place) for signal in CHUNK_SIGNALS] for place in places], float)
+    values = np.array([[signal(shortlist, place) for signal in CHUNK_FEATURES] for place in places], float)
     return Example(case, evidence.query.length, values, np.array(right, bool), np.ones(len(places), bool))
 
 
 def fit_leaving_each_out(examples, group):
     """Weights by the project that they never saw."""
     names = NAMES[group]
-    fixed = {signal.name for signal in SIGNALS if not signal.fitted} if group == "files" else set()
+    fixed = {signal.name for signal in FILE_FEATURES if not signal.fitted} if group == "files" else set()
     free = [column for column, name in enumerate(names) if name not in fixed]
     by_hand = np.array([committed_weights()[group][n] if n in fixed else (0, 0) for n in names], float)
     projects = sorted({example.case.project for example in examples})

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from palace import Palace
-from palace.retrieval.chunk_signals import CHUNK_SIGNALS
-from palace.retrieval.signals import SIGNALS
-from palace.retrieval.weights import committed_weights
+from palace.retrieval.search.features import FILE_FEATURES
+from palace.retrieval.search.features.chunks import CHUNK_FEATURES
+from palace.retrieval.search.weights import committed_weights
 from support.repo import Repo
 from support.shop import build
 
@@ -72,8 +72,8 @@ def test_a_pack_holds_the_definitions_that_its_best_symbol_needs(palace):
 
 
 def test_every_signal_has_a_weight_and_no_weight_is_left_over():
-    assert list(committed_weights()["files"]) == [signal.name for signal in SIGNALS]
-    assert list(committed_weights()["chunks"]) == [signal.__name__ for signal in CHUNK_SIGNALS]
+    assert list(committed_weights()["files"]) == [signal.name for signal in FILE_FEATURES]
+    assert list(committed_weights()["chunks"]) == [signal.__name__ for signal in CHUNK_FEATURES]
 
 
 def test_the_fitting_script_writes_weights_from_a_case_file(jobs, tmp_path):

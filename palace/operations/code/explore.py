@@ -4,10 +4,10 @@ from palace.errors import PalaceError
 from palace.index.snapshot import Index
 from palace.operations.code.arguments import positive, query_of, room_filter
 from palace.project import Project
-from palace.retrieval.evidence import Evidence
-from palace.retrieval.matches import matches_in
-from palace.retrieval.ranking import Reasons, rank
-from palace.retrieval.spelling import mended
+from palace.retrieval.search.candidates import Candidates
+from palace.retrieval.search.explanation import matches_in
+from palace.retrieval.search.ranker import Reasons, rank
+from palace.retrieval.spelling import corrected
 from palace_outputs.documents.search import SearchResult, SearchResults
 
 
@@ -25,8 +25,8 @@ def explore(
     positive("limit", limit)
 
     def search(index: Index) -> SearchResults:
-        evidence = Evidence(
-            index, mended(index, parsed) if fuzzy else parsed, limit=limit, keep=room_filter(index, room)
+        evidence = Candidates(
+            index, corrected(index, parsed) if fuzzy else parsed, limit=limit, keep=room_filter(index, room)
         )
         reasons = Reasons(evidence)
         results = [

@@ -13,11 +13,11 @@ from palace.operations.code.pack_notes import with_notes
 from palace.operations.code.saved_pack import RENDERERS, PackFormat
 from palace.operations.provenance import provenance
 from palace.project import Project
-from palace.retrieval.diff_pieces import MAX_DIFF_FILES, diff_pieces
-from palace.retrieval.evidence import Evidence
-from palace.retrieval.packing import Packer
-from palace.retrieval.pieces import PACKED_FILES, Piece, pieces_of, ranked_pieces
-from palace.retrieval.ranking import Reasons, rank
+from palace.retrieval.pack.diff import MAX_DIFF_FILES, diff_pieces
+from palace.retrieval.pack.packing import Packer
+from palace.retrieval.pack.selection import PACKED_FILES, Piece, pieces_of, ranked_pieces
+from palace.retrieval.search.candidates import Candidates
+from palace.retrieval.search.ranker import Reasons, rank
 from palace.workspace.git.revisions import FileChange
 from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
@@ -62,7 +62,7 @@ def build_pack(
     positive("The token budget", max_tokens)
 
     def pack(index: Index) -> ContextPack:
-        evidence = Evidence(index, query, keep=room_filter(index, room))
+        evidence = Candidates(index, query, keep=room_filter(index, room))
         profiles = RoomProfiles(index)
         plan = _goal_plan(evidence)
         if diff is not None:
@@ -99,7 +99,7 @@ def build_pack(
     return project.index.answer(pack)
 
 
-def _goal_plan(evidence: Evidence) -> _Plan:
+def _goal_plan(evidence: Candidates) -> _Plan:
     hits, reasons = [hit for hit in rank(evidence) if hit.file.role != Role.GENERATED], Reasons(evidence)
     pieces = ranked_pieces(evidence, hits)
     packed = {piece.file for piece in pieces}
@@ -110,7 +110,7 @@ def _goal_plan(evidence: Evidence) -> _Plan:
     return _Plan(scope, pieces, why | {p.file: "called by a top result" for p in pieces if p.file not in why})
 
 
-def _diff_plan(evidence: Evidence, changes: ChangeSet, for_goal: _Plan, max_tokens: int) -> _Plan:
+def _diff_plan(evidence: Candidates, changes: ChangeSet, for_goal: _Plan, max_tokens: int) -> _Plan:
     by_path = evidence.index.catalog.by_path
     editable = [c.path for c in changes.changes if c.status != "deleted" and changes.editable(c.path)]
     shown = [
@@ -167,7 +167,7 @@ def _warn_unless_checked_out(workspace: Workspace, changes: ChangeSet) -> None:
     )
 
 
-def _entry_pieces(evidence: Evidence, profiles: RoomProfiles, room: str | None) -> list[Piece]:
+def _entry_pieces(evidence: Candidates, profiles: RoomProfiles, room: str | None) -> list[Piece]:
     """Somewhere to start when the goal's words are not in the code."""
     index = evidence.index
     default = room_named(index, room) if room else index.workspace.config.default_room

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from palace.index.roles import Role
 from palace.index.snapshot import FileEntry
-from palace.retrieval.evidence import Evidence
-from palace.retrieval.pieces import Piece, in_order, pieces_of
+from palace.retrieval.pack.selection import Piece, in_order, pieces_of
+from palace.retrieval.search.candidates import Candidates
 from palace_scanners.terms import split_words
 
 MAX_DIFF_FILES = 200
@@ -16,7 +16,7 @@ MAX_COMPARED_LINES = 5000
 
 
 def diff_pieces(
-    evidence: Evidence, before: Mapping[FileEntry, str]
+    evidence: Candidates, before: Mapping[FileEntry, str]
 ) -> tuple[list[Piece], list[Piece], list[Piece]]:
     """The changed chunks, the definitions that they use, and the rest of the changed files."""
     changed: list[Piece] = []
@@ -42,7 +42,7 @@ def diff_pieces(
     return in_order(changed), in_order(used), in_order(rest)
 
 
-def _definitions(evidence: Evidence, file: FileEntry, words: set[bytes]) -> Iterator[Piece]:
+def _definitions(evidence: Candidates, file: FileEntry, words: set[bytes]) -> Iterator[Piece]:
     for chunk, symbol in pieces_of(evidence, file):
         if symbol:
             is_used = chunk.start_line <= symbol.line and all(

@@ -2,11 +2,12 @@
 
 import heapq
 import math
+import weakref
 from collections import Counter, defaultdict
 
 from palace.index.postings import ChunkTerms, Field, key_of
-from palace.index.snapshot import FileEntry, Index
-from palace.retrieval.corpus import corpus_of
+from palace.index.roles import Role
+from palace.index.snapshot import Catalog, FileEntry, Index
 
 MAX_TERMS = 60
 """Only a query's heaviest terms are scored: the rest cost more time than they add."""
@@ -15,7 +16,7 @@ MAX_LOOKUPS = 600
 CHUNK_K1, CHUNK_B = 1.2, 0.45
 
 Scores = dict[int, float]
-Weights = dict[str, float]
+TermWeights = dict[str, float]
 ChunkScores = tuple[Scores, Scores]
 """By chunk position: the scores for the whole text, and for the title."""
 
@@ -40,7 +41,7 @@ class TextScorer:
     def path_rarity(self, term: str) -> float:
         return self.idf(len(self.postings(Field.PATH, term)))
 
-    def heaviest(self, terms: Counter[str]) -> Weights:
+    def heaviest(self, terms: Counter[str]) -> TermWeights:
         """Terms weighed by rarity and repetition."""
         weights = {}
         for term, count in terms.most_common(MAX_LOOKUPS):
@@ -48,7 +49,7 @@ class TextScorer:
                 weights[term] = self.idf(files) * (1 + math.log(count))
         return dict(heapq.nlargest(MAX_TERMS, weights.items(), key=lambda item: item[1]))
 
-    def files(self, field: Field, weights: Weights, counts: Counter[str]) -> Scores:
+    def files(self, field: Field, weights: TermWeights, counts: Counter[str]) -> Scores:
         scores: Scores = defaultdict(float)
         damping = self.corpus.damping[field]
         for term, weight in weights.items():
@@ -64,7 +65,9 @@ class TextScorer:
             self._chunks[file.id] = self._index.chunk_terms(file)
         return self._chunks[file.id]
 
-    def chunks(self, files: list[FileEntry], whole: Weights, title: Weights) -> dict[int, ChunkScores]:
+    def chunks(
+        self, files: list[FileEntry], whole: TermWeights, title: TermWeights
+    ) -> dict[int, ChunkScores]:
         mean = self._index.catalog.mean_chunk_length
         base, slope = CHUNK_K1 * (1 - CHUNK_B), CHUNK_K1 * CHUNK_B / mean
         terms = {file.id: self.chunk_terms(file) for file in files}
@@ -79,3 +82,31 @@ class TextScorer:
                     for_whole[position] += whole_weight * value
                     for_title[position] += title_weight * value
         return scores
+
+
+FILE_K1, FILE_B = 2.0, 0.4
+
+
+class Corpus:
+    def __init__(self, catalog: Catalog) -> None:
+        files = catalog.by_id
+        self.source_ids = frozenset(file.id for file in files.values() if file.role == Role.SOURCE)
+        base = FILE_K1 * (1 - FILE_B)
+        body, path, names = (
+            FILE_K1 * FILE_B / catalog.mean_length[field] for field in (Field.BODY, Field.PATH, Field.NAMES)
+        )
+        self.damping = {
+            Field.BODY: {file.id: base + body * file.body_length for file in files.values()},
+            Field.PATH: {file.id: base + path * file.path_length for file in files.values()},
+            Field.NAMES: {file.id: base + names * file.names_length for file in files.values()},
+        }
+        """BM25's denominator, less the count: a long file needs more occurrences for the same score."""
+
+
+_corpora: "weakref.WeakKeyDictionary[Catalog, Corpus]" = weakref.WeakKeyDictionary()
+
+
+def corpus_of(catalog: Catalog) -> Corpus:
+    if (corpus := _corpora.get(catalog)) is None:
+        corpus = _corpora[catalog] = Corpus(catalog)
+    return corpus

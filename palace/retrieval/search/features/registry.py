@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from palace.retrieval.evidence import Evidence
-from palace.retrieval.text_scores import Scores
+from palace.retrieval.search.bm25 import Scores
+from palace.retrieval.search.candidates import Candidates
 
-Measure = Callable[[Evidence], Scores]
+Measure = Callable[[Candidates], Scores]
 
 
 @dataclass(frozen=True)
-class Signal:
+class Feature:
     name: str
     measure: Measure
     reason: str
@@ -21,12 +21,12 @@ class Signal:
     """Weights that no benchmark case can teach are set by hand, and fitting leaves them alone."""
 
 
-SIGNALS: list[Signal] = []
+FILE_FEATURES: list[Feature] = []
 
 
-def signal(reason: str = "", *, scaled: bool = True, fitted: bool = True) -> Callable[[Measure], Measure]:
+def feature(reason: str = "", *, scaled: bool = True, fitted: bool = True) -> Callable[[Measure], Measure]:
     def register(measure: Measure) -> Measure:
-        SIGNALS.append(Signal(measure.__name__, measure, reason, scaled, fitted))
+        FILE_FEATURES.append(Feature(measure.__name__, measure, reason, scaled, fitted))
         return measure
 
     return register

@@ -6,10 +6,10 @@ from collections import defaultdict
 
 from palace.index.postings import Field
 from palace.index.roles import Role
-from palace.retrieval.evidence import Evidence
-from palace.retrieval.phrases import place_terms
-from palace.retrieval.signals.registry import signal
-from palace.retrieval.text_scores import Scores
+from palace.retrieval.search.bm25 import Scores
+from palace.retrieval.search.candidates import Candidates
+from palace.retrieval.search.features.registry import feature
+from palace.retrieval.search.name_terms import path_terms
 
 VOTERS = 5
 CALLING_CHUNKS = 8
@@ -17,12 +17,12 @@ MAX_CALLED_NAMES = 120
 _CALL = re.compile(r"\b(\w{3,80})\(")
 
 
-@signal()
-def named_like_tests(evidence: Evidence) -> Scores:
+@feature()
+def named_like_tests(evidence: Candidates) -> Scores:
     scores: Scores = defaultdict(float)
-    places = [(file.id, place_terms(file.path)) for file in evidence.candidates]
+    places = [(file.id, path_terms(file.path)) for file in evidence.candidates]
     for rank, test in enumerate(evidence.leaders(Role.TEST)[:VOTERS], 1):
-        theirs = place_terms(test.path)
+        theirs = path_terms(test.path)
         for file_id, own in places:
             if shared := own & theirs:
                 rarity = math.fsum(map(evidence.scorer.path_rarity, shared))
@@ -30,8 +30,8 @@ def named_like_tests(evidence: Evidence) -> Scores:
     return scores
 
 
-@signal("used by a top result")
-def used_by_leaders(evidence: Evidence) -> Scores:
+@feature("used by a top result")
+def used_by_leaders(evidence: Candidates) -> Scores:
     scores: Scores = defaultdict(float)
     for rank, leader in enumerate(evidence.leaders(Role.SOURCE)[:VOTERS], 1):
         imported = evidence.index.imports(leader)
@@ -40,8 +40,8 @@ def used_by_leaders(evidence: Evidence) -> Scores:
     return scores
 
 
-@signal("used by a top result")
-def called_by_leaders(evidence: Evidence) -> Scores:
+@feature("used by a top result")
+def called_by_leaders(evidence: Candidates) -> Scores:
     """Defines a name that the best chunks call. Binding the calls would cost more than the whole search."""
     callers: dict[str, tuple[int, int]] = {}
     for rank, (file, position) in enumerate(evidence.top_chunks[:CALLING_CHUNKS], 1):
@@ -55,7 +55,7 @@ def called_by_leaders(evidence: Evidence) -> Scores:
     return {file_id: math.log1p(score) for file_id, score in scores.items()}
 
 
-@signal()
-def imports(evidence: Evidence) -> Scores:
+@feature()
+def imports(evidence: Candidates) -> Scores:
     """Files that put much together are changed more often than the leaves that they use."""
     return {file.id: math.log1p(len(evidence.index.imports(file))) for file in evidence.candidates}

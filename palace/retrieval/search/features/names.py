@@ -6,10 +6,10 @@ from collections import defaultdict
 
 from palace.index.postings import Field
 from palace.index.snapshot import FileEntry
-from palace.retrieval.evidence import MAX_NAMES, Evidence
-from palace.retrieval.phrases import term_set
-from palace.retrieval.signals.registry import signal
-from palace.retrieval.text_scores import Scores
+from palace.retrieval.search.bm25 import Scores
+from palace.retrieval.search.candidates import MAX_NAMES, Candidates
+from palace.retrieval.search.features.registry import feature
+from palace.retrieval.search.name_terms import term_set
 from palace_scanners.facts import NO_SYMBOL
 from palace_scanners.terms import word_terms
 
@@ -17,13 +17,13 @@ NAMED_CHUNKS = 3
 OTHER_LETTER_CASE = 0.4
 
 
-@signal("defines {name}")
-def defines(evidence: Evidence) -> Scores:
+@feature("defines {name}")
+def defines(evidence: Candidates) -> Scores:
     return evidence.defined[0]
 
 
-@signal("matches {terms}")
-def mentions(evidence: Evidence) -> Scores:
+@feature("matches {terms}")
+def mentions(evidence: Candidates) -> Scores:
     """Holds an identifier of the query that few source files hold."""
     scores: Scores = defaultdict(float)
     for name in list(evidence.query.identifiers.values())[: MAX_NAMES // 2]:
@@ -34,18 +34,18 @@ def mentions(evidence: Evidence) -> Scores:
     return scores
 
 
-@signal("a symbol's name matches")
-def symbol_names(evidence: Evidence) -> Scores:
+@feature("a symbol's name matches")
+def symbol_names(evidence: Candidates) -> Scores:
     return evidence.title[Field.NAMES]
 
 
-@signal("a symbol's name matches")
-def name_cover(evidence: Evidence) -> Scores:
+@feature("a symbol's name matches")
+def name_cover(evidence: Candidates) -> Scores:
     """How much of the title is in the name of one of the file's best symbols, and how little else."""
     return {file.id: _best_name(evidence, file) for file in evidence.candidates}
 
 
-def _best_name(evidence: Evidence, file: FileEntry) -> float:
+def _best_name(evidence: Candidates, file: FileEntry) -> float:
     weights, matching = evidence.title_weights, evidence.chunks[file.id][1]
     chunks = evidence.scorer.chunk_terms(file).chunks
     best = 0.0
@@ -58,8 +58,8 @@ def _best_name(evidence: Evidence, file: FileEntry) -> float:
     return best
 
 
-@signal("defines {name}", scaled=False, fitted=False)
-def is_the_definition(evidence: Evidence) -> Scores:
+@feature("defines {name}", scaled=False, fitted=False)
+def is_the_definition(evidence: Candidates) -> Scores:
     """A query that is only a name asks where it is defined."""
     query = evidence.query
     if not query.is_identifier:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from palace.index.roles import Role
 from palace.index.snapshot import FileEntry
-from palace.retrieval.chunk_signals import CHUNK_SIGNALS, WHOLE, Place, Shortlist, places_in
 from palace.retrieval.definitions import Definition
-from palace.retrieval.evidence import Evidence
 from palace.retrieval.graph.calls import Graph
-from palace.retrieval.ranking import Hit
-from palace.retrieval.weights import weights_for
+from palace.retrieval.search.candidates import Candidates
+from palace.retrieval.search.features.chunks import CHUNK_FEATURES, WHOLE, FileChunk, Shortlist, chunks_in
+from palace.retrieval.search.ranker import Hit
+from palace.retrieval.search.weights import weights_for
 from palace_scanners.chunks import Chunk
 from palace_scanners.facts import CALLABLE_KINDS, Symbol
 
@@ -43,18 +43,18 @@ class Piece:
         return self.symbol.qualified if self.symbol else ""
 
 
-def pieces_of(evidence: Evidence, file: FileEntry) -> list[tuple[Chunk, Symbol | None]]:
-    return [(place.chunk, place.symbol) for place in places_in(evidence, file)]
+def pieces_of(evidence: Candidates, file: FileEntry) -> list[tuple[Chunk, Symbol | None]]:
+    return [(place.chunk, place.symbol) for place in chunks_in(evidence, file)]
 
 
-def shortlist_of(evidence: Evidence, hits: list[Hit]) -> Shortlist:
+def shortlist_of(evidence: Candidates, hits: list[Hit]) -> Shortlist:
     return Shortlist(evidence, [hit for hit in hits if hit.file.role != Role.GENERATED][:PACKED_FILES])
 
 
-def ranked_pieces(evidence: Evidence, hits: list[Hit]) -> list[Piece]:
+def ranked_pieces(evidence: Candidates, hits: list[Hit]) -> list[Piece]:
     """The likeliest chunk, then the others by how likely they are for what they cost."""
     shortlist, weights = shortlist_of(evidence, hits), weights_for("chunks", evidence.query)
-    weighted = [(signal, weights[signal.__name__]) for signal in CHUNK_SIGNALS]
+    weighted = [(signal, weights[signal.__name__]) for signal in CHUNK_FEATURES]
     scored = [(sum([w * signal(shortlist, p) for signal, w in weighted]), p) for p in shortlist.places]
     scored.sort(key=lambda pair: -round(pair[0], 6))
     best = scored[0][0] if scored else 0.0
@@ -76,7 +76,9 @@ def ranked_pieces(evidence: Evidence, hits: list[Hit]) -> list[Piece]:
     return in_order(pieces)
 
 
-def _needed(evidence: Evidence, leaders: list[tuple[float, Place]]) -> Iterator[tuple[float, Place]]:
+def _needed(
+    evidence: Candidates, leaders: list[tuple[float, FileChunk]]
+) -> Iterator[tuple[float, FileChunk]]:
     """The definitions that the best symbols call. They share a part of their caller's score."""
     graph = Graph(evidence.index)
     for score, leader in leaders:
@@ -86,7 +88,7 @@ def _needed(evidence: Evidence, leaders: list[tuple[float, Place]]) -> Iterator[
         targets = list(dict.fromkeys(e.target for e in edges if e.resolved))[:MAX_NEEDED]
         for target in targets:
             if target.file.role != Role.GENERATED and evidence.keeps(target.file):
-                places = places_in(evidence, target.file)
+                places = chunks_in(evidence, target.file)
                 holding = (p for p in places if p.chunk.start_line <= target.symbol.line <= p.chunk.end_line)
                 yield from ((score - NEEDED_BELOW - math.log(len(targets)), place) for place in holding)
 

@@ -10,8 +10,8 @@ from palace.index.postings import Field
 from palace.index.roles import Role
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.query import Query
-from palace.retrieval.quotes import quoted, runs_of
-from palace.retrieval.text_scores import Scores, TextScorer
+from palace.retrieval.search.bm25 import Scores, TextScorer
+from palace.retrieval.search.quotes import quoted, runs_of
 
 SOURCE_CANDIDATES = 40
 OTHER_CANDIDATES = 14
@@ -23,7 +23,7 @@ MAX_NAMESAKES = 3
 """A path in the query that fits more files than this names none of them."""
 
 
-class Evidence:
+class Candidates:
     def __init__(
         self, index: Index, query: Query, *, limit: int = 0, keep: Callable[[FileEntry], bool] | None = None
     ) -> None:

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry
-from palace.retrieval.evidence import Evidence
 from palace.retrieval.excerpts import best_window, excerpt_of, join_whole_types, licence_length
-from palace.retrieval.pieces import Piece
+from palace.retrieval.pack.selection import Piece
+from palace.retrieval.search.candidates import Candidates
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.document import Document, Excerpt
 from palace_outputs.documents.pack import ContextPack, PackedFile, PackedRoom
@@ -29,7 +29,7 @@ NEXT_FILES = 3
 
 
 @dataclass(frozen=True)
-class Taken:
+class PackedItem:
     piece: Piece
     content: Excerpt | str
     """Code, or a signature for the outline."""
@@ -37,7 +37,7 @@ class Taken:
 
 @dataclass
 class Packer:
-    evidence: Evidence
+    evidence: Candidates
     render: Callable[[Document], str]
     describe_file: Callable[[FileEntry], PackedFile]
     describe_room: Callable[[str], PackedRoom]
@@ -81,7 +81,7 @@ class Packer:
                 excess -= self._cost(taken.pop().content)
         return pack
 
-    def _take_code(self, pieces: Sequence[Piece], so_far: list[Taken], room: int) -> list[Taken]:
+    def _take_code(self, pieces: Sequence[Piece], so_far: list[PackedItem], room: int) -> list[PackedItem]:
         taken = list(so_far)
         shown = {id(item.piece) for item in so_far}
         largest = room if so_far else int(room * LARGEST_SHARE)
@@ -93,7 +93,7 @@ class Packer:
             available = min(room - opening, largest if taken else room)
             excerpt = self._excerpt(piece, available, may_cut=position < WINDOWED_PIECES or piece.focus > 0)
             if excerpt:
-                taken.append(Taken(piece, excerpt))
+                taken.append(PackedItem(piece, excerpt))
                 self._opened.update((piece.file, self._file(piece.file).room))
                 room, misses = room - opening - self._cost(excerpt), 0
             elif (misses := misses + 1) > MAX_MISSES:
@@ -119,16 +119,16 @@ class Packer:
                 return excerpt
         return None
 
-    def _take_outlines(self, pieces: Sequence[Piece], code: list[Taken], room: int) -> list[Taken]:
+    def _take_outlines(self, pieces: Sequence[Piece], code: list[PackedItem], room: int) -> list[PackedItem]:
         shown = {(item.piece.file, item.piece.name) for item in code}
-        taken: list[Taken] = []
+        taken: list[PackedItem] = []
         for piece in pieces[: len(code) + 4 * MAX_MISSES]:
             if not piece.symbol or (piece.file, piece.name) in shown:
                 continue
             signature = mask_secrets(piece.symbol.signature, piece.file.path)
             cost = self._opening_cost(piece.file) + self._cost(signature)
             if cost <= room and sum(item.piece.file == piece.file for item in taken) < MAX_OUTLINE_PER_FILE:
-                taken.append(Taken(piece, signature))
+                taken.append(PackedItem(piece, signature))
                 shown.add((piece.file, piece.name))
                 self._opened.update((piece.file, self._file(piece.file).room))
                 room -= cost
@@ -161,7 +161,7 @@ class Packer:
 
     def _assemble(
         self,
-        taken: list[Taken],
+        taken: list[PackedItem],
         pieces: Sequence[Piece],
         order: Sequence[FileEntry],
         next_files: int = NEXT_FILES,

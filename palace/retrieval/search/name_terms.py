@@ -24,5 +24,5 @@ def subject_terms(path: str) -> frozenset[str]:
 
 
 @_remembered
-def place_terms(path: str) -> frozenset[str]:
+def path_terms(path: str) -> frozenset[str]:
     return frozenset(terms_of(path.rpartition(".")[0].replace("_", " "))) - _SAYS_NOTHING

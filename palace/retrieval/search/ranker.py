@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from palace.index.postings import Field
 from palace.index.roles import Role
 from palace.index.snapshot import FileEntry
-from palace.retrieval.evidence import Evidence
+from palace.retrieval.search.candidates import Candidates
+from palace.retrieval.search.weights import weights_for
 from palace.retrieval.signals import SIGNALS
-from palace.retrieval.weights import weights_for
 from palace.workspace.secrets.masking import mask_secrets
 from palace_scanners.terms import split_words, word_terms
 
@@ -30,7 +30,7 @@ class Hit:
         return {name: rounded for name, share in ordered if (rounded := round(share, 2))}
 
 
-def measure(evidence: Evidence) -> dict[str, list[float]]:
+def measure(evidence: Candidates) -> dict[str, list[float]]:
     """Each signal's value for each candidate."""
     yardstick = [f for f in evidence.candidates if f.role in (Role.SOURCE, evidence.query.asks_for)]
     columns = {}
@@ -45,7 +45,7 @@ def measure(evidence: Evidence) -> dict[str, list[float]]:
     return columns
 
 
-def rank(evidence: Evidence) -> list[Hit]:
+def rank(evidence: Candidates) -> list[Hit]:
     weights, columns = weights_for("files", evidence.query), measure(evidence)
     hits = []
     for position, file in enumerate(evidence.candidates):
@@ -59,7 +59,7 @@ def rank(evidence: Evidence) -> list[Hit]:
 class Reasons:
     """Why a file is in an answer, in a few words."""
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Candidates) -> None:
         self._evidence = evidence
         self._spellings: dict[str, str] = {}
         for word in dict.fromkeys(split_words(mask_secrets(evidence.query.text).encode("utf-8", "replace"))):
