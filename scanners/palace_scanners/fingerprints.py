@@ -13,13 +13,12 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from palace_scanners.comments import Comments
-from palace_scanners.definitions import Outline
-from palace_scanners.dialects import dialect_of
+from palace_scanners.extract.adjustments import adjustments_for
+from palace_scanners.extract.comments import Comments
+from palace_scanners.extract.definitions import Outline
+from palace_scanners.extract.grammars import Match, end_line_of, grammar_of, line_of
 from palace_scanners.facts import FileFacts, Symbol
-from palace_scanners.grammars import Match, grammar_of
 from palace_scanners.languages import BY_NAME, Language, language_of
-from palace_scanners.nodes import end_line_of, line_of
 from palace_scanners.scanner import scan_text, searchable_chunks
 
 VERSION = 1
@@ -126,7 +125,7 @@ class Fingerprints:
 
     def _parse(self, text: str) -> Node:
         self.source = source = text.encode("utf-8", "replace")
-        grammar, dialect = grammar_of(self.language), dialect_of(self.language, self.path, source)
+        grammar, dialect = grammar_of(self.language), adjustments_for(self.language, self.path, source)
         self.scheme = f"{VERSION}.{grammar.language.parse_state_count}"
         tree = grammar.parse(dialect.parsable())
         found: dict[str, list[Match]] = defaultdict(list)

@@ -1,12 +1,14 @@
 """The way in: a file's text becomes facts."""
 
+from collections import defaultdict
+
 from palace_scanners.chunks import Chunk, chunks_of
-from palace_scanners.components import component_facts
-from palace_scanners.extractor import extract
-from palace_scanners.facts import FileFacts, Symbol
+from palace_scanners.extract.extractor import extract
+from palace_scanners.facts import NO_SYMBOL, FileFacts, Symbol
+from palace_scanners.formats.components import component_facts
+from palace_scanners.formats.notebooks import Notebook
+from palace_scanners.formats.sections import markdown_facts, restructuredtext_facts
 from palace_scanners.languages import Language, language_of
-from palace_scanners.notebooks import Notebook
-from palace_scanners.sections import markdown_facts, restructuredtext_facts
 
 
 def scan_text(path: str, text: str) -> tuple[Language, FileFacts]:
@@ -31,3 +33,27 @@ def searchable_chunks(language: Language, text: str, symbols: list[Symbol]) -> t
         return Notebook(text).chunks(symbols)
     lines = text.split("\n")
     return lines, chunks_of(lines, symbols)
+
+
+def changed_symbols(path: str, before: str, after: str) -> list[str]:
+    """Those added, edited or removed. A class is listed for its own lines, not for its methods'."""
+    if before == after:
+        return []
+    old, new = _own_lines(path, before), _own_lines(path, after)
+    return [name for name in {**new, **old} if old.get(name) != new.get(name)]
+
+
+def _own_lines(path: str, text: str) -> dict[str, list[str]]:
+    lines = text.split("\n")
+    symbols = scan_text(path, text)[1].symbols if text else []
+    owners = [NO_SYMBOL] * len(lines)
+    own: defaultdict[str, list[str]] = defaultdict(list)
+    for position, symbol in enumerate(symbols):
+        owners[symbol.first_line - 1 : symbol.end_line] = [position] * (
+            symbol.end_line - symbol.first_line + 1
+        )
+        own[symbol.qualified].append(lines[symbol.line - 1].strip())  # several symbols may share that line
+    for line, owner in zip(lines, owners, strict=False):
+        if owner != NO_SYMBOL and line.strip():
+            own[symbols[owner].qualified].append(line.rstrip())
+    return own

@@ -19,7 +19,8 @@ from palace.memory.storage import sqlite_schema
 from palace.retrieval.query import MAX_QUERY_CHARACTERS
 from palace.workspace.config.settings import MAX_CURATED_BYTES
 from palace.workspace.files.reading import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
-from palace_scanners import definitions, time_limit
+from palace_scanners import time_limit
+from palace_scanners.extract import definitions
 from support.repo import PALACE
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")

@@ -12,7 +12,7 @@ from palace.index.snapshot import decode_imports
 from palace.workspace.files.reading import read_source
 from palace.workspace.files.skips import SkipReason
 from palace_scanners.facts import Import
-from palace_scanners.imports import SourceTree
+from palace_scanners.imports import RepositoryFiles
 from palace_scanners.languages import BY_NAME, Language
 
 MAX_DEFINERS = 2
@@ -20,12 +20,12 @@ MAX_DEFINERS = 2
 MAX_NAMESAKES = 200
 
 
-def source_tree(connection: sqlite3.Connection, root: Path) -> SourceTree:
+def repository_files(connection: sqlite3.Connection, root: Path) -> RepositoryFiles:
     def read(path: str) -> str | None:
         source = read_source(root, path)
         return None if isinstance(source, SkipReason) else source.text
 
-    return SourceTree(dict(connection.execute("SELECT path, package FROM files")), read)
+    return RepositoryFiles(dict(connection.execute("SELECT path, package FROM files")), read)
 
 
 def link_imports(connection: sqlite3.Connection, root: Path, changed: list[str], *, everything: bool) -> None:
@@ -35,7 +35,7 @@ def link_imports(connection: sqlite3.Connection, root: Path, changed: list[str],
     ids = dict(connection.execute("SELECT path, id FROM files"))
     chosen = ",".join(str(ids[path]) for path in changed if path in ids)
     connection.execute("DELETE FROM imports" + ("" if everything else f" WHERE source IN ({chosen})"))
-    linker = _Linker(connection, source_tree(connection, root))
+    linker = _Linker(connection, repository_files(connection, root))
     rows = connection.execute(
         """SELECT id, path, language, role, imports, mentions FROM files JOIN facts ON facts.file = id
         JOIN uses ON uses.file = id WHERE (reference_count OR mentions != '')"""
@@ -53,7 +53,7 @@ def link_imports(connection: sqlite3.Connection, root: Path, changed: list[str],
 
 
 class _Linker:
-    def __init__(self, connection: sqlite3.Connection, tree: SourceTree) -> None:
+    def __init__(self, connection: sqlite3.Connection, tree: RepositoryFiles) -> None:
         self._connection = connection
         self.tree = tree
 

@@ -17,7 +17,7 @@ from palace.workspace.workspace import Workspace
 from palace_outputs.document import to_json
 from palace_outputs.documents.change_signal import ChangedFile, ChangeSignal
 from palace_outputs.documents.graph import Dependent
-from palace_scanners.comparison import changed_symbols
+from palace_scanners.scanner import changed_symbols
 from palace_scanners.time_limit import ParseTimeoutError, time_limit
 
 LISTED_DEPTH = 3

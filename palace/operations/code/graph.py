@@ -3,17 +3,15 @@
 from typing import Literal
 
 from palace.errors import PalaceError
-from palace.index.scan.linking import source_tree
+from palace.index.scan.linking import repository_files
 from palace.index.snapshot import FileEntry, Index
 from palace.operations.code.arguments import file_at
 from palace.operations.code.symbols import MAX_OTHERS, symbols_named
 from palace.project import Project
 from palace.retrieval.definitions import Definition, definitions_in, definitions_named
 from palace.retrieval.graph.calls import Graph
-from palace.retrieval.graph.impact import file_dependents, symbol_dependents, tests_for
-from palace.retrieval.graph.links import caller_link, definition_link
-from palace.retrieval.graph.mentions import mentions
-from palace.retrieval.graph.walks import MAX_DEPTH, Walk
+from palace.retrieval.graph.impact import file_dependents, mentions, symbol_dependents, tests_for
+from palace.retrieval.graph.walks import MAX_DEPTH, Walk, caller_link, definition_link
 from palace.workspace.git.cochange import changed_together
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.documents.graph import CallMap, Dependencies, Dependent, Impact, Import, Link
@@ -107,7 +105,7 @@ def impact(project: Project, target: str, file: str | None = None) -> Impact:
 
 def dependencies(project: Project, paths: list[str]) -> Dependencies:
     def ask(index: Index) -> Dependencies:
-        tree = source_tree(index.connection, index.workspace.root)
+        tree = repository_files(index.connection, index.workspace.root)
         found: dict[tuple[str, str], Import] = {}
         used: set[str] = set()
         for file in (file_at(index, path) for path in paths):

@@ -5,7 +5,7 @@ from itertools import islice
 
 from palace.index.postings import Field
 from palace.index.roles import Role
-from palace.index.scan.linking import source_tree
+from palace.index.scan.linking import repository_files
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.scopes import FileScopes
@@ -21,7 +21,7 @@ MAX_NAMESAKE_FILES = 50
 class Files:
     def __init__(self, index: Index) -> None:
         self.index = index
-        self._tree = source_tree(index.connection, index.workspace.root)
+        self._tree = repository_files(index.connection, index.workspace.root)
         self._scopes: dict[int, FileScopes] = {}
         self._defining: dict[str, list[FileEntry]] = {}
 

@@ -3,17 +3,17 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from palace.index.postings import Field
 from palace.index.roles import Role
-from palace.index.scan.linking import source_tree
+from palace.index.scan.linking import repository_files
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition, definitions_in
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.walks import Walk
 from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, VALUE_KINDS
-from palace_scanners.imports import SourceTree
+from palace_scanners.imports import RepositoryFiles
 from palace_scanners.languages import language_of
 from palace_scanners.terms import identifier_parts, terms_of
 
@@ -69,8 +69,8 @@ def symbol_dependents(index: Index, target: Definition) -> Depths:
 
 def orphaned_importers(index: Index, gone: list[str]) -> list[FileEntry]:
     """Files that still import a path that no longer exists."""
-    now = source_tree(index.connection, index.workspace.root)
-    before = SourceTree({**dict.fromkeys(gone, ""), **now.packages}, now.read)
+    now = repository_files(index.connection, index.workspace.root)
+    before = RepositoryFiles({**dict.fromkeys(gone, ""), **now.packages}, now.read)
     terms = {term for path in gone if language_of(path).imports for term in terms_of(_subject(path))[-1:]}
     orphans = []
     for file_id in {file_id for term in terms for file_id in index.postings(Field.BODY, term)}:
@@ -145,3 +145,23 @@ def _subject(path: str) -> str:
 
 def _nearest_first(depths: Depths) -> Depths:
     return dict(sorted(depths.items(), key=lambda item: (item[1], item[0].role, item[0].path)))
+
+
+_COMMENT_STARTS = ("#", "//", "/*", "*")
+
+
+def mentions(index: Index, target: Definition) -> Iterator[tuple[FileEntry, int]]:
+    """Files and lines, found by their text alone, in the target's file and in those that use that file."""
+    before = r"(?<![\w$])" if target.symbol.parent == NO_SYMBOL else r"(?<=[.:])"
+    word = re.compile(rf"{before}{re.escape(target.symbol.name)}(?![\w$(])")
+    for file in [target.file, *sorted(index.importers(target.file), key=lambda f: (f.role, f.path))]:
+        passed_over = {statement.line for statement in index.import_statements(file)}
+        if file == target.file:
+            passed_over.update(range(target.symbol.first_line, target.symbol.end_line + 1))
+        for number, line in enumerate(index.lines(file), 1):
+            if (
+                word.search(line)
+                and number not in passed_over
+                and not line.lstrip().startswith(_COMMENT_STARTS)
+            ):
+                yield file, number

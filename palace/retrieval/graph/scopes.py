@@ -16,7 +16,7 @@ from palace_scanners.facts import (
     Import,
     Symbol,
 )
-from palace_scanners.imports import ImportRules, SourceTree
+from palace_scanners.imports import ImportRules, RepositoryFiles
 from palace_scanners.languages import BY_NAME
 
 Key = tuple[int, str]
@@ -26,7 +26,7 @@ AROUND_FILE = -1
 
 
 class FileScopes:
-    def __init__(self, index: Index, tree: SourceTree, file: FileEntry) -> None:
+    def __init__(self, index: Index, tree: RepositoryFiles, file: FileEntry) -> None:
         self.file = file
         self.language = BY_NAME[index.details(file).language]
         self.rules = tree.rules(self.language) if self.language.imports else ImportRules(tree)
@@ -41,7 +41,7 @@ class FileScopes:
         self.attributes: defaultdict[tuple[str, str], list[Binding]] = defaultdict(list)
         """What methods assign to `self.name`, keyed like `members`."""
         self.imports: defaultdict[Key, list[Import]] = defaultdict(list)
-        self.is_ecmascript = self.language.imports == "ecmascript"
+        self.is_ecmascript = self.language.imports == "javascript"
         self._add_symbols()
         passed_on = set()
         for binding in references.bindings:

@@ -1,0 +1,72 @@
+"""Parsers and compiled queries, made on first use because some take half a second."""
+
+import functools
+import importlib
+from pathlib import Path
+from typing import NamedTuple
+
+import tree_sitter
+from tree_sitter import Node
+
+from palace_scanners.languages import Language
+from palace_scanners.time_limit import ParseTimeoutError, deadline, is_overdue
+
+QUERY_FOLDER = Path(__file__).parent.parent / "languages"
+_CHUNK_BYTES = 4096
+
+Captures = dict[str, list[tree_sitter.Node]]
+Settings = dict[str, str | None]
+Match = tuple[Settings, Captures]
+
+
+class Grammar(NamedTuple):
+    language: tree_sitter.Language
+    query: tree_sitter.Query
+    settings: list[Settings]
+    """What each pattern says with `#set!`."""
+
+    def parse(self, source: bytes) -> tree_sitter.Tree:
+        parser = tree_sitter.Parser(self.language)
+        if deadline.get():
+            # A trial whose text ends when time is up. Its tree is no use, as every node would call back.
+            parser.parse(lambda start, _: b"" if is_overdue() else source[start : start + _CHUNK_BYTES])
+        if is_overdue():
+            raise ParseTimeoutError
+        return parser.parse(source)
+
+    def matches(self, tree: tree_sitter.Tree) -> list[tuple[int, Captures]]:
+        cursor, root = tree_sitter.QueryCursor(self.query), tree.root_node
+        found = cursor.matches(root, progress_callback=is_overdue) if deadline.get() else cursor.matches(root)
+        if is_overdue():
+            raise ParseTimeoutError
+        return found
+
+
+@functools.cache
+def grammar_of(language: Language) -> Grammar:
+    module, function = language.grammar.split(":")
+    compiled = tree_sitter.Language(getattr(importlib.import_module(module), function)())
+    source = "\n".join(
+        next(QUERY_FOLDER.glob(f"*/{name}.scm")).read_text("utf-8") for name in language.queries
+    )
+    query = tree_sitter.Query(compiled, source)
+    return Grammar(compiled, query, [query.pattern_settings(i) for i in range(query.pattern_count)])
+
+
+def text_of(source: bytes, node: Node) -> str:
+    return source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def end_line_of(node: Node) -> int:
+    row, column = node.end_point
+    # Some nodes take in their line break, and so end at the start of the next line.
+    return max(row + (column > 0), line_of(node))
+
+
+def text_before(source: bytes, node: Node) -> bytes:
+    """What stands on the node's first line ahead of it."""
+    return source[node.start_byte - node.start_point[1] : node.start_byte]

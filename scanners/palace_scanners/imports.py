@@ -1,0 +1,168 @@
+"""Each language's own rules for turning an import into files. A module here defines `Rules`."""
+
+import functools
+import importlib
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from palace_scanners.facts import Import
+from palace_scanners.languages import Language
+
+
+class Target(NamedTuple):
+    """Where an import leads."""
+
+    paths: tuple[str, ...]
+    name: str
+    """What is left to look up in those files; nothing when the import is of the files themselves."""
+
+
+class RepositoryFiles:
+    """All that import rules may know of a repository."""
+
+    def __init__(self, packages: Mapping[str, str], read: Callable[[str], str | None]) -> None:
+        self.packages = packages
+        """Every file, with the package that it declares, if any."""
+        self.consulted: set[str] = set()
+        """The files that were read. When one changes, imports must be resolved again."""
+        self._read = read
+        self._rules: dict[str, ImportRules] = {}
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.packages
+
+    def read(self, path: str) -> str:
+        if path not in self.packages:
+            return ""
+        self.consulted.add(path)
+        return self._read(path) or ""
+
+    def first(self, candidates: Iterable[str]) -> str | None:
+        return next((path for path in candidates if path in self.packages), None)
+
+    def named(self, file_name: str) -> list[str]:
+        return self._by_name.get(file_name, [])
+
+    def in_folder(self, folder: str) -> list[str]:
+        return self._by_folder.get(folder, [])
+
+    def resolve(self, language: Language, importer: str, imported: Import) -> Target | None:
+        return self.rules(language).resolve(importer, imported)
+
+    def rules(self, language: Language) -> "ImportRules":
+        if language.imports not in self._rules:
+            module = importlib.import_module(f"palace_scanners.languages.{language.imports}.imports")
+            self._rules[language.imports] = module.Rules(self)
+        return self._rules[language.imports]
+
+    @functools.cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return self._grouped(lambda path: path.rpartition("/")[2])
+
+    @functools.cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        return self._grouped(folder_of)
+
+    def _grouped(self, key: Callable[[str], str]) -> dict[str, list[str]]:
+        groups = defaultdict(list)
+        for path in sorted(self.packages):
+            groups[key(path)].append(path)
+        return groups
+
+
+class ImportRules:
+    def __init__(self, tree: RepositoryFiles) -> None:
+        self.tree = tree
+
+    def resolve(self, importer: str, imported: Import) -> Target | None:
+        """The files that an import names, or None when they are not in the repository."""
+        return None
+
+    def bound_target(self, importer: str, imported: Import) -> Target | None:
+        """What the local name refers to, where that is not what is imported."""
+        return self.resolve(importer, imported)
+
+    def local_name(self, imported: Import, target: Target | None) -> str:
+        """The name that an import binds in the importer. `*` brings in all of the target's; "" binds none."""
+        return imported.alias or imported.name
+
+    def submodule(self, path: str, name: str) -> str | None:
+        """The file that `name` means as a member of the module at `path`."""
+        return None
+
+    def module_named(self, importer: str, name: str) -> str | None:
+        """The file that a name means with no import at all, as `crate` does in Rust."""
+        return None
+
+    def qualified(self, user: str, names: list[str]) -> Target | None:
+        """Where names lead that start with a package and need no import. What is left is some of the last."""
+        return None
+
+    def sees(self, user: str, definer: str) -> bool:
+        """Whether one file may use another's top-level names without importing them."""
+        return False
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def join(*parts: str) -> str:
+    """A normalised path, with the root as the empty string."""
+    joined = posixpath.normpath("/".join(part for part in parts if part))
+    return "" if joined == "." else joined
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """The folders that hold a path, nearest first, ending with the root."""
+    while path:
+        path = folder_of(path)
+        yield path
+
+
+def with_ending(tree: RepositoryFiles, written: str) -> list[str]:
+    ending = f"/{join(written)}"
+    return [path for path in tree.named(ending.rpartition("/")[2]) if f"/{path}".endswith(ending)]
+
+
+def nearest(importer: str, candidates: list[str]) -> str | None:
+    """The one that shares the most folders with the importer and then lies highest. A tie gives none."""
+    folders = set(folders_above(importer))
+
+    def distance(path: str) -> tuple[int, int]:
+        return -len(folders.intersection(folders_above(path))), path.count("/")
+
+    ranked = sorted(candidates, key=distance)
+    is_tie = len(ranked) > 1 and distance(ranked[0]) == distance(ranked[1])
+    return ranked[0] if ranked and not is_tie else None
+
+
+class Namespaces:
+    def __init__(self, tree: RepositoryFiles, suffixes: tuple[str, ...], separator: str) -> None:
+        self._separator = separator
+        files = defaultdict(list)
+        self._by_stem: dict[tuple[str, str], list[str]] = {}
+        for path, package in sorted(tree.packages.items()):
+            if path.endswith(suffixes):
+                files[package].append(path)
+                stem = path.rpartition("/")[2].partition(".")[0]
+                self._by_stem.setdefault((package, stem), []).append(path)
+        self._files = {package: tuple(paths) for package, paths in files.items()}
+
+    def files(self, namespace: str) -> tuple[str, ...]:
+        return self._files.get(namespace, ())
+
+    def split(self, full_name: str) -> tuple[str, list[str]]:
+        """The longest declared namespace that a name is inside, and the rest of the name."""
+        parts = full_name.split(self._separator)
+        for length in range(len(parts) - 1, 0, -1):
+            if (namespace := self._separator.join(parts[:length])) in self._files:
+                return namespace, parts[length:]
+        return "", parts
+
+    def named_after(self, namespace: str, name: str, importer: str) -> tuple[str, ...]:
+        """The file that is named after a type. Of copies in several modules, the nearest to the importer."""
+        paths = self._by_stem.get((namespace, name))
+        return (nearest(importer, paths) or paths[0],) if paths else ()

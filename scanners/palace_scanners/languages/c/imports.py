@@ -1,0 +1,35 @@
+"""C and C++: an include is beside the includer, or under a folder that could be on the search path."""
+
+from palace_scanners.facts import Import
+from palace_scanners.imports import ImportRules, Target, folder_of, join, nearest, with_ending
+from palace_scanners.languages import is_header, language_of
+
+_INCLUDE_FOLDERS = ("include", "inc", "src", "")
+
+
+class Rules(ImportRules):
+    def resolve(self, importer: str, imported: Import) -> Target | None:
+        written = imported.module.strip("<>")
+        is_system_style = written != imported.module
+        if not is_system_style and (beside := join(folder_of(importer), written)) in self.tree:
+            return Target((beside,), imported.name)
+        candidates = [path for path in with_ending(self.tree, written) if path != importer]
+        if is_system_style:
+            # <time.h> is not util/time.h, nor <vector> a script of that name.
+            candidates = [
+                path
+                for path in candidates
+                if path.removesuffix(written).rstrip("/").rpartition("/")[2] in _INCLUDE_FOLDERS
+                or ("/" in written and not written.startswith("sys/"))
+            ]
+            candidates = [path for path in candidates if is_header(path) or "/" in written]
+        found = nearest(importer, candidates)
+        return Target((found,), imported.name) if found else None
+
+    def local_name(self, imported: Import, target: Target | None) -> str:
+        return "*"
+
+    def sees(self, user: str, definer: str) -> bool:
+        """The linker joins source files. A header is seen without an include only by other headers,
+        which declare its types ahead or count on being included after it."""
+        return language_of(definer).imports == "c" and (is_header(user) or not is_header(definer))

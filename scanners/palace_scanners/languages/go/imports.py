@@ -1,0 +1,40 @@
+"""Go: an import names a folder, under the module path of a go.mod."""
+
+import re
+
+from palace_scanners.facts import Import
+from palace_scanners.imports import ImportRules, RepositoryFiles, Target, folder_of, join
+
+_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
+_VERSION = re.compile(r"[/.]v\d+$")
+
+
+class Rules(ImportRules):
+    def __init__(self, tree: RepositoryFiles) -> None:
+        super().__init__(tree)
+        declared = ((_MODULE.search(tree.read(path)), folder_of(path)) for path in tree.named("go.mod"))
+        modules = [(found[1], folder) for found, folder in declared if found]
+        self._modules = sorted(modules, key=lambda module: -len(module[0]))
+
+    def resolve(self, importer: str, imported: Import) -> Target | None:
+        for module, folder in self._modules:
+            if f"{imported.module}/".startswith(f"{module}/"):
+                files = self.tree.in_folder(join(folder, imported.module[len(module) + 1 :]))
+                sources = tuple(p for p in files if p.endswith(".go") and not p.endswith("_test.go"))
+                return Target(sources, imported.name) if sources else None
+        return None
+
+    def local_name(self, imported: Import, target: Target | None) -> str:
+        declared = self.tree.packages[target.paths[0]] if target else ""
+        return (
+            imported.alias
+            or imported.name
+            or declared
+            or _VERSION.sub("", imported.module).rpartition("/")[2]
+        )
+
+    def sees(self, user: str, definer: str) -> bool:
+        same_package = (
+            folder_of(user) == folder_of(definer) and self.tree.packages[user] == self.tree.packages[definer]
+        )
+        return same_package and (user.endswith("_test.go") or not definer.endswith("_test.go"))

@@ -1,0 +1,148 @@
+"""Rust: a path starts at a crate or at the current module, and goes down through module files."""
+
+from typing import Any
+
+from palace_scanners.facts import Import
+from palace_scanners.imports import ImportRules, RepositoryFiles, Target, folder_of, folders_above, join
+from palace_scanners.manifests import read_toml, strings_in, table
+
+_STANDARD_CRATES = frozenset({"std", "core", "alloc", "proc_macro", "test"})
+_FOLDERS_OF_CRATES = ("src/bin", "tests", "examples", "benches")
+_DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
+
+
+class Rules(ImportRules):
+    def __init__(self, tree: RepositoryFiles) -> None:
+        super().__init__(tree)
+        self._dependencies: dict[str, dict[str, str]] = {}
+        """By a package's folder, then by the name used in its code: the dependency's own name."""
+        self._libraries: dict[str, str] = {}
+        self._roots: set[str] = set()
+        for path in tree.named("Cargo.toml"):
+            self._add_package(folder_of(path), read_toml(tree.read(path)))
+
+    def _add_package(self, folder: str, manifest: dict[str, Any]) -> None:
+        name = _identifier(table(manifest.get("package")).get("name", ""))
+        settings = table(manifest.get("lib"))
+        library = self.tree.first([join(folder, str(settings.get("path", "src/lib.rs")))])
+        self._dependencies[folder] = {
+            _identifier(used): _identifier(table(source).get("package", used))
+            for section in (manifest, *table(manifest.get("target")).values())
+            for key in _DEPENDENCY_TABLES
+            for used, source in table(table(section).get(key)).items()
+        }
+        if library:
+            self._libraries[name] = self._libraries[_identifier(settings.get("name", name))] = library
+            self._roots.add(library)
+        programs = strings_in([manifest.get(key) for key in ("bin", "test", "example", "bench")])
+        self._roots.update(join(folder, path) for path in (*programs, "build.rs") if path.endswith(".rs"))
+        for crates in _FOLDERS_OF_CRATES:
+            self._roots.update(self.tree.in_folder(join(folder, crates)))
+
+    def resolve(self, importer: str, imported: Import) -> Target | None:
+        if imported.module.endswith(".rs"):
+            path = self.tree.first([join(folder_of(importer), imported.module)])
+            return Target((path,), "") if path else None
+        steps = _steps(imported)
+        start = self._start(importer, imported.within.split(".") if imported.within else [], steps)
+        if start is None:
+            return None
+        path, inside = start
+        while inside:
+            # Inline modules have no file, but the modules that they declare are in folders of their names.
+            below = ((self.submodule(path, "/".join(inside[:n])), n) for n in range(1, len(inside) + 1))
+            child, length = next((found for found in below if found[0]), (None, 0))
+            if child is None:
+                break
+            path, inside = child, inside[length:]
+        return Target((path,), ".".join(inside))
+
+    def bound_target(self, importer: str, imported: Import) -> Target | None:
+        """A function is often re-exported under its module's name, so the module above is asked first."""
+        target = self.resolve(importer, imported)
+        above, _, last = imported.module.rpartition("::")
+        if target and not target.name and above and last not in ("*", "self", "super"):
+            parent = self.resolve(importer, Import(above, "", "", imported.line, within=imported.within))
+            if parent and not parent.name:
+                return Target(parent.paths, last)
+        return target
+
+    def _start(self, importer: str, within: list[str], steps: list[str]) -> tuple[str, list[str]] | None:
+        """The file at which a path starts, and the steps from there."""
+        if not steps:
+            return None
+        if steps[0] in ("self", "super"):
+            return self._relative(importer, within, steps)
+        if steps[0] != "crate" and self.submodule(importer, "/".join([*within, steps[0]])):
+            return importer, within + steps
+        if crate := self._crate(importer, steps[0]):
+            return crate, steps[1:]
+        dependencies = self._dependencies_of(importer)
+        is_external = dependencies is None or steps[0] in dependencies or steps[0] in _STANDARD_CRATES
+        if steps[0][0].isupper() or (len(steps) > 1 and not is_external):
+            # The 2015 edition starts every path at the crate's root.
+            root = self._root(importer)
+            return (root, steps) if root and self.submodule(root, steps[0]) else (importer, within + steps)
+        return None
+
+    def _relative(self, path: str, within: list[str], steps: list[str]) -> tuple[str, list[str]] | None:
+        while steps and steps[0] in ("self", "super"):
+            if steps[0] == "super" and within:
+                within = within[:-1]
+            elif steps[0] == "super":
+                if (parent := self._parent(path)) is None:
+                    return None
+                path = parent
+            steps = steps[1:]
+        return path, within + steps
+
+    def local_name(self, imported: Import, target: Target | None) -> str:
+        if "::" not in imported.module and not imported.alias and target and not target.name:
+            return ""  # `mod parse;` leaves its name free for `pub use parse::parse`
+        return imported.alias or imported.name or "".join(_steps(imported)[-1:])
+
+    def submodule(self, path: str, name: str) -> str | None:
+        owns_folder = self._is_root(path) or path.rpartition("/")[2] == "mod.rs"
+        folder = folder_of(path) if owns_folder else path.removesuffix(".rs")
+        child = self.tree.first([join(folder, f"{name}.rs"), join(folder, name, "mod.rs")])
+        return None if child == path or name in ("lib", "main") else child
+
+    def module_named(self, importer: str, name: str) -> str | None:
+        if name == "super":
+            return self._parent(importer)
+        return self.submodule(importer, name) or self._crate(importer, name)
+
+    def _crate(self, importer: str, name: str) -> str | None:
+        if name == "crate":
+            return self._root(importer)
+        return self._libraries.get((self._dependencies_of(importer) or {}).get(name, name))
+
+    def _dependencies_of(self, path: str) -> dict[str, str] | None:
+        return next((self._dependencies[f] for f in folders_above(path) if f in self._dependencies), None)
+
+    def _is_root(self, path: str) -> bool:
+        return path in self._roots or path.rpartition("/")[2] in ("lib.rs", "main.rs")
+
+    def _root(self, path: str) -> str | None:
+        if self._is_root(path):
+            return path
+        return next(filter(None, map(self._root_in, folders_above(path))), None)
+
+    def _root_in(self, folder: str) -> str | None:
+        usual = self.tree.first([join(folder, "lib.rs"), join(folder, "main.rs")])
+        return usual or next((path for path in self.tree.in_folder(folder) if path in self._roots), None)
+
+    def _parent(self, path: str) -> str | None:
+        if self._is_root(path):
+            return None
+        folder = folder_of(path.removesuffix("/mod.rs"))
+        return self.tree.first([join(folder, "mod.rs"), f"{folder}.rs"]) or self._root_in(folder)
+
+
+def _steps(imported: Import) -> list[str]:
+    """`a::{self}` and `a::*` are both about `a`."""
+    return [step for step in imported.module.removesuffix("::self").split("::") if step not in ("", "*")]
+
+
+def _identifier(name: object) -> str:
+    return str(name).replace("-", "_")
