@@ -11,14 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from palace.errors import PalaceError
-from palace.memory.access.rights import CODE
-from palace.memory.access.view import View
+from palace.memory.access import CODE, View
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from palace.index.snapshot import Index
     from palace.index.store import IndexStore
-    from palace.memory.anchors import Tracker
+    from palace.memory.anchors.tracker import Tracker
     from palace.memory.memory import Memory
     from palace.memory.storage.databases import Databases
 
@@ -113,7 +112,7 @@ class Project:
             return self._index
 
     def _open_tracker(self, view: View) -> Tracker:
-        from palace.memory.anchors import BlindTracker, Tracker
+        from palace.memory.anchors.tracker import BlindTracker, Tracker
         from palace.operations.notes.moved_code import Finder
 
         owner = self._owner

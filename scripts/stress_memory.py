@@ -17,8 +17,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from palace.memory.exchange.transfer import Contents, contents_of
 from palace.memory.records import NOTES_PATH, Link, Record
+from palace.memory.storage.merging import Contents, contents_of
 from palace.operations.admin.transfer import export_to, import_file
 from palace.operations.notes.store import store_note
 from palace.project import Project
@@ -93,7 +93,7 @@ def survive_cleaning(root: Path, acknowledged: set[str]) -> None:
 def export_and_import(root: Path, elsewhere: Path, sizes: Sizes) -> None:
     file = str(root.parent / "memory.jsonl")
     with Project(root) as project:
-        store = project.memory.project
+        store = project.memory.shared
         with store.transaction():
             for number in range(store.count(), sizes.records):
                 record = store.add(
@@ -156,7 +156,7 @@ def _git(root: Path, *arguments: str) -> None:
 
 def _contents(root: Path) -> Contents:
     with Project(root) as project:
-        return contents_of(project.memory.project)
+        return contents_of(project.memory.shared)
 
 
 def _require_present(root: Path, acknowledged: Collection[str]) -> None:

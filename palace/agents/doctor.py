@@ -12,7 +12,7 @@ from palace.errors import PalaceError
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.operations.changes.check import check
 from palace.project import Project
-from palace.semantic.availability import NoMeaningError, chosen_model
+from palace.semantic.model import SemanticUnavailableError, chosen_model
 from palace.workspace.git.command import run_git
 from palace_outputs.documents.setup import DoctorReport, Finding, Verdict
 from palace_outputs.phrases import counted
@@ -111,7 +111,7 @@ def _index(project: Project) -> Iterator[Result]:
 
 
 def _memory(project: Project, *, personal: bool) -> Iterator[Result]:
-    store = project.memory.personal if personal else project.memory.project
+    store = project.memory.personal if personal else project.memory.shared
     if isinstance(store.database, SqliteDatabase):
         store.database.verify()
     yield "ok", f"{counted(sum(store.tally('kind').values()), 'record')}.", None
@@ -120,7 +120,7 @@ def _memory(project: Project, *, personal: bool) -> Iterator[Result]:
 def _semantic() -> Iterator[Result]:
     try:
         yield "ok", f"Installed, for the model {chosen_model()}.", None
-    except NoMeaningError as reason:
+    except SemanticUnavailableError as reason:
         remedy = (
             "To search by meaning, install `.[semantic]` from Palace's clone and leave PALACE_MODEL unset."
         )

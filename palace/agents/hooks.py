@@ -43,7 +43,7 @@ def answer(event: str, message: Any, root: str | None = None) -> Output:
 def _session_start(project: Project, message: dict[str, Any]) -> Output:
     from palace.operations.sessions.briefs import wake_up
 
-    store, session = project.memory.project, _session(project, message)
+    store, session = project.memory.shared, _session(project, message)
     if message.get("source") not in (None, "startup"):
         hook_sessions.restart(store, session)
     opening = f"Your Palace sessionId is {session.id}. Your edits are logged for you.\n\n"
@@ -55,7 +55,7 @@ def _pre_edit(project: Project, message: dict[str, Any]) -> Output:
     path = shared_file(project.workspace, spelling)
     if refusal := _refusal(project, path, spelling):
         return {"permissionDecision": "deny", "permissionDecisionReason": refusal}
-    store, session = project.memory.project, _session(project, message)
+    store, session = project.memory.shared, _session(project, message)
     own = activities.on_file(store, session, path)
     last_edit = next((each.created_at for each in own if each.meta.get("kind") == "file_edit"), "")
     output: Output = {}
@@ -76,14 +76,14 @@ def _pre_edit(project: Project, message: dict[str, Any]) -> Output:
 
 def _post_edit(project: Project, message: dict[str, Any]) -> Output:
     path = shared_file(project.workspace, _edited(message))
-    activities.log(project.memory.project, _session(project, message).id, "file_edit", path, "success", "")
+    activities.log(project.memory.shared, _session(project, message).id, "file_edit", path, "success", "")
     return {}
 
 
 def _session_end(project: Project, message: dict[str, Any]) -> Output:
     from palace.operations.sessions.activity import end_session
 
-    if session := hook_sessions.find(project.memory.project, _hook_id(message)):
+    if session := hook_sessions.find(project.memory.shared, _hook_id(message)):
         end_session(project, session.id)
     return {}
 
@@ -101,11 +101,11 @@ def _refusal(project: Project, path: str, spelling: str) -> str:
 
 
 def _context(project: Project, session: Record, path: str, has_rivals: bool) -> str:
-    store = project.memory.project
+    store = project.memory.shared
     has_notes = store.has_anchors() or (project.workspace.root / NOTES_FOLDER).is_dir()
     if not (has_notes or has_rivals):
         return ""
-    from palace.operations.notes.edit_context import edit_context
+    from palace.operations.sessions.activity import edit_context
 
     context = edit_context(project, path, session.id)
     if not (context.conflicts or context.postmortems or context.notes):
@@ -126,7 +126,7 @@ def _written(document: "Listing") -> str:
 
 def _session(project: Project, message: dict[str, Any]) -> Record:
     """Made on first use, since hooks may have been installed in the middle of a session."""
-    store, hook_id = project.memory.project, _hook_id(message)
+    store, hook_id = project.memory.shared, _hook_id(message)
     return hook_sessions.find(store, hook_id) or hook_sessions.start(store, project.workspace, AGENT, hook_id)
 
 

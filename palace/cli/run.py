@@ -52,7 +52,7 @@ class Run:
         return project
 
     def project_in(self, space: str) -> "Project":
-        from palace.memory.access.view import View, checked_space
+        from palace.memory.access import View, checked_space
 
         return self.project.seen_as(View(checked_space(space)))
 

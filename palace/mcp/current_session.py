@@ -23,7 +23,7 @@ def current_session(call: Call) -> str | None:
 
     Over HTTP it is the principal's only live one.
     """
-    store, session_id = call.project.memory.project, _own_session(call.server)
+    store, session_id = call.project.memory.shared, _own_session(call.server)
     session = store.get(session_id) if session_id else None
     if not (session and session.status == sessions.ACTIVE):
         session = None if call.project.view.principal else hook_sessions.of_this_client(store)
@@ -34,7 +34,7 @@ def required_session(call: Call, given: str | None) -> str:
     if session_id := given or current_session(call):
         return session_id
     who = call.project.view.principal
-    if who and (live := sessions.live_of(call.project.memory.project, who.name, _LISTED)):
+    if who and (live := sessions.live_of(call.project.memory.shared, who.name, _LISTED)):
         choices = ", ".join(f"{each.id} ({sessions.agent_of(each)})" for each in live)
         raise PalaceError(f"You have several live sessions. Give your own as `sessionId`: {choices}.")
     problem = "You have no live session" if who else "No session is open"
@@ -49,7 +49,7 @@ def heartbeat(server: ServerState, named: str | None) -> None:
     """Any call is a sign of life. Trouble with memory must not cost the caller an answer about code."""
     try:
         for session_id in filter(None, {_own_session(server), named}):
-            sessions.keep_alive(server.project.memory.project, session_id)
+            sessions.keep_alive(server.project.memory.shared, session_id)
     except UnreachableError as error:
         warn_memory_unavailable(server.project, error)
     except (PalaceError, OSError) as error:
@@ -58,6 +58,6 @@ def heartbeat(server: ServerState, named: str | None) -> None:
 
 def _own_session(server: ServerState) -> str | None:
     if principal := server.project.view.principal:
-        live = sessions.live_of(server.project.memory.project, principal.name, 2)
+        live = sessions.live_of(server.project.memory.shared, principal.name, 2)
         return live[0].id if len(live) == 1 else None
     return server.kept(_Current).session_id

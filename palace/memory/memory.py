@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
-from palace.memory.access.rights import Access, Right
-from palace.memory.access.view import GLOBAL, View
-from palace.memory.records import ABOUT, COPIES, NOTES_PATH, PERSONAL, PROJECT, Link, Record
-from palace.memory.selection import Order, Selection
+from palace.memory.access import PERSONAL_SPACE, Access, Right, View
+from palace.memory.records import ABOUT, COPIES, NOTES_PATH, PERSONAL, PROJECT, Link, Order, Record, Selection
 from palace.memory.storage.databases import Databases
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.memory.storage.store import Store
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from palace.memory.anchors import Tracker
+    from palace.memory.anchors.tracker import Tracker
 
 _SORT_KEYS = {
     "newest": "created_at",
@@ -46,22 +44,22 @@ class Memory:
     ) -> None:
         self.workspace, self.view = workspace, view
         self._databases, self._open_tracker = databases, open_tracker
-        self._project: Store | None = None
+        self._shared: Store | None = None
 
     @property
     def tracker(self) -> "Tracker":
         return self._open_tracker(self.view)
 
     @property
-    def project(self) -> Store:
-        if self.view.space == GLOBAL:
+    def shared(self) -> Store:
+        if self.view.space == PERSONAL_SPACE:
             return self.personal
         database, key = self._databases.shared, self._databases.key_of(self.view.space)
-        if self._project is None or self._project.database is not database:
+        if self._shared is None or self._shared.database is not database:
             who = self.view.principal
             access, actor = (who.access_to(key), who.name) if who else (None, "")
-            self._project = Store(database, PROJECT, key=key, access=access, actor=actor)
-        return self._project
+            self._shared = Store(database, PROJECT, key=key, access=access, actor=actor)
+        return self._shared
 
     @cached_property
     def personal(self) -> Store:
@@ -84,14 +82,14 @@ class Memory:
 
     def rights(self) -> dict[str, Right]:
         """By subtree, as the tree of memory writes them."""
-        shared: Mapping[str, Right] = self.project.access.grants if self.project.access else {"/": "owner"}
+        shared: Mapping[str, Right] = self.shared.access.grants if self.shared.access else {"/": "owner"}
         return {**shared} if self.personal.access else {**shared, "~": "owner"}
 
-    def stores(self, *, personal: bool = False) -> list[Store]:
+    def refreshed_stores(self, *, personal: bool = False) -> list[Store]:
         """Where knowledge is, with the copies of Markdown notes brought up to date."""
-        from palace.memory.markdown.markdown_notes import refresh_copies
+        from palace.memory.markdown.copies import refresh_copies
 
-        stores = [self.project]
+        stores = [self.shared]
         if self.view.space == PROJECT:
             refresh_copies(self._for_upkeep(), quiet=self.view.principal is not None)
             stores.append(self.copies)
@@ -107,13 +105,13 @@ class Memory:
     def store_of(self, record: Record) -> Store:
         if record.space == PERSONAL:
             return self.personal
-        return self.copies if record.space == COPIES else self.project
+        return self.copies if record.space == COPIES else self.shared
 
     def get(self, record_id: str, *kinds: str, not_kinds: Collection[str] = ()) -> Record:
         """The record, which must be of one of these kinds if any are given."""
         wanted = " or ".join(kinds) or "record"
         # The file wins, so the copies come first.
-        for store in sorted(self.stores(personal=True), key=lambda store: store is not self.copies):
+        for store in sorted(self.refreshed_stores(personal=True), key=lambda store: store is not self.copies):
             if (record := store.get(record_id.strip())) and record.kind not in not_kinds:
                 if kinds and record.kind not in kinds:
                     raise PalaceError(f"{record.id} is of kind {record.kind}. Give the id of a {wanted}.")
@@ -124,17 +122,17 @@ class Memory:
 
     def find(self, selection: Selection, order: Order = "newest", limit: int = -1) -> list[Record]:
         """In the project's records and its team notes."""
-        return merged(self.stores(), selection, order, limit)
+        return merged(self.refreshed_stores(), selection, order, limit)
 
     def count(self, selection: Selection, at_most: int = -1) -> int:
-        return sum(store.count(selection, at_most) for store in self.stores())
+        return sum(store.count(selection, at_most) for store in self.refreshed_stores())
 
     def update(self, record: Record, *, anchors: Iterable[Link] | None = None, **changes: Any) -> Record:
         """Change a record wherever it is kept. `anchors` replaces its links to code."""
         store = self.store_of(record)
         old = store.links(sources=[record.id], relation=ABOUT)
         if store is self.copies:
-            from palace.memory.markdown.markdown_notes import write_team_note
+            from palace.memory.markdown.copies import write_team_note
 
             return write_team_note(
                 self, replace(record, **changes), old if anchors is None else list(anchors)
@@ -173,10 +171,10 @@ class Memory:
         stores = list(dict.fromkeys(stores))
         with ExitStack() as held:
             if len(stores) > 1:
-                if self.project.database is self.personal.database:  # they commit as one
-                    held.enter_context(self.project.transaction())
-                elif isinstance(self.project.database, SqliteDatabase):
-                    held.enter_context(self.project.database.lock)
+                if self.shared.database is self.personal.database:  # they commit as one
+                    held.enter_context(self.shared.transaction())
+                elif isinstance(self.shared.database, SqliteDatabase):
+                    held.enter_context(self.shared.database.lock)
             for store in stores:
                 held.enter_context(store.transaction())
             yield

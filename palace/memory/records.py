@@ -1,10 +1,13 @@
 """The one record that serves every kind of memory, and the links between records and code."""
 
 import os
-from datetime import UTC, datetime, timedelta
-from typing import Any
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 import msgspec
+
+from palace.workspace.clock import timestamp
 
 PROJECT = "project"
 PERSONAL = "personal"
@@ -22,15 +25,6 @@ RETIRED = frozenset({"obsolete", "archived", "superseded", "reversed", "dropped"
 
 ABOUT = "about"
 """The relation of a link to code. Its target is a file's path; any other link's is a record's id."""
-
-
-def timestamp(ago: timedelta = timedelta()) -> str:
-    """UTC, at a fixed width, so that times compare as text."""
-    return (datetime.now(UTC) - ago).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
-
-
-def timestamp_of(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
 def new_id(kind: str) -> str:
@@ -84,3 +78,33 @@ class Link(msgspec.Struct, frozen=True, kw_only=True):
     detail: dict[str, Any] = {}
     clues: list[int] = []
     """Keys by which code that has moved finds its notes again."""
+
+
+Order = Literal["newest", "oldest", "updated", "confidence"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    ids: Collection[str] | None = None
+    kinds: Collection[str] = ()
+    not_kinds: Collection[str] = ()
+    statuses: Collection[str] = ()
+    live: bool = False
+    """Leave out retired records."""
+    scope: str | None = None
+    """A whole key, or `room:` or `file:` for all of that level."""
+    path: str | None = None
+    paths: Collection[str] | None = None
+    under: str | None = None
+    """A path and its subtree."""
+    name: str | None = None
+    body: str | None = None
+    author: str | None = None
+    updated_since: str | None = None
+    unused_since: str | None = None
+    meta: Mapping[str, str | int | float] = field(default_factory=dict)
+    """Top-level keys that must have these values."""
+
+
+EMBEDDED = Selection(not_kinds=UNSEARCHED_KINDS)
+"""The records that get a vector."""

@@ -12,13 +12,6 @@ from typing import Any
 from palace.semantic.model import Vector
 from palace.workspace.files.safe_io import write_atomically
 
-os.environ.setdefault("LANCEDB_LOG", "error")
-
-import lancedb
-import numpy as np
-import pyarrow as pa
-from filelock import FileLock
-
 LOCK_SECONDS = 120
 MIN_FRAGMENTS = 4
 ROWS_PER_FRAGMENT = 2000
@@ -27,6 +20,8 @@ ROWS_PER_FRAGMENT = 2000
 
 class LanceFolder:
     def __init__(self, folder: Path, dimensions: int) -> None:
+        import pyarrow as pa
+
         self.folder = folder
         self._schema = pa.schema(
             [("id", pa.string()), ("digest", pa.string()), ("vector", pa.list_(pa.float32(), dimensions))]
@@ -36,6 +31,8 @@ class LanceFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Processes take turns, so none embeds what another has, or reads files that another is merging."""
+        from filelock import FileLock
+
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{self.folder}.lock", timeout=LOCK_SECONDS):
             self._opened = None  # an open table doesn't see other writers
@@ -53,6 +50,9 @@ class LanceFolder:
         return dict(zip(rows["id"].to_pylist(), rows["digest"].to_pylist(), strict=True))
 
     def write(self, rows: Sequence[tuple[str, str, Vector]], removed: Collection[str], cursor: str) -> None:
+        import numpy as np
+        import pyarrow as pa
+
         table = self._table()
         if removed:
             quoted = ", ".join("'{}'".format(each.replace("'", "''")) for each in removed)
@@ -79,6 +79,9 @@ class LanceFolder:
 
     def _table(self) -> Any:
         if self._opened is None:
+            os.environ.setdefault("LANCEDB_LOG", "error")  # LanceDB reads this when it is imported
+            import lancedb
+
             if (self.folder / "vectors.lance").is_dir():
                 self._opened = lancedb.connect(self.folder).open_table("vectors")
             else:

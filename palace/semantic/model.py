@@ -5,14 +5,17 @@ import os
 import threading
 import time
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
+from palace.errors import PalaceError
 
-from palace.semantic.availability import NoMeaningError
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-Vector = NDArray[np.float32]
+Vector: TypeAlias = "NDArray[np.float32]"
 
 MAX_TOKENS = 256
 RETRY_SECONDS = 300
@@ -61,6 +64,8 @@ class Model:
         return [vectors[position] for position in range(len(starts))]
 
     def _run(self, texts: list[str]) -> Vector:
+        import numpy as np
+
         encoded = self._tokenizer.encode_batch(texts)
         mask = np.array([each.attention_mask for each in encoded], np.int64)
         tokens = np.array([each.ids for each in encoded], np.int64)
@@ -73,7 +78,7 @@ class Model:
 
 def load_model(name: str) -> Model:
     with _loading:
-        failed_at, reason = _failures.get(name, (-np.inf, ""))
+        failed_at, reason = _failures.get(name, (float("-inf"), ""))
         if name not in _models and time.monotonic() - failed_at > RETRY_SECONDS:
             try:
                 _models[name] = Model(name)
@@ -82,7 +87,7 @@ def load_model(name: str) -> Model:
                 reason = f"the model {name} can't be loaded ({cause}). Check the network, or PALACE_MODEL"
                 _failures[name] = time.monotonic(), reason
         if name not in _models:
-            raise NoMeaningError(reason)
+            raise SemanticUnavailableError(reason)
         return _models[name]
 
 
@@ -111,3 +116,21 @@ def _from_hub(model: str, spellings: Sequence[str]) -> list[Path]:
         except RemoteEntryNotFoundError:
             continue
     return []
+
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_LIBRARIES = ("lancedb", "onnxruntime", "tokenizers", "huggingface_hub")
+
+
+class SemanticUnavailableError(PalaceError):
+    """Why a search can only go by keywords. The message ends a sentence."""
+
+
+def chosen_model() -> str:
+    """A name on the model hub, or a folder. It is the user's setting, never the repository's."""
+    model = os.environ.get("PALACE_MODEL", "").strip() or DEFAULT_MODEL
+    if model.lower() == "off":
+        raise SemanticUnavailableError("PALACE_MODEL is off")
+    if not all(map(find_spec, _LIBRARIES)):
+        raise SemanticUnavailableError("the `semantic` extra is not installed")
+    return model

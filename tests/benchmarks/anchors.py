@@ -20,7 +20,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from palace.memory.anchors import Anchor, Tracker
+from palace.memory.anchors.anchor import Anchor
+from palace.memory.anchors.tracker import Tracker
 from palace.operations.notes.moved_code import Finder
 from palace.project import Project
 

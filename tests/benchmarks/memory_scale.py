@@ -54,16 +54,14 @@ def sentence(chance, length):
 def fill(project, count, chance):
     anchors = {path: about(project, "", path, f"work_{n}") for n, path in enumerate(FILES)}
     rooms = {path: room_of(project, path) for path in FILES}
-    with project.memory.project.transaction():
+    with project.memory.shared.transaction():
         for n in range(count):
             path = chance.choice(FILES)
             scope = (f"file:{path}", f"room:{rooms[path]}", "palace")[n % 3]
             record = Record.new(
                 "learning", NOTES_PATH, sentence(chance, 12), scope=scope, confidence=chance.random()
             )
-            project.memory.project.restore(
-                record, [] if n % 3 else [replace(anchors[path], source=record.id)]
-            )
+            project.memory.shared.restore(record, [] if n % 3 else [replace(anchors[path], source=record.id)])
 
 
 def timings(count):

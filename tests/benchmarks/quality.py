@@ -15,7 +15,7 @@ from cases import folder_of, read_cases
 from fitting import Example, fit
 
 from palace.index.roles import Role
-from palace.operations.code.arguments import query_of
+from palace.operations.arguments import query_of
 from palace.operations.code.pack import build_pack
 from palace.project import Project
 from palace.retrieval.pack.selection import shortlist_of

@@ -21,7 +21,7 @@ def filled(folder, writes, search_every):
     project = Project(tempfile.mkdtemp(dir=folder))
     for number in range(writes):
         text = f"Worker {number} drains queue {number % 97} before a deploy."
-        project.memory.project.add(Record.new("learning", NOTES_PATH, text))
+        project.memory.shared.add(Record.new("learning", NOTES_PATH, text))
         if number % search_every == search_every - 1:
             recall(project, "shutting down cleanly")
     while recall(project, "shutting down cleanly").caveat.startswith("Older"):

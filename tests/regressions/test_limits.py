@@ -11,8 +11,8 @@ from palace.cli import streams
 from palace.cli.commands import admin as upkeep
 from palace.mcp.call import MAX_REQUEST_BYTES
 from palace.mcp.compat import tree_search
+from palace.memory import admission
 from palace.memory.markdown import front_matter
-from palace.memory.notes import admission
 from palace.memory.search import predicates
 from palace.memory.search.tree_patterns import MAX_LABEL_CHARACTERS, MAX_LABELS
 from palace.memory.storage import sqlite_schema

@@ -26,9 +26,9 @@ def repo(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def client(repo):
-    with Project(repo.root) as project, project.memory.project.transaction():
+    with Project(repo.root) as project, project.memory.shared.transaction():
         for code in range(75000, 77000):
-            project.memory.project.add(
+            project.memory.shared.add(
                 Record.new("learning", NOTES_PATH, f"The gateway fails with ERR_{code} on retry")
             )
     with serve(repo) as connection:

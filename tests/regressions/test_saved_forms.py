@@ -92,7 +92,7 @@ def export(project, **fields):
 @pytest.mark.parametrize("form", FORMS)
 def test_an_export(project, form):
     import_data(project, FORMS[form](export(project)), "export")
-    assert [record.body for record in project.memory.project.find()] == ["Счёт"]
+    assert [record.body for record in project.memory.shared.find()] == ["Счёт"]
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_an_export(project, form):
 )
 def test_every_time_in_an_export_is_read_as_a_time(project, time):
     import_data(project, export(project, createdAt=time, validFrom=time, validTo=time).encode(), "export")
-    (record,) = project.memory.project.find()
+    (record,) = project.memory.shared.find()
     assert (record.created_at, record.valid_from, record.valid_to) == (MOMENT,) * 3
 
 

@@ -36,7 +36,7 @@ def real_model(monkeypatch):
 
 
 def fill(tools, texts):
-    store = tools.project.memory.project
+    store = tools.project.memory.shared
     with store.transaction():
         return [store.add(Record.new("learning", NOTES_PATH, text)) for text in texts]
 
@@ -137,7 +137,7 @@ def test_offline_with_no_model_falls_back_and_says_so(shop, monkeypatch, tmp_pat
 def test_a_folder_can_be_the_model(tools, monkeypatch):
     from huggingface_hub import hf_hub_download
 
-    from palace.semantic.availability import DEFAULT_MODEL
+    from palace.semantic.model import DEFAULT_MODEL
 
     files = [hf_hub_download(DEFAULT_MODEL, name) for name in ("onnx/model.onnx", "tokenizer.json")]
     monkeypatch.setenv("PALACE_MODEL", files[1].removesuffix("tokenizer.json"))

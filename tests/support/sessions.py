@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from palace.memory.records import timestamp
+from palace.workspace.clock import timestamp
 
 
 def start(tools, agent="claude-code", **arguments):
@@ -10,5 +10,5 @@ def start(tools, agent="claude-code", **arguments):
 
 
 def idle(project, session_id, minutes=31):
-    store = project.memory.project
+    store = project.memory.shared
     store.update(store.get(session_id), updated_at=timestamp(timedelta(minutes=minutes)))

@@ -17,9 +17,9 @@ def list_(
     limit: Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="How many to list.")] = 20,
 ) -> Document:
     """List or search personal learnings and those of linked workspaces."""
-    from palace.operations.notes.personal import corridor_learnings
+    from palace.operations.notes.personal import personal_learnings
 
-    return corridor_learnings(run.project, " ".join(query or []), limit)
+    return personal_learnings(run.project, " ".join(query or []), limit)
 
 
 def promote(
@@ -60,13 +60,13 @@ def unlink(run: Run, name: Name) -> Document:
 
 def links(run: Run) -> Document:
     """List the linked workspaces."""
-    from palace.operations.notes.personal import corridor_links
+    from palace.operations.notes.personal import linked_workspaces
 
-    return corridor_links(run.project)
+    return linked_workspaces(run.project)
 
 
 def stats(run: Run) -> Document:
     """Count personal learnings and those of each linked workspace."""
-    from palace.operations.notes.personal import corridor_stats
+    from palace.operations.notes.personal import personal_stats
 
-    return corridor_stats(run.project)
+    return personal_stats(run.project)

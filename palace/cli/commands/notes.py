@@ -79,7 +79,7 @@ def scope(
     run: Run, file: Annotated[str, typer.Argument(metavar="FILE", help="It need not exist yet.")]
 ) -> Document:
     """Show a file's room, and the notes that it inherits from each level."""
-    from palace.operations.notes.file_context import explain_scope
+    from palace.operations.sessions.file_context import explain_scope
 
     return explain_scope(run.project, file)
 

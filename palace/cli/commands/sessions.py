@@ -52,7 +52,7 @@ def start(
     resume: Annotated[str | None, typer.Option(metavar="ID", help="A handoff to accept.")] = None,
 ) -> Document:
     """Start a session, and show its id and brief."""
-    from palace.operations.sessions.briefs import start_session
+    from palace.operations.sessions.start import start_session
 
     return start_session(run.project, agent, goal, resume=resume)
 

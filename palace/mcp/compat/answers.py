@@ -5,13 +5,13 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from palace.memory.records import PERSONAL, Record
-from palace.memory.search.hybrid import Found
+from palace.memory.search.hybrid import SearchResult
 
 Answer = dict[str, Any]
 Limit = Annotated[int, "Most results.", Meta(ge=1, le=10_000)]
 
 
-def how_searched(found: Found) -> Answer:
+def how_searched(found: SearchResult) -> Answer:
     return {"search_mode": found.mode} | ({"note": found.caveat} if found.caveat else {})
 
 

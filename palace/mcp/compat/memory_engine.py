@@ -10,7 +10,7 @@ from palace.mcp.compat.answers import Answer, Limit, how_searched
 from palace.mcp.compat.tree import OnConflict, Trees, tree_labels, version_hash, written
 from palace.mcp.compat.tree_search import Period, TreeQuery, When, search_tree
 from palace.mcp.registry import tool
-from palace.memory.access.view import local_user
+from palace.memory.access import local_user
 from palace.memory.records import Record
 
 Id = Annotated[str, "The memory's id."]
@@ -153,7 +153,7 @@ def me_memory_context(call: Call) -> Answer:
 @tool("memory-engine", read_only=True, foreign=True)
 def me_space_list(call: Call) -> Answer:
     """List the spaces of this server in which you have a grant."""
-    stores = {space: call.server.in_space(space).project.memory.project for space in call.server.spaces}
+    stores = {space: call.server.in_space(space).project.memory.shared for space in call.server.spaces}
     open_to_you = (space for space, store in stores.items() if not store.access or store.access.grants)
     return {"spaces": [{"slug": space, "name": space} for space in open_to_you]}
 

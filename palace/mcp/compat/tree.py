@@ -7,12 +7,11 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from palace.errors import PalaceError
-from palace.mcp.compat.mempalace.wings import PLAIN, kind_in
 from palace.memory.notes.classification import classify
-from palace.memory.records import NOTE_KINDS, PERSONAL, UNSEARCHED_KINDS, Record
+from palace.memory.records import NOTE_KINDS, PERSONAL, UNSEARCHED_KINDS, Record, Selection
 from palace.memory.search.tree_patterns import labels_of
-from palace.memory.selection import Selection
 from palace.memory.storage.store import ChangedMeanwhileError, Store
+from palace.memory.wings import PLAIN, kind_in
 from palace.project import Project
 
 HOME = "~"
@@ -42,7 +41,7 @@ class Trees:
     def under(self, labels: list[str]) -> tuple[list[Store], Selection]:
         """The root holds everything, home included."""
         store, path = self._place(labels)
-        stores = [store] if labels[:1] == [HOME] else self._memory.stores(personal=not labels)
+        stores = [store] if labels[:1] == [HOME] else self._memory.refreshed_stores(personal=not labels)
         return stores, replace(MEMORIES, under=path if path != "/" else None)
 
     def get(self, record_id: str) -> Record:
@@ -141,7 +140,7 @@ class Trees:
 
     def _place(self, labels: list[str]) -> tuple[Store, str]:
         is_home = labels[:1] == [HOME]
-        return self._memory.personal if is_home else self._memory.project, "/" + "/".join(labels[is_home:])
+        return self._memory.personal if is_home else self._memory.shared, "/" + "/".join(labels[is_home:])
 
 
 def _require_free(store: Store, path: str, name: str | None, leaving: Collection[str]) -> None:

@@ -14,8 +14,8 @@ from palace.mcp.compat.tree import Trees, tree_labels
 from palace.memory.memory import merged
 from palace.memory.records import Record
 from palace.memory.search import hybrid
-from palace.memory.search.hybrid import Found
-from palace.memory.search.keywords import Scored
+from palace.memory.search.hybrid import SearchResult
+from palace.memory.search.keywords import Hit
 from palace.memory.search.predicates import contains, parse_predicate
 from palace.memory.search.tree_patterns import TreePattern
 from palace.project import Project
@@ -64,7 +64,7 @@ class TreeQuery:
     order: Literal["asc", "desc"] = "desc"
 
 
-def search_tree(project: Project, query: TreeQuery, limit: int) -> Found:
+def search_tree(project: Project, query: TreeQuery, limit: int) -> SearchResult:
     """Without words to rank by, every match in order of creation."""
     if query.grep and not (query.semantic or query.fulltext or query.tree or query.meta or query.when):
         raise PalaceError("grep can't search all of memory. Add semantic, fulltext, tree, meta or temporal.")
@@ -75,7 +75,7 @@ def search_tree(project: Project, query: TreeQuery, limit: int) -> Found:
         records = merged(stores, selection, "oldest" if query.order == "asc" else "newest")
         records = [record for record in records if all(keeps(record) for keeps in filters)]
         if not (query.semantic or query.fulltext):
-            return Found([Scored(record, 1.0, 1.0) for record in records], "keywords")
+            return SearchResult([Hit(record, 1.0, 1.0) for record in records], "keywords")
         selection = replace(selection, ids=[record.id for record in records])
     if not query.semantic:
         return hybrid.find(stores, query.fulltext, selection, limit, "keywords")
@@ -83,7 +83,7 @@ def search_tree(project: Project, query: TreeQuery, limit: int) -> Found:
     if not query.fulltext:
         return by_meaning
     by_words = hybrid.find(stores, query.fulltext, selection, limit, "keywords")
-    fused: dict[str, Scored] = {}
+    fused: dict[str, Hit] = {}
     for hits in (by_words.hits, by_meaning.hits):
         for rank, hit in enumerate(hits, 1):
             so_far = fused[hit.record.id].score if hit.record.id in fused else 0.0

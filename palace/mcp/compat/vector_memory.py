@@ -14,11 +14,11 @@ from palace.mcp.compat.answers import Answer, Limit, how_searched, stored_in
 from palace.mcp.registry import tool
 from palace.memory.notes.decay import LONGEST_DAYS
 from palace.memory.notes.personal import LEARNINGS_PATH
-from palace.memory.records import PERSONAL, Record, timestamp
+from palace.memory.records import PERSONAL, Record, Selection
 from palace.memory.search import hybrid
-from palace.memory.selection import Selection
 from palace.operations.notes.anchored import KNOWLEDGE
 from palace.operations.notes.recall import mark_used
+from palace.workspace.clock import timestamp
 
 Category = Literal[
     "code-solution",
@@ -47,7 +47,7 @@ def store_memory(
     """Store a lesson. The same one again gives the same id."""
     if not content.strip():
         raise PalaceError("The content is empty. Say what was learned.")
-    store = call.project.memory.project
+    store = call.project.memory.shared
     meta = {**_MARK, "category": category, "tags": list(tags)}
     path = LEARNINGS_PATH if store.space == PERSONAL else LESSONS_PATH
     lesson = Record.new("decision" if category == "architecture" else "learning", path, content, meta=meta)
@@ -65,7 +65,7 @@ def search_memories(
     category: Annotated[Category | None, "Only this category."] = None,
 ) -> Answer:
     """Search this server's memory, whichever tool stored it."""
-    stores, selection = call.project.memory.stores(), KNOWLEDGE
+    stores, selection = call.project.memory.refreshed_stores(), KNOWLEDGE
     if category:
         everything = (record for store in stores for record in store.find(KNOWLEDGE))
         selection = replace(KNOWLEDGE, ids=[r.id for r in everything if _category(r) == category])
@@ -81,14 +81,14 @@ def list_recent_memories(
     call: Call, limit: Annotated[int, "Most results.", Meta(ge=1, le=10**9)] = 10
 ) -> Answer:
     """List the lessons that store_memory stored, the newest first."""
-    memories = list(map(_shown, call.project.memory.project.find(_LESSONS, "newest", limit)))
+    memories = list(map(_shown, call.project.memory.shared.find(_LESSONS, "newest", limit)))
     return {"success": True, "memories": memories, "count": len(memories)}
 
 
 @tool("vector-memory", read_only=True, foreign=True)
 def get_memory_stats(call: Call) -> Answer:
     """Count the lessons that store_memory stored."""
-    categories = Counter(map(_category, call.project.memory.project.find(_LESSONS)))
+    categories = Counter(map(_category, call.project.memory.shared.find(_LESSONS)))
     return {"success": True, "total_memories": categories.total(), "categories": categories}
 
 
@@ -99,7 +99,7 @@ def clear_old_memories(
     max_to_keep: Annotated[int, "Keep at least this many.", Meta(ge=0)] = 1000,
 ) -> Answer:
     """Archive old lessons beyond a number, the longest unused first. Other records are left alone."""
-    store, cutoff = call.project.memory.project, timestamp(timedelta(days=days_old))
+    store, cutoff = call.project.memory.shared, timestamp(timedelta(days=days_old))
     with store.transaction():
         lessons = store.find(_LESSONS, "oldest")
         old = sorted((each for each in lessons if each.created_at < cutoff), key=lambda each: each.used_at)

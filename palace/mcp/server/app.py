@@ -20,7 +20,7 @@ from palace.mcp.server.progress import ProgressReporter
 from palace.mcp.server.prompts import PROMPTS, prompt_text
 from palace.mcp.server.resources import RESOURCES, read_resource
 from palace.mcp.server.server_paths import without_places
-from palace.memory.access.view import checked_space
+from palace.memory.access import checked_space
 from palace.project import Project
 from palace.version import __version__
 

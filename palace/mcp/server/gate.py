@@ -10,8 +10,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from palace.errors import PalaceError
 from palace.mcp.call import PRINCIPAL
-from palace.memory.access.rights import Principal
-from palace.memory.access.team import Team, hash_of
+from palace.memory.access import Principal
+from palace.memory.team import Team, hash_of
 from palace.project import Project
 from palace.version import __version__
 
@@ -57,7 +57,7 @@ class Gate:
         """Asked for each request, so that a revocation holds at once on every replica."""
         key = hash_of(token)
         try:
-            principal = Team(self._project.memory.project).authenticate(token)
+            principal = Team(self._project.memory.shared).authenticate(token)
         except PalaceError:
             if (known := self._lately_good.get(key)) and time.monotonic() - known[0] < GRACE_SECONDS:
                 return known[1]
@@ -79,7 +79,7 @@ class Gate:
     def _health(self) -> dict[str, str]:
         """Always 200, or a balancer would drop replicas that can still answer about code."""
         try:
-            self._project.memory.project.cursor()
+            self._project.memory.shared.cursor()
         except PalaceError:
             return {"status": "degraded", "memory": "unavailable", "version": __version__}
         return {"status": "ok", "memory": "ok", "version": __version__}

@@ -27,7 +27,7 @@ def serve_http(
     per_minute: int,
 ) -> None:
     server = create_server(project, listed_tools(groups), spaces, over_http=True)
-    _ = project.memory.project  # a wrong setting is reported now; a database that is away is waited for
+    _ = project.memory.shared  # a wrong setting is reported now; a database that is away is waited for
     app = server.streamable_http_app(
         json_response=True,
         stateless_http=True,

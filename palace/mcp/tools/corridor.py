@@ -20,19 +20,19 @@ def corridor_learnings(
     limit: Annotated[int, "Most results.", Meta(ge=1, le=1000)] = 10,
 ) -> Document:
     """Search personal learnings and those of linked workspaces."""
-    return corridor.corridor_learnings(call.project, query, limit)
+    return corridor.personal_learnings(call.project, query, limit)
 
 
 @tool("corridor", read_only=True)
 def corridor_links(call: Call) -> Document:
     """List the workspaces that the user linked, and any that can't be read."""
-    return corridor.corridor_links(call.project)
+    return corridor.linked_workspaces(call.project)
 
 
 @tool("corridor", read_only=True)
 def corridor_stats(call: Call) -> Document:
     """Count personal learnings and those of each linked workspace."""
-    return corridor.corridor_stats(call.project)
+    return corridor.personal_stats(call.project)
 
 
 @tool("corridor")

@@ -8,11 +8,11 @@ from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.current_session import current_session
 from palace.mcp.registry import tool
-from palace.operations.notes import file_context as context
 from palace.operations.notes import recall as recalling
 from palace.operations.notes import store as notes
 from palace.operations.notes.scopes import ScopeLevel
 from palace.operations.notes.store import NoteKind
+from palace.operations.sessions import file_context as context
 from palace_outputs.document import Document
 
 NOT_BLANK = Meta(min_length=1)

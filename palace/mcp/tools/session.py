@@ -10,7 +10,7 @@ from palace.mcp.current_session import current_session, make_current, required_s
 from palace.mcp.registry import tool
 from palace.memory.sessions.activities import ActivityKind
 from palace.operations.sessions import activity as sessions
-from palace.operations.sessions import briefs
+from palace.operations.sessions.start import start_session
 from palace_outputs.document import Document
 
 SessionId = Annotated[str | None, "Default: yours."]
@@ -25,7 +25,7 @@ def session_start(
     resume: Annotated[str | None, "Id of a handoff to accept."] = None,
 ) -> Document:
     """Call first. Returns sessionId, open handoffs, other agents and notes for the goal."""
-    wake_up = briefs.start_session(
+    wake_up = start_session(
         call.project,
         agent_type,
         goal,

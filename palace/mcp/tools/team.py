@@ -5,7 +5,7 @@ from typing import Annotated
 from palace.errors import PalaceError
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.memory.access.rights import Right
+from palace.memory.access import Right
 from palace.operations.admin import team
 from palace_outputs.document import Document
 

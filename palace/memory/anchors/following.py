@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from palace.memory.anchors.anchor import Anchor, Twin, name_of
 from palace.memory.anchors.files import Files
-from palace.memory.anchors.finding import Finder, Wanted, shared_parts
-from palace.memory.anchors.likeness import Likeness
+from palace.memory.anchors.similarity import Similarity
 
 if TYPE_CHECKING:
     from palace_scanners.fingerprints import Unit
@@ -37,7 +36,7 @@ class Search:
         self._anchor = anchor
         self._files = files
         self._finder = finder
-        self._likeness = Likeness(anchor)
+        self._likeness = Similarity(anchor)
 
     def twins(self) -> list[Twin]:
         """Whatever could be mistaken for the code if it were deleted now, the most alike first."""
@@ -57,7 +56,7 @@ class Search:
     def _other_paths(self) -> list[str]:
         anchor = self._anchor
         return self._finder.find(
-            Wanted(anchor.path, anchor.symbol, self._likeness.words), self._files.text_of
+            MissingCode(anchor.path, anchor.symbol, self._likeness.words), self._files.text_of
         )
 
     def _candidates(self, paths: list[str], margin: float = 0.0) -> Iterator[Candidate]:
@@ -144,3 +143,26 @@ def _closeness(old: Anchor | Twin, unit: Unit) -> tuple[int, ...]:
         shared_parts(old.path, path, from_end=True),
         shared_parts(old.path, path),
     )
+
+
+def shared_parts(path: str, other: str, *, from_end: bool = False) -> int:
+    """How many names two paths have in common before they differ."""
+    step = -1 if from_end else 1
+    pairs = list(zip(path.split("/")[::step], other.split("/")[::step], strict=False))
+    return next((count for count, (one, two) in enumerate(pairs) if one != two), len(pairs))
+
+
+class MissingCode(NamedTuple):
+    path: str
+    """Where the code was."""
+    symbol: str
+    """Empty for a whole file."""
+    words: tuple[str, ...]
+
+
+class Finder(Protocol):
+    def find(self, wanted: MissingCode, text_of: Callable[[str], str]) -> list[str]:
+        """The few other paths that may hold the code. `text_of` is empty for a file that may not be read."""
+
+    def forget(self) -> None:
+        """The tree may have changed."""

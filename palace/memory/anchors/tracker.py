@@ -14,10 +14,9 @@ from palace.memory.anchors import snapshots
 from palace.memory.anchors.anchor import Anchor, Location, Twin
 from palace.memory.anchors.clues import clues_in_file
 from palace.memory.anchors.files import File, Files
-from palace.memory.anchors.finding import Finder
-from palace.memory.anchors.following import MAX_TWINS, Search
-from palace.memory.anchors.likeness import Likeness, sample_of
-from palace.memory.anchors.naming import unit_meant, units_named
+from palace.memory.anchors.following import MAX_TWINS, Finder, Search
+from palace.memory.anchors.similarity import Similarity, sample_of
+from palace.memory.anchors.symbol_lookup import unit_meant, units_named
 from palace.workspace.files.listing import Listing, list_files
 from palace.workspace.workspace import Workspace
 
@@ -68,7 +67,7 @@ class Tracker:
             if file and not parsed:
                 return Location("changed", anchor.path, anchor.symbol, change="the file changed")
             if parsed and (unit := self._in_place(anchor, parsed)):
-                return _location(anchor, unit, is_same=Likeness(anchor).is_same(unit))
+                return _location(anchor, unit, is_same=Similarity(anchor).is_same(unit))
             if anchor.is_raw:
                 copies = set(self._copies(anchor)) - {twin.path for twin in anchor.twins}
                 if copies and not anchor.crowded:

@@ -1,17 +1,16 @@
 """Memory as JSON Lines: a header, then a line for each record, earlier version and link."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
-from palace.memory.exchange.transfer import Contents
-from palace.memory.records import Link, Record, timestamp
+from palace.memory.records import Link, Record
+from palace.memory.storage.merging import Contents
 from palace.version import __version__
-from palace.workspace.clock import instant
+from palace.workspace.clock import instant, timestamp
 
 KIND = "palace/memory-export"
 VERSION = 1
@@ -85,13 +84,6 @@ def read_export(text: str) -> dict[Space, Contents]:
     if orphans := [number for key, number in revised.items() if key not in seen]:
         raise PalaceError(f"line {orphans[0]} is a revision of a record that isn't in the file. Remove it.")
     return spaces
-
-
-def stored_time(text: str) -> str:
-    """Any ISO 8601 time at the fixed width that lets times compare as text. With no zone, it is UTC."""
-    time = datetime.fromisoformat(text)
-    utc = time.astimezone(UTC) if time.tzinfo else time
-    return f"{utc.replace(tzinfo=None).isoformat(timespec='microseconds')}Z"
 
 
 def _header(line: str) -> _Header:

@@ -11,14 +11,13 @@ import msgspec
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
-from palace.memory.exchange.export_format import stored_time
 from palace.memory.exchange.go_database import UNREAD_TABLES, Row, read_tables
-from palace.memory.exchange.transfer import Contents
 from palace.memory.memory import Memory
 from palace.memory.notes import postmortems
 from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, scope_key
-from palace.memory.sessions import activities, conversations
-from palace.memory.sessions import lifecycle as sessions
+from palace.memory.sessions import activities, conversations, lifecycle
+from palace.memory.storage.merging import Contents
+from palace.workspace.clock import stored_time
 
 _NOTE_META = {
     "rationale": "rationale",
@@ -119,7 +118,7 @@ def _list(row: Row, column: str) -> list[Any]:
 
 
 def _postmortem(row: Row) -> Record:
-    account = postmortems.Account(
+    account = postmortems.PostmortemMeta(
         title=row["title"],
         what_happened=row.get("what_happened", ""),
         root_cause=row.get("root_cause", ""),
@@ -154,12 +153,12 @@ def _session(row: Row) -> Record:
     identity = _identity(row, "started_at", "last_activity")
     meta = {"agentType": row.get("agent_type", ""), "agentId": row.get("agent_id", ""), "worktree": ""}
     return Record(
-        path=sessions.SESSIONS_PATH,
-        kind=sessions.SESSION,
+        path=lifecycle.SESSIONS_PATH,
+        kind=lifecycle.SESSION,
         body=row.get("goal", ""),
         meta=meta
         | {"outcome": activities.outcome_of(row.get("state", "")), "summary": row.get("summary", "")},
-        status=sessions.ENDED,
+        status=lifecycle.ENDED,
         valid_to=identity["updated_at"],
         author=meta["agentId"] or meta["agentType"],
         confidence=0.0,
@@ -172,7 +171,7 @@ def _activity(memory: Memory, row: Row) -> Record:
     target = _file(memory, row["target"]) if is_on_file else row.get("target", "")
     meta = {"sessionId": row["session_id"], "agentType": "", "kind": row["kind"]}
     return Record(
-        path=f"{sessions.SESSIONS_PATH}/{row['session_id']}",
+        path=f"{lifecycle.SESSIONS_PATH}/{row['session_id']}",
         kind=activities.ACTIVITY,
         body=target,
         meta=meta

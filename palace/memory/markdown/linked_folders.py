@@ -2,18 +2,28 @@
 
 import hashlib
 import os
+import re
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
+from palace.errors import PalaceError
+from palace.memory.markdown.front_matter import without_front_matter
+from palace.memory.markdown.manifest import Entry, Manifest, Summary
+from palace.memory.markdown.markdown_folder import read_markdown
+from palace.memory.records import Record
 from palace.memory.storage import locations
+from palace.memory.storage.store import Store
+from palace.workspace.clock import timestamp_of
 from palace.workspace.files.safe_io import write_atomically, write_failure
+from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
 
 DOCUMENT = "document"
 LINKED_PATH = "/linked"
 
 
-def place_of(folder: Path) -> str:
+def tree_path_of(folder: Path) -> str:
     """Where its documents are in the tree of memory."""
     return f"{LINKED_PATH}/{_key(folder)}"
 
@@ -52,3 +62,65 @@ def _list_folder(workspace: Workspace) -> Path:
 
 def _key(folder: Path) -> str:
     return hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
+
+
+SECTION_CHARACTERS = 2000
+"""About 500 tokens, so that several fit in one answer."""
+
+_HEADING_OR_FENCE = re.compile(r"^(?:(```|~~~)|#{1,6}[ \t])", re.MULTILINE)
+
+
+def copy_documents(copies: Store, folder: Path, stamps: dict[str, str]) -> Summary:
+    """Read the files that differ from the ledger. The caller holds the transaction."""
+    ledger, place = Manifest(copies), tree_path_of(folder)
+    before = ledger.entries(place)
+    entries = {name: entry for name, entry in before.items() if entry.stamp == stamps.get(name)}
+    copies.delete([record_id for name in before.keys() - entries.keys() for record_id in before[name].ids])
+    for name in sorted(stamps.keys() - entries.keys()):
+        try:
+            records = list(_documents(folder, name))
+        except PalaceError as error:
+            entries[name] = Entry(stamps[name], problem=str(error))
+        else:
+            entries[name] = Entry(stamps[name], [copies.restore(record).id for record in records])
+    problems = [
+        f"{folder / name} is not searched: {e.problem}." for name, e in sorted(entries.items()) if e.problem
+    ]
+    return ledger.save(place, entries, problems)
+
+
+def sections(text: str) -> list[str]:
+    """A short file whole. A long one at its headings, and a long section between paragraphs."""
+    starts, fence = [0], None
+    for mark in _HEADING_OR_FENCE.finditer(text if len(text) > SECTION_CHARACTERS else ""):
+        if mark[1]:
+            fence = None if fence == mark[1] else fence or mark[1]
+        elif not fence and "\n" in text[starts[-1] : mark.start()].strip():  # a bare title joins what follows
+            starts.append(mark.start())
+    pieces = []
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        while end - start > SECTION_CHARACTERS:
+            limit = start + SECTION_CHARACTERS
+            breaks = (text.rfind(gap, start + SECTION_CHARACTERS // 4, limit) for gap in ("\n\n", "\n", " "))
+            cut = next((position for position in breaks if position > 0), limit)
+            pieces.append(text[start:cut])
+            start = cut
+        pieces.append(text[start:end])
+    return [piece.strip() for piece in pieces if piece.strip()]
+
+
+def _documents(folder: Path, name: str) -> Iterator[Record]:
+    text, modified = read_markdown(folder, name)
+    for number, section in enumerate(sections(mask_secrets(without_front_matter(text), name)), 1):
+        path = f"{tree_path_of(folder)}/{name}/{number}"
+        yield Record(
+            id=f"m_{hashlib.sha256(path.encode()).hexdigest()[:12]}",
+            path=path,
+            name=PurePosixPath(name).stem,
+            kind=DOCUMENT,
+            body=section,
+            meta={"source": str(folder / name)},
+            created_at=timestamp_of(modified),
+            updated_at=timestamp_of(modified),
+            used_at=timestamp_of(modified),
+        )

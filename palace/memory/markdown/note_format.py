@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from palace.errors import PalaceError
+from palace.memory.admission import MAX_CHARACTERS
 from palace.memory.markdown.front_matter import FrontMatter
-from palace.memory.notes.admission import MAX_CHARACTERS
 from palace.memory.records import NOTE_KINDS, RETIRED, Link, Record, scope_key
 
 STATUSES = sorted({"active", "exploring", "implemented", *RETIRED})
@@ -21,7 +21,7 @@ _CURLY_QUOTED = re.compile("\\A[\u201c\u201e\u2018]([^\u201c\u201d\u2018]*)[\u20
 _ID = re.compile(r"[\w.:-]{1,80}")
 
 
-class Place(NamedTuple):
+class AnchorEntry(NamedTuple):
     path: str
     symbol: str = ""
     hash: str = ""
@@ -34,7 +34,7 @@ class NoteFile:
     id: str = ""
     kind: str = "learning"
     scope: str = "palace"
-    anchor: list[Place] = field(default_factory=list)
+    anchor: list[AnchorEntry] = field(default_factory=list)
     confidence: float = 0.5
     status: str = "active"
     tags: list[str] = field(default_factory=list)
@@ -49,7 +49,7 @@ class NoteFile:
             id=record.id,
             kind=record.kind,
             scope=record.scope,
-            anchor=[Place(link.target, link.symbol, link.hash) for link in anchors],
+            anchor=[AnchorEntry(link.target, link.symbol, link.hash) for link in anchors],
             confidence=round(record.confidence, 4),
             status=record.status,
             tags=list(record.meta.get("tags") or ()),
@@ -144,7 +144,7 @@ def _meta(value: object) -> dict[str, Any]:
         raise PalaceError("its meta must be a set of `key: value` lines") from error
 
 
-def _scope_and_anchor(scope: str, anchor: object) -> tuple[str, list[Place]]:
+def _scope_and_anchor(scope: str, anchor: object) -> tuple[str, list[AnchorEntry]]:
     places = [_place(item) for item in (anchor if isinstance(anchor, list) else [anchor]) if item]
     level, _, name = (part.strip() for part in scope.partition(":"))
     level = level.lower() or ("file" if places else "palace")
@@ -156,12 +156,14 @@ def _scope_and_anchor(scope: str, anchor: object) -> tuple[str, list[Place]]:
     raise PalaceError(f"its scope is {scope[:40]!r}. Use palace, room:NAME, or file with an anchor")
 
 
-def _place(value: object) -> Place:
+def _place(value: object) -> AnchorEntry:
     parts = {"path": value} if isinstance(value, str) else value
-    if not isinstance(parts, dict) or not all(isinstance(parts.get(key, ""), str) for key in Place._fields):
+    if not isinstance(parts, dict) or not all(
+        isinstance(parts.get(key, ""), str) for key in AnchorEntry._fields
+    ):
         raise PalaceError("its anchor must be `path`, `path::symbol`, or the keys path, symbol and hash")
     spelling, _, symbol = _unquoted(parts.get("path", "")).partition("::")
     path = posixpath.normpath(spelling.strip().replace("\\", "/"))
     if path.split("/")[0] in ("", ".", "..") or re.search(r"^\w:/|\0", path):
         raise PalaceError(f"its anchor is {spelling[:80]!r}. Give a file's path from the project's root")
-    return Place(path, _unquoted(parts.get("symbol") or symbol), _unquoted(parts.get("hash", "")))
+    return AnchorEntry(path, _unquoted(parts.get("symbol") or symbol), _unquoted(parts.get("hash", "")))

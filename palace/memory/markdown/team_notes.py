@@ -9,13 +9,14 @@ from dataclasses import replace
 from typing import Any
 
 from palace.errors import PalaceError
-from palace.memory.anchors import Anchor
-from palace.memory.markdown.ledger import Entry, Ledger, Summary
+from palace.memory.admission import admit
+from palace.memory.anchors.anchor import Anchor
+from palace.memory.markdown.manifest import Entry, Manifest, Summary
 from palace.memory.markdown.markdown_folder import read_markdown
-from palace.memory.markdown.note_format import NoteFile, Place, parse, render
+from palace.memory.markdown.note_format import AnchorEntry, NoteFile, parse, render
 from palace.memory.memory import Memory
-from palace.memory.notes.admission import admit
-from palace.memory.records import ABOUT, NOTES_FOLDER, NOTES_PATH, Link, Record, timestamp_of
+from palace.memory.records import ABOUT, NOTES_FOLDER, NOTES_PATH, Link, Record
+from palace.workspace.clock import timestamp_of
 from palace.workspace.files.safe_io import write_atomically
 from palace.workspace.secrets.masking import mask_secrets
 
@@ -24,7 +25,7 @@ NAME_LENGTH = 48
 
 def copy_notes(memory: Memory, stamps: dict[str, str]) -> Summary:
     """Read the files that differ from the ledger. The caller holds the transaction."""
-    ledger = Ledger(memory.copies)
+    ledger = Manifest(memory.copies)
     before = ledger.entries(NOTES_PATH)
     entries = {name: before[name] for name in stamps if name in before and before[name].stamp == stamps[name]}
     notes: dict[str, tuple[NoteFile, float]] = {}
@@ -135,7 +136,7 @@ def _masked(value: Any) -> Any:
     return mask_secrets(value) if isinstance(value, str) else value
 
 
-def _link(memory: Memory, note_id: str, place: Place, known: list[Link]) -> Link:
+def _link(memory: Memory, note_id: str, place: AnchorEntry, known: list[Link]) -> Link:
     """A file holds only a hash. While the code matches it, the rest of the anchor comes from the code."""
     for link in known:
         is_same_place = link.target == place.path and f".{link.symbol}".endswith(f".{place.symbol}")

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from palace.memory.memory import Memory
 from palace.memory.notes.claims import disagreement, say_the_same
 from palace.memory.notes.classification import READ_CHARACTERS
-from palace.memory.records import NOTE_KINDS, Record
+from palace.memory.records import NOTE_KINDS, Record, Selection
 from palace.memory.search.keywords import search
-from palace.memory.selection import Selection
 from palace.memory.storage.store import Store
 
 CONTRADICTS = "contradicts"
@@ -34,7 +33,7 @@ class Contradiction(NamedTuple):
 
 def neighbours(memory: Memory, record: Record) -> tuple[list[Record], list[Record]]:
     """Live notes that likely repeat this one, and those that may contradict it."""
-    near = _nearest(memory.stores(), record, live=True)
+    near = _nearest(memory.refreshed_stores(), record, live=True)
     duplicates = [other for other in near if say_the_same(record.body, other.body)]
     return duplicates[:REPORTED], [other for other in near if _reason(record, other)][:REPORTED]
 
@@ -42,23 +41,25 @@ def neighbours(memory: Memory, record: Record) -> tuple[list[Record], list[Recor
 def contradictions_of(memory: Memory, record: Record) -> list[Contradiction]:
     """Resolved ones too."""
     links = [
-        *memory.project.links(sources=[record.id], relation=CONTRADICTS),
-        *memory.project.links(target=record.id, relation=CONTRADICTS),
+        *memory.shared.links(sources=[record.id], relation=CONTRADICTS),
+        *memory.shared.links(target=record.id, relation=CONTRADICTS),
     ]
     linked = _linked(memory, [(link.source, link.target) for link in links])
-    stores = memory.stores()
+    stores = memory.refreshed_stores()
     return _distinct([*linked, *_worded(stores, record, live=True), *_worded(stores, record, live=False)])
 
 
-def survey(memory: Memory, scope: str | None = None, *, resolved: bool = False) -> list[Contradiction]:
+def find_contradictions(
+    memory: Memory, scope: str | None = None, *, resolved: bool = False
+) -> list[Contradiction]:
     """The open candidates, or the resolved ones, that have a side in this scope."""
-    links = memory.project.links(relation=CONTRADICTS, limit=SURVEYED_LINKS)
+    links = memory.shared.links(relation=CONTRADICTS, limit=SURVEYED_LINKS)
     found = [
         pair
         for pair in _linked(memory, [(link.source, link.target) for link in links])
         if _within(pair.newer, scope) or _within(pair.older, scope)
     ]
-    stores = memory.stores()
+    stores = memory.refreshed_stores()
     for record in memory.find(Selection(kinds=NOTE_KINDS, scope=scope, live=not resolved), limit=SURVEYED):
         found += _worded(stores, record, live=not resolved)
     return [pair for pair in _distinct(found) if pair.resolved == resolved]
@@ -90,7 +91,9 @@ def _worded(stores: Sequence[Store], record: Record, *, live: bool) -> list[Cont
 
 def _linked(memory: Memory, ends: Sequence[tuple[str, str]]) -> list[Contradiction]:
     wanted = Selection(ids={end for pair in ends for end in pair})
-    known = {record.id: record for store in memory.stores(personal=True) for record in store.find(wanted)}
+    known = {
+        record.id: record for store in memory.refreshed_stores(personal=True) for record in store.find(wanted)
+    }
     return [_pair(known[one], known[other], LINKED) for one, other in ends if one in known and other in known]
 
 

@@ -3,9 +3,9 @@
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from palace.memory.records import Record, timestamp
-from palace.memory.selection import Selection
+from palace.memory.records import Record, Selection
 from palace.memory.storage.store import Store
+from palace.workspace.clock import timestamp
 from palace.workspace.config.settings import ConfidenceDecay
 
 LEARNINGS = Selection(kinds=["learning"], live=True)
@@ -16,7 +16,7 @@ _BATCH = 200
 """Other writers get their turn between batches."""
 
 
-class Fade(NamedTuple):
+class Decayed(NamedTuple):
     record: Record
     idle_days: int
     steps: int
@@ -33,13 +33,13 @@ def idle(settings: ConfidenceDecay) -> Selection:
     return Selection(kinds=["learning"], live=True, unused_since=since)
 
 
-def due(store: Store, settings: ConfidenceDecay) -> list[Fade]:
+def due(store: Store, settings: ConfidenceDecay) -> list[Decayed]:
     """The longest unused first."""
     fades = (_fade(record, settings) for record in store.find(idle(settings), "oldest"))
     return sorted(filter(None, fades), key=lambda fade: -fade.idle_days)
 
 
-def apply(store: Store, settings: ConfidenceDecay) -> list[Fade]:
+def apply(store: Store, settings: ConfidenceDecay) -> list[Decayed]:
     ids = [fade.record.id for fade in due(store, settings)]
     applied = []
     for start in range(0, len(ids), _BATCH):
@@ -54,7 +54,7 @@ def apply(store: Store, settings: ConfidenceDecay) -> list[Fade]:
     return sorted(applied, key=lambda fade: -fade.idle_days)
 
 
-def _fade(record: Record, settings: ConfidenceDecay) -> Fade | None:
+def _fade(record: Record, settings: ConfidenceDecay) -> Decayed | None:
     idle_days = (datetime.now(UTC) - datetime.fromisoformat(record.used_at).astimezone(UTC)).days
     steps = (idle_days - settings.decay_days) // settings.decay_interval
     match record.meta.get("decay"):
@@ -63,4 +63,6 @@ def _fade(record: Record, settings: ConfidenceDecay) -> Fade | None:
         case _:
             owed = steps
     confidence = max(settings.min_confidence, moved(record.confidence, -owed * settings.decay_rate))
-    return Fade(record, idle_days, steps, confidence) if owed > 0 and confidence < record.confidence else None
+    return (
+        Decayed(record, idle_days, steps, confidence) if owed > 0 and confidence < record.confidence else None
+    )

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from palace.errors import PalaceError
-from palace.memory.records import FACT, Record, timestamp
-from palace.memory.selection import Selection
+from palace.memory.records import FACT, Record, Selection
 from palace.memory.storage.store import Store
-from palace.workspace.clock import instant, plain
+from palace.workspace.clock import instant, plain, timestamp
 
 FACTS_PATH = "/project/facts"
 

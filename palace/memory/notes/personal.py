@@ -6,11 +6,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from palace.errors import PalaceError
-from palace.memory.access.rights import Access
-from palace.memory.records import PROJECT, Record, timestamp
-from palace.memory.selection import Selection
+from palace.memory.access import Access
+from palace.memory.records import PROJECT, Record, Selection
 from palace.memory.storage.databases import Databases
 from palace.memory.storage.store import Store
+from palace.workspace.clock import timestamp
 from palace.workspace.workspace import Workspace
 
 LEARNINGS_PATH = "/corridor/learnings"

@@ -15,7 +15,7 @@ Status = Literal["open", "resolved", "recurring"]
 CONFIDENCE = {"low": 0.6, "medium": 0.7, "high": 0.8, "critical": 0.9}
 
 
-class Account(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
+class PostmortemMeta(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
     """A postmortem's meta."""
 
     title: str = ""
@@ -28,7 +28,7 @@ class Account(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
     resolution: str = ""
 
     @classmethod
-    def of(cls, record: Record) -> "Account":
+    def of(cls, record: Record) -> "PostmortemMeta":
         return msgspec.convert(record.meta, cls)
 
     def paragraph(self) -> str:

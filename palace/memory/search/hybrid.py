@@ -4,10 +4,10 @@ import time
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from palace.memory.search.keywords import Scored, search
-from palace.memory.selection import Selection
+from palace.memory.records import Selection
+from palace.memory.search.keywords import Hit, search
 from palace.memory.storage.store import Store
-from palace.semantic.availability import NoMeaningError, chosen_model
+from palace.semantic.model import SemanticUnavailableError, chosen_model
 
 Mode = Literal["hybrid", "meaning", "keywords"]
 
@@ -19,8 +19,8 @@ CATCH_UP_SECONDS = 30
 MIN_COMPARED = 20
 
 
-class Found(NamedTuple):
-    hits: list[Scored]
+class SearchResult(NamedTuple):
+    hits: list[Hit]
     """The best first. There may be more than were asked for."""
     mode: Mode
     caveat: str = ""
@@ -29,31 +29,31 @@ class Found(NamedTuple):
 
 def find(
     stores: Sequence[Store], text: str, selection: Selection, limit: int, mode: Mode = "hybrid", but: str = ""
-) -> Found:
+) -> SearchResult:
     """`but` is the id of a record to leave out."""
 
-    def by_keywords() -> list[Scored]:
+    def by_keywords() -> list[Hit]:
         hits = [hit for hit in search(stores, text, selection, limit) if hit.record.id != but]
         return [hit for hit in hits if hit.score >= WEAK_MATCH * hits[0].score]
 
     if mode == "keywords":
-        return Found(by_keywords(), mode)
+        return SearchResult(by_keywords(), mode)
     try:
         near, is_complete = _by_meaning(stores, text, selection, max(2 * limit, MIN_COMPARED))
-    except NoMeaningError as error:
-        return Found(by_keywords(), "keywords", keywords_only(error))
+    except SemanticUnavailableError as error:
+        return SearchResult(by_keywords(), "keywords", keywords_only(error))
     near = [hit for hit in near if hit.record.id != but]
     caveat = "" if is_complete else "Older records have no vector yet. Each search adds more."
-    return Found(near if mode == "meaning" else _fused(by_keywords(), near), mode, caveat)
+    return SearchResult(near if mode == "meaning" else _fused(by_keywords(), near), mode, caveat)
 
 
-def keywords_only(error: NoMeaningError) -> str:
+def keywords_only(error: SemanticUnavailableError) -> str:
     return f"Keywords only: {error}."
 
 
 def _by_meaning(
     stores: Sequence[Store], text: str, selection: Selection, limit: int
-) -> tuple[list[Scored], bool]:
+) -> tuple[list[Hit], bool]:
     name = chosen_model()
     if not (filled := [store for store in stores if store.count(selection, 1)]):
         return [], True
@@ -64,11 +64,11 @@ def _by_meaning(
     (vector,) = model.embed([text])
     deadline = time.monotonic() + CATCH_UP_SECONDS
     answers = [Vectors(s, model).nearest(vector, selection, limit, MIN_SIMILARITY, deadline) for s in filled]
-    hits = [Scored(record, cosine, 0.0, cosine) for pairs, _ in answers for record, cosine in pairs]
+    hits = [Hit(record, cosine, 0.0, cosine) for pairs, _ in answers for record, cosine in pairs]
     return sorted(hits, key=lambda hit: -hit.score)[:limit], all(complete for _, complete in answers)
 
 
-def _fused(by_words: list[Scored], by_meaning: list[Scored]) -> list[Scored]:
+def _fused(by_words: list[Hit], by_meaning: list[Hit]) -> list[Hit]:
     """By score, not by rank: the one record that holds a rare code must beat any that merely sound alike."""
     hits = {(hit.record.space, hit.record.id): hit for hit in by_meaning}
     for hit in by_words:
@@ -78,5 +78,5 @@ def _fused(by_words: list[Scored], by_meaning: list[Scored]) -> list[Scored]:
         words = hit.coverage**2 * (1 + hit.score / by_words[0].score) / 2
         # A record that holds every word is as near as any, even if near twins crowded it off that list.
         assumed = hit.coverage * (by_meaning[-1].similarity if by_meaning else 0.0)
-        hits[key] = Scored(hit.record, words + (cosine or assumed), hit.coverage, cosine)
+        hits[key] = Hit(hit.record, words + (cosine or assumed), hit.coverage, cosine)
     return sorted(hits.values(), key=lambda hit: (round(hit.score, 6), hit.record.created_at), reverse=True)

@@ -11,8 +11,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from palace.memory.records import Record
-from palace.memory.selection import Selection
+from palace.memory.records import Record, Selection
 from palace.memory.storage.store import Store
 from palace_scanners.terms import terms_of
 
@@ -23,7 +22,7 @@ SCORED = 40
 K1, B = 1.2, 0.5
 
 
-class Scored(NamedTuple):
+class Hit(NamedTuple):
     record: Record
     score: float
     coverage: float
@@ -37,7 +36,7 @@ class Scored(NamedTuple):
         return max(self.similarity, self.coverage)
 
 
-def search(stores: Sequence[Store], text: str, selection: Selection, limit: int) -> list[Scored]:
+def search(stores: Sequence[Store], text: str, selection: Selection, limit: int) -> list[Hit]:
     """The best first. It may return more than `limit`, for the caller to weigh further."""
     terms = sorted(dict.fromkeys(terms_of(text)), key=len, reverse=True)[:MAX_TERMS]
     sizes = {store: size for store in stores if (size := store.size())}
@@ -58,7 +57,7 @@ def search(stores: Sequence[Store], text: str, selection: Selection, limit: int)
         counts, norm = Counter(held), K1 * (1 - B + B * len(record.body) / mean_length)
         shared = [term for term in terms if term in counts]
         score = sum(weights[term] * counts[term] * (K1 + 1) / (counts[term] + norm) for term in shared)
-        scored.append(Scored(record, score, sum(weights[term] for term in shared) / whole))
+        scored.append(Hit(record, score, sum(weights[term] for term in shared) / whole))
     return sorted(scored, key=lambda hit: (round(hit.score, 6), hit.record.created_at), reverse=True)
 
 

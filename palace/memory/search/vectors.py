@@ -8,20 +8,18 @@ from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from palace.errors import PalaceError
-from palace.memory.records import Record
-from palace.memory.selection import EMBEDDED, Selection
+from palace.memory.records import EMBEDDED, Record, Selection
 from palace.memory.storage import locations
-from palace.memory.storage.postgres_vectors import PostgresShelf
+from palace.memory.storage.postgres_vectors import PostgresVectors
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.memory.storage.store import Store
-from palace.semantic.availability import NoMeaningError
-from palace.semantic.model import Model, Vector
+from palace.semantic.model import Model, SemanticUnavailableError, Vector
 
 T = TypeVar("T")
 _BETWEEN_DEADLINE_CHECKS = 128
 
 
-class Shelf(Protocol):
+class VectorTable(Protocol):
     """Where one store's vectors for one model are kept."""
 
     def locked(self) -> AbstractContextManager[object]: ...
@@ -86,7 +84,7 @@ class Vectors:
         except PalaceError:
             raise
         except Exception as error:
-            raise NoMeaningError(f"the vectors can't be used ({str(error)[:200]})") from error
+            raise SemanticUnavailableError(f"the vectors can't be used ({str(error)[:200]})") from error
 
     def _catch_up(self, reached: str, deadline: float) -> tuple[int, bool]:
         store = self._store.unrestricted()
@@ -107,13 +105,13 @@ class Vectors:
         return len(rows), is_complete
 
 
-def _shelf_of(store: Store, model: Model) -> Shelf:
+def _shelf_of(store: Store, model: Model) -> VectorTable:
     name = f"{store.key} {model.key}"
     if isinstance(store.database, SqliteDatabase):
         from palace.semantic.lance import LanceFolder
 
         return LanceFolder(locations.vector_folder(store.database.file, name), model.dimensions)
-    return PostgresShelf(store.database, name)
+    return PostgresVectors(store.database, name)
 
 
 def _digest(record: Record) -> str:

@@ -3,10 +3,10 @@
 from datetime import timedelta
 from typing import Literal
 
-from palace.memory.records import Record, scope_key, timestamp
-from palace.memory.selection import Selection
-from palace.memory.sessions import lifecycle as sessions
+from palace.memory.records import Record, Selection, scope_key
+from palace.memory.sessions import lifecycle
 from palace.memory.storage.store import Store
+from palace.workspace.clock import timestamp
 
 ActivityKind = Literal["file_read", "file_edit", "search", "command"]
 ACTIVITY = "activity"
@@ -33,10 +33,10 @@ def outcome_of(word: str) -> str:
 def log(store: Store, session_id: str, kind: str, target: str, outcome: str, details: str) -> Record:
     scope = scope_key("file", target) if kind in FILE_KINDS else scope_key("session", session_id)
     with store.transaction():
-        session = sessions.unended(store, session_id)
+        session = lifecycle.unended(store, session_id)
         meta = {
             "sessionId": session.id,
-            "agentType": sessions.agent_of(session),
+            "agentType": lifecycle.agent_of(session),
             "kind": kind,
             "outcome": outcome_of(outcome),
             "details": details,
@@ -79,7 +79,7 @@ def live_edits(store: Store, path: str, but: str | None) -> list[tuple[Record, R
     scope = scope_key("file", path)
     found = [
         (session, edit)
-        for session in sessions.live(store, but)
+        for session in lifecycle.live(store, but)
         for edit in store.find(Selection(path=_path(session), scope=scope, meta=EDIT), limit=1)
     ]
     return sorted(found, key=lambda pair: pair[1].created_at, reverse=True)
@@ -91,4 +91,4 @@ def recent_on_files(store: Store) -> list[Record]:
 
 
 def _path(session: Record) -> str:
-    return f"{sessions.SESSIONS_PATH}/{session.id}"
+    return f"{lifecycle.SESSIONS_PATH}/{session.id}"

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 
 from palace.errors import PalaceError
-from palace.memory.records import Record
-from palace.memory.selection import Selection
-from palace.memory.sessions import activities
-from palace.memory.sessions import lifecycle as sessions
+from palace.memory.records import Record, Selection
+from palace.memory.sessions import activities, lifecycle
 from palace.memory.storage.store import Store
 
 HANDOFF = "handoff"
@@ -30,7 +28,7 @@ def create(
         "to": to.strip(),
         "context": context,
         "pending": list(pending),
-        "fromAgent": sessions.agent_of(session) if session else "",
+        "fromAgent": lifecycle.agent_of(session) if session else "",
         "sessionId": session.id if session else "",
         "files": activities.edited_files(store, session)[:_MAX_FILES] if session else [],
     }
@@ -48,7 +46,7 @@ def get(store: Store, handoff_id: str) -> Record:
 def holder_of(store: Store, handoff: Record) -> Record | None:
     """The live session that accepted it. Without one, an unfinished handoff is open, whatever was stored."""
     session = store.get(handoff.meta.get("acceptedBy", "")) if handoff.status == ACCEPTED else None
-    return session if session and sessions.state_of(session) == sessions.ACTIVE else None
+    return session if session and lifecycle.state_of(session) == lifecycle.ACTIVE else None
 
 
 def unfinished(store: Store) -> list[Record]:
@@ -112,7 +110,7 @@ def _available(store: Store, handoff_id: str, session_id: str | None) -> Record:
     holder = holder_of(store, handoff)
     if holder and session_id and holder.id != session_id:
         raise PalaceError(
-            f"Handoff {handoff.id} was accepted by {sessions.agent_of(holder)} (session {holder.id}). "
+            f"Handoff {handoff.id} was accepted by {lifecycle.agent_of(holder)} (session {holder.id}). "
             "Choose other work: it opens again if that session expires or leaves it unfinished."
         )
     return handoff

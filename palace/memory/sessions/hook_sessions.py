@@ -2,11 +2,10 @@
 
 import os
 
-from palace.memory.records import Record, timestamp
-from palace.memory.selection import Selection
-from palace.memory.sessions import activities
-from palace.memory.sessions import lifecycle as sessions
+from palace.memory.records import Record, Selection
+from palace.memory.sessions import activities, lifecycle
 from palace.memory.storage.store import Store
+from palace.workspace.clock import timestamp
 from palace.workspace.programs import client_process
 from palace.workspace.workspace import Workspace
 
@@ -18,7 +17,7 @@ def find(store: Store, hook_id: str) -> Record | None:
 def start(store: Store, workspace: Workspace, agent: str, hook_id: str) -> Record:
     meta = {"hookId": hook_id, "client": client_process()}
     with store.transaction():  # an agent's parallel edits each run a hook
-        return find(store, hook_id) or sessions.start(store, workspace, agent, extra=meta)
+        return find(store, hook_id) or lifecycle.start(store, workspace, agent, extra=meta)
 
 
 def restart(store: Store, session: Record) -> None:
@@ -48,5 +47,5 @@ def join(store: Store, session: Record, goal: str, agent_id: str) -> Record:
 
 
 def _unended(store: Store, meta: dict[str, str], limit: int = -1) -> list[Record]:
-    selection = Selection(kinds=[sessions.SESSION], statuses=[sessions.ACTIVE], meta=meta)
+    selection = Selection(kinds=[lifecycle.SESSION], statuses=[lifecycle.ACTIVE], meta=meta)
     return store.find(selection, "updated", limit)

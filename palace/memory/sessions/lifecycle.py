@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import timedelta
 
 from palace.errors import PalaceError
-from palace.memory.records import Record, timestamp
-from palace.memory.selection import Selection
+from palace.memory.records import Record, Selection
 from palace.memory.storage.store import Store
+from palace.workspace.clock import timestamp
 from palace.workspace.workspace import Workspace
 
 SESSION = "session"

@@ -90,7 +90,7 @@ class Databases:
         """What was stored before the folder became a repository moves under git's directory."""
         plain = locations.plain_file(self._workspace)
         if plain != database.file and plain.exists() and plain.resolve() == plain:
-            from palace.memory.exchange.transfer import move_over
+            from palace.memory.storage.merging import move_over
 
             try:
                 if locations.is_tracked(plain):

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 
 import msgspec
 
-from palace.memory.access.rights import Access, Right
+from palace.memory.access import Access, Right
 from palace.memory.records import ABOUT, NOTES_PATH, Link
 from palace.memory.storage.sql import Condition, Database, all_of, in_subtrees, json_text
 

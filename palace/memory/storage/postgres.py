@@ -16,7 +16,14 @@ from psycopg.pq import TransactionStatus
 
 from palace.errors import PalaceError
 from palace.memory.storage import postgres_schema
-from palace.memory.storage.sql import NAME_TAKEN, NOT_UNICODE, Condition, Dialect, UnreachableError, json_text
+from palace.memory.storage.sql import (
+    NAME_TAKEN,
+    NOT_UNICODE,
+    Condition,
+    SqlDialect,
+    UnreachableError,
+    json_text,
+)
 
 Connection = psycopg.Connection[Any]
 
@@ -41,7 +48,7 @@ SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('sync
 """
 
 
-class PostgresDialect(Dialect):
+class PostgresDialect(SqlDialect):
     among = "= ANY(?)"
     unindexed = ""
     join_in_order = "JOIN"
@@ -57,7 +64,7 @@ class PostgresDialect(Dialect):
 
 
 class PostgresDatabase:
-    dialect: Dialect = PostgresDialect()
+    dialect: SqlDialect = PostgresDialect()
 
     def __init__(self, url: str) -> None:
         try:

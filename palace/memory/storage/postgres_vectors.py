@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from palace.errors import PalaceError
 from palace.memory.storage.link_store import NO_LIMIT
 from palace.memory.storage.sql import Database, UnreachableError
-from palace.semantic.availability import NoMeaningError
+from palace.semantic.model import SemanticUnavailableError
 
 _SET_UP = (
     "CREATE EXTENSION IF NOT EXISTS vector SCHEMA public",
@@ -16,7 +16,7 @@ _SET_UP = (
 )
 
 
-class PostgresShelf:
+class PostgresVectors:
     """Searched exactly, with no approximate index, so that a filter never hides a neighbour."""
 
     def __init__(self, database: Database, name: str) -> None:
@@ -33,7 +33,7 @@ class PostgresShelf:
             except UnreachableError:
                 raise
             except PalaceError as error:
-                raise NoMeaningError(
+                raise SemanticUnavailableError(
                     "the database has no pgvector. Run CREATE EXTENSION vector in it"
                 ) from error
         yield

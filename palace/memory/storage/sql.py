@@ -7,8 +7,8 @@ from typing import Any, Protocol
 import msgspec
 
 from palace.errors import PalaceError
-from palace.memory.records import FACT, timestamp
-from palace.memory.selection import Selection
+from palace.memory.records import FACT, Selection
+from palace.workspace.clock import timestamp
 
 Condition = tuple[str, list[object]]
 NAME_TAKEN = "A record with that id or name exists already. Choose another."
@@ -19,7 +19,7 @@ class UnreachableError(PalaceError):
     """The database is elsewhere, and doesn't answer."""
 
 
-class Dialect:
+class SqlDialect:
     """SQLite's. Values are always parameters, written `?`."""
 
     among = "IN (SELECT value FROM json_each(?))"
@@ -40,7 +40,7 @@ class Dialect:
 
 
 class Database(Protocol):
-    dialect: Dialect
+    dialect: SqlDialect
 
     def rows(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]: ...
 
@@ -70,7 +70,7 @@ def in_subtrees(tops: Sequence[str]) -> Condition:
     return f"({sql})", [f"{top.rstrip('/')}{end}" for top in tops for end in ("", "/", "0")]
 
 
-def selected(s: Selection, dialect: Dialect) -> list[Condition]:
+def selected(s: Selection, dialect: SqlDialect) -> list[Condition]:
     """Of the record `r`."""
     one_scope = s.scope is not None and not s.scope.endswith(":")
     kind = f"{dialect.unindexed * (one_scope or s.ids is not None)}r.kind"

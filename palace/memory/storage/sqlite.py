@@ -10,7 +10,7 @@ from typing import Any
 
 from palace.errors import PalaceError
 from palace.memory.storage import sqlite_schema
-from palace.memory.storage.sql import NAME_TAKEN, NOT_UNICODE, Dialect
+from palace.memory.storage.sql import NAME_TAKEN, NOT_UNICODE, SqlDialect
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _RECOVERY = (
@@ -26,7 +26,7 @@ class DiscardedError(PalaceError):
 class SqliteDatabase:
     """Reading creates nothing: until the first write, a missing file is an empty memory."""
 
-    dialect = Dialect()
+    dialect = SqlDialect()
 
     def __init__(
         self, file: Path, prepare_folder: Callable[[Path], None], *, rebuildable: bool = False

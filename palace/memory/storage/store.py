@@ -8,11 +8,11 @@ import msgspec
 from msgspec.structs import astuple, replace
 
 from palace.errors import PalaceError
-from palace.memory.notes.admission import admit
-from palace.memory.records import COPIES, PERSONAL, PROJECT, UNSEARCHED_KINDS, Link, Record, timestamp
-from palace.memory.selection import Order, Selection
+from palace.memory.admission import admit
+from palace.memory.records import COPIES, PERSONAL, PROJECT, UNSEARCHED_KINDS, Link, Order, Record, Selection
 from palace.memory.storage.link_store import NO_LIMIT, LinkStore
 from palace.memory.storage.sql import Condition, all_of, json_text, selected
+from palace.workspace.clock import timestamp
 from palace_scanners.terms import terms_of
 
 _FIELDS = Record.__struct_fields__

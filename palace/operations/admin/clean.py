@@ -4,12 +4,11 @@ import os
 from datetime import timedelta
 from pathlib import Path
 
-from palace.memory.records import Record, timestamp, timestamp_of
-from palace.memory.selection import Selection
-from palace.memory.sessions import activities
-from palace.memory.sessions import lifecycle as sessions
+from palace.memory.records import Record, Selection
+from palace.memory.sessions import activities, lifecycle
 from palace.memory.storage.store import Store
 from palace.project import Project
+from palace.workspace.clock import timestamp, timestamp_of
 from palace.workspace.files.safe_io import write_failure
 from palace_outputs.documents.transfer import Cleaned
 
@@ -18,7 +17,7 @@ _SAVED_OUTPUTS = ("context-pack.json", "context-pack.md", "change-signal.json", 
 
 
 def clean(project: Project, *, days: int, dry_run: bool = False) -> Cleaned:
-    store, age = project.memory.project, timedelta(days=days)
+    store, age = project.memory.shared, timedelta(days=days)
     with store.transaction(write=not dry_run and bool(_old_sessions(store, age))):
         old = _old_sessions(store, age)
         logged = [
@@ -46,8 +45,10 @@ def clean(project: Project, *, days: int, dry_run: bool = False) -> Cleaned:
 def _old_sessions(store: Store, age: timedelta) -> list[Record]:
     """An agent that dies never ends its session, so expired ones count as ended."""
     cutoff = timestamp(age)
-    found = store.find(Selection(kinds=[sessions.SESSION]))
-    return [each for each in found if each.updated_at < cutoff and sessions.state_of(each) != sessions.ACTIVE]
+    found = store.find(Selection(kinds=[lifecycle.SESSION]))
+    return [
+        each for each in found if each.updated_at < cutoff and lifecycle.state_of(each) != lifecycle.ACTIVE
+    ]
 
 
 def _saved_outputs(folder: Path, age: timedelta) -> list[Path]:

@@ -1,14 +1,14 @@
 """The vectors that let memory be searched by meaning."""
 
+from palace.memory.records import EMBEDDED
 from palace.memory.search.hybrid import keywords_only
-from palace.memory.selection import EMBEDDED
 from palace.project import Project
-from palace.semantic.availability import NoMeaningError, chosen_model
+from palace.semantic.model import SemanticUnavailableError, chosen_model
 from palace_outputs.documents.notes import Embeddings
 
 
 def embeddings(project: Project, *, sync: bool = False, force: bool = False) -> Embeddings:
-    counts = {store: store.count(EMBEDDED) for store in project.memory.stores(personal=True)}
+    counts = {store: store.count(EMBEDDED) for store in project.memory.refreshed_stores(personal=True)}
     total = sum(counts.values())
     try:
         name = chosen_model()
@@ -21,6 +21,6 @@ def embeddings(project: Project, *, sync: bool = False, force: bool = False) -> 
         for vectors in shelves if sync else ():
             vectors.sync(force=force)
         after = sum(vectors.count() for vectors in shelves) if sync else before
-    except NoMeaningError as error:
+    except SemanticUnavailableError as error:
         return Embeddings(record_count=total, problem=keywords_only(error))
     return Embeddings(model=name, record_count=total, embedded_count=after, added_count=after - before)

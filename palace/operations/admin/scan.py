@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def scan(project: "Project", full: bool = False) -> ScanReport:
     project.index.warm_up()
-    from palace.memory.markdown.markdown_notes import refresh_copies
+    from palace.memory.markdown.copies import refresh_copies
 
     _ = project.workspace.curated_rooms  # a broken room file fails before the work, not after it
     updated = project.index.scan(full=full)

@@ -1,9 +1,8 @@
 """Managing who may use memory over HTTP."""
 
 from palace.errors import PalaceError
-from palace.memory.access.rights import Right
-from palace.memory.access.team import Team
-from palace.memory.access.view import GLOBAL
+from palace.memory.access import PERSONAL_SPACE, Right
+from palace.memory.team import Team
 from palace.project import Project
 from palace_outputs.documents.team import (
     ChangeLog,
@@ -48,11 +47,11 @@ def list_members(project: Project) -> TeamMembers:
 
 def change_log(project: Project, limit: int) -> ChangeLog:
     return ChangeLog(
-        changes=[LoggedChange(**each._asdict()) for each in project.memory.project.changes(limit)]
+        changes=[LoggedChange(**each._asdict()) for each in project.memory.shared.changes(limit)]
     )
 
 
 def _team(project: Project) -> Team:
-    if project.view.space == GLOBAL:
+    if project.view.space == PERSONAL_SPACE:
         raise PalaceError("The space global is each person's own, and has no grants. Choose another space.")
-    return Team(project.memory.project)
+    return Team(project.memory.shared)

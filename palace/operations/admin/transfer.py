@@ -8,7 +8,7 @@ from pathlib import Path
 from palace.errors import PalaceError
 from palace.memory.exchange.export_format import KIND, Space, export_lines, read_export
 from palace.memory.exchange.go_database import SQLITE_MARK
-from palace.memory.exchange.transfer import Contents, Outcome, contents_of, merge
+from palace.memory.storage.merging import Contents, MergeResult, contents_of, merge
 from palace.memory.storage.store import Store
 from palace.project import Project
 from palace.workspace.files.decoding import decode
@@ -62,7 +62,7 @@ def _import(
     if not personal and (left := spaces.pop("personal", None)):
         count = counted(len(left.records), "personal record")
         project.workspace.warn(f"Left out {count} in {origin}. Add --personal to import those too.")
-    outcome, stores = Outcome(), _stores(project, personal)
+    outcome, stores = MergeResult(), _stores(project, personal)
     order = sorted(spaces)  # one order of locking, so that two imports can't wait for each other
     with project.memory.transactions(stores[space] for space in order):
         for space in order:
@@ -93,7 +93,7 @@ def _text_of(data: bytes) -> str:
 
 
 def _stores(project: Project, personal: bool) -> dict[Space, Store]:
-    stores: dict[Space, Store] = {"project": project.memory.project, "personal": project.memory.personal}
+    stores: dict[Space, Store] = {"project": project.memory.shared, "personal": project.memory.personal}
     return stores if personal else {"project": stores["project"]}
 
 

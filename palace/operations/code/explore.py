@@ -2,7 +2,7 @@
 
 from palace.errors import PalaceError
 from palace.index.snapshot import Index
-from palace.operations.code.arguments import positive, query_of, room_filter
+from palace.operations.arguments import positive, query_of, room_filter
 from palace.project import Project
 from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.explanation import matches_in

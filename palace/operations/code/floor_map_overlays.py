@@ -48,7 +48,7 @@ def add_changes(changes: ChangeSet, rooms: Rooms) -> None:
 
 def add_notes(project: Project, rooms: Rooms) -> None:
     """A map is made to be shown, so personal memory stays out."""
-    stores = project.memory.stores(personal=False)
+    stores = project.memory.refreshed_stores(personal=False)
     records = [record for store in stores for record in store.find(KNOWLEDGE, "newest", MAX_REVIEWED)]
     hidden = project.workspace.guardrails.hidden
     for note in by_importance(present(project, records)):

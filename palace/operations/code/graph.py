@@ -5,7 +5,7 @@ from typing import Literal
 from palace.errors import PalaceError
 from palace.index.scan.linking import repository_files
 from palace.index.snapshot import FileEntry, Index
-from palace.operations.code.arguments import file_at
+from palace.operations.arguments import file_at
 from palace.operations.code.symbols import MAX_OTHERS, symbols_named
 from palace.project import Project
 from palace.retrieval.definitions import Definition, definitions_in, definitions_named

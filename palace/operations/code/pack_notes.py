@@ -8,8 +8,14 @@ from msgspec.structs import replace
 
 from palace.memory.records import scope_key
 from palace.memory.search.keywords import search
-from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, counted_notes_about, memory_optional, present
-from palace.operations.notes.file_context import scope_notes
+from palace.operations.notes.anchored import (
+    DOUBT,
+    KNOWLEDGE,
+    counted_notes_about,
+    memory_optional,
+    present,
+    scope_notes,
+)
 from palace.project import Project
 from palace_outputs.documents.notes import Note
 from palace_outputs.documents.pack import ContextPack, PackedNote
@@ -76,8 +82,8 @@ def packed_note(note: Note) -> PackedNote:
 def _candidates(project: Project, draft: ContextPack, goal: str) -> Iterator[tuple[list[Note], int]]:
     """Nearest first."""
     memory, settings = project.memory, project.workspace.config.scope
-    stores = memory.stores(personal=settings.inherit_from_corridor)
-    shared = [store for store in stores if store is memory.project or store is memory.copies]
+    stores = memory.refreshed_stores(personal=settings.inherit_from_corridor)
+    shared = [store for store in stores if store is memory.shared or store is memory.copies]
     if not any(store.size() for store in stores):
         return
     for path in dict.fromkeys((*draft.files_referenced, *draft.scope.files)):

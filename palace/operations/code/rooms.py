@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from palace.index.rooms.profiles import RoomProfiles
 from palace.index.snapshot import Index
-from palace.operations.code.arguments import room_named
+from palace.operations.arguments import room_named
 from palace.project import Project
 from palace_outputs.documents.search import Room, RoomContents, Rooms
 

@@ -2,7 +2,7 @@
 
 from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry, Index
-from palace.operations.code.arguments import file_at, positive, room_filter, suggestion
+from palace.operations.arguments import file_at, positive, room_filter, suggestion
 from palace.operations.notes.anchored import memory_optional, notes_about
 from palace.project import Project
 from palace.retrieval.definitions import Definition, canonical, definitions_in, definitions_named

@@ -3,18 +3,20 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from palace.errors import PalaceError
-from palace.memory.anchors import Anchor, Location
+from palace.memory.anchors.anchor import Anchor, Location
 from palace.memory.paths import shared_path
-from palace.memory.records import ABOUT, PERSONAL, UNRECALLED_KINDS, Link, Record
-from palace.memory.selection import Selection
+from palace.memory.records import ABOUT, PERSONAL, UNRECALLED_KINDS, Link, Record, Selection
 from palace.memory.storage.store import Store
 from palace.project import Project
 from palace_outputs.documents.notes import Note
 
 MAX_PER_PLACE = 25
 """Notes read for one file or scope. More than any budget shows; the rest are counted."""
+MAX_COUNTED = 1000
+INHERITED_KINDS = ("learning", "decision")
 MAX_LINKS_PER_FILE = 2000
 MAX_FORMER_PLACES = 40
 MAX_REVIEWED = 5000
@@ -78,7 +80,7 @@ def counted_notes_about(project: Project, path: str, symbol: str = "") -> tuple[
     """The best live notes on a file, or on one symbol and its file, and how many more there are."""
     notes: list[Note] = []
     unread = 0
-    for store in project.memory.stores():
+    for store in project.memory.refreshed_stores():
         links = _links_to(project, store, path, brief=True)
         ids = {link.source for link in links}
         records = {
@@ -97,14 +99,14 @@ def counted_notes_about(project: Project, path: str, symbol: str = "") -> tuple[
 
 def ids_about(project: Project, path: str) -> set[str]:
     """Every record, retired or not, whose code is now in a file."""
-    links = (link for store in project.memory.stores() for link in _links_to(project, store, path))
+    links = (link for store in project.memory.refreshed_stores() for link in _links_to(project, store, path))
     return {link.source for link in links if _locate(project, link).path == path}
 
 
 def notes_in_doubt(project: Project, paths: Collection[str] | None = None) -> list[Note]:
     """Live notes whose code has changed or gone; with `paths`, those that are or were about these files."""
     notes = []
-    for store in project.memory.stores():
+    for store in project.memory.refreshed_stores():
         links = [link for path in paths or () for link in _links_to(project, store, path)]
         if paths is None:
             links = store.links(relation=ABOUT, limit=MAX_REVIEWED)
@@ -128,7 +130,7 @@ def by_importance(notes: Iterable[Note]) -> list[Note]:
 def start_pending_anchors(project: Project) -> None:
     """A note on a file that didn't exist starts watching it once it does."""
     with memory_optional(project):
-        store = project.memory.project
+        store = project.memory.shared
         for link in store.pending_links():
             _locate(project, link, store)
 
@@ -230,3 +232,16 @@ def _note(record: Record, places: list[Location]) -> Note:
         source=str(record.meta.get("source") or ""),
         created_at=record.created_at[:19] + "Z",
     )
+
+
+def scope_notes(project: Project, stores: list[Store], scope: str | None) -> tuple[list[Note], int]:
+    """A scope's most trusted notes that are not tied to code, and how many more there are."""
+    selection = replace(KNOWLEDGE, scope=scope, kinds=INHERITED_KINDS)
+    records = [record for store in stores for record in store.find(selection, "confidence", MAX_PER_PLACE)]
+    total = (
+        sum(store.count(selection, MAX_COUNTED) for store in stores)
+        if len(records) >= MAX_PER_PLACE
+        else len(records)
+    )
+    notes = [note for note in present(project, records) if note.scope != "file"]
+    return by_importance(notes), total - len(records)

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from palace.errors import PalaceError
 from palace.memory.notes import decay
-from palace.memory.records import Record, timestamp
-from palace.memory.selection import Selection
+from palace.memory.records import Record, Selection
 from palace.operations.notes.anchored import reanchored
 from palace.operations.notes.store import changed
 from palace.project import Project
+from palace.workspace.clock import timestamp
 from palace.workspace.config.settings import ConfidenceDecay
 from palace_outputs.documents.note_review import ConfidenceChange, Decay, DecayStats, DecisionOutcome
 from palace_outputs.documents.notes import Changed
@@ -24,7 +24,7 @@ _LISTED = 200
 
 
 def decay_stats(project: Project, days: int | None = None) -> DecayStats:
-    store, settings = project.memory.project, _settings(project, days)
+    store, settings = project.memory.shared, _settings(project, days)
     return DecayStats(
         learnings=store.count(decay.LEARNINGS),
         idle=store.count(decay.idle(settings)),
@@ -37,11 +37,11 @@ def decay_stats(project: Project, days: int | None = None) -> DecayStats:
 
 
 def preview_decay(project: Project, days: int | None = None) -> Decay:
-    return _decay(decay.due(project.memory.project, _settings(project, days)), applied=False)
+    return _decay(decay.due(project.memory.shared, _settings(project, days)), applied=False)
 
 
 def apply_decay(project: Project, days: int | None = None) -> Decay:
-    return _decay(decay.apply(project.memory.project, _settings(project, days)), applied=True)
+    return _decay(decay.apply(project.memory.shared, _settings(project, days)), applied=True)
 
 
 def reinforce(project: Project, learning_id: str) -> Changed:
@@ -64,10 +64,10 @@ def record_outcome(project: Project, decision_id: str, outcome: Outcome, notes: 
     """A later outcome replaces the earlier one, and its effect too."""
     memory, changes = project.memory, []
     memory.get(decision_id, "decision")  # before the transaction, which would create the file
-    with memory.project.transaction():
+    with memory.shared.transaction():
         decision = memory.get(decision_id, "decision")
         memory.update(decision, meta=decision.meta | {"outcome": outcome, "outcomeNotes": notes.strip()})
-        links = [*memory.project.links(sources=[decision.id]), *memory.project.links(target=decision.id)]
+        links = [*memory.shared.links(sources=[decision.id]), *memory.shared.links(target=decision.id)]
         # A learning moves once however many links it has, and they remember by how much.
         ties = {link.source if link.target == decision.id else link.target: link for link in links}
         for learning in memory.find(Selection(ids=list(ties), kinds=["learning"], live=True), "oldest"):
@@ -80,7 +80,7 @@ def record_outcome(project: Project, decision_id: str, outcome: Outcome, notes: 
                 total = round(earlier + confidence - learning.confidence, 4)
                 for link in links:
                     if learning.id in (link.source, link.target):
-                        memory.project.link(replace(link, detail=link.detail | {"moved": total}))
+                        memory.shared.link(replace(link, detail=link.detail | {"moved": total}))
                 changes.append(_change(learning, confidence))
     return DecisionOutcome(id=decision.id, outcome=outcome, learnings=changes)
 
@@ -97,7 +97,7 @@ def _settings(project: Project, days: int | None) -> ConfidenceDecay:
     return settings if days is None else replace(settings, decay_days=days)
 
 
-def _decay(fades: Sequence[decay.Fade], *, applied: bool) -> Decay:
+def _decay(fades: Sequence[decay.Decayed], *, applied: bool) -> Decay:
     shown = [_change(fade.record, fade.confidence) for fade in fades[:_LISTED]]
     omitted = {"learnings": len(fades) - _LISTED} if len(fades) > _LISTED else {}
     return Decay(applied=applied, count=len(fades), learnings=shown, omitted=omitted)

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from palace.memory.notes import contradictions as candidates
-from palace.memory.records import NOTE_KINDS
-from palace.memory.selection import Selection
+from palace.memory.notes import contradictions
+from palace.memory.records import NOTE_KINDS, Selection
 from palace.operations.notes.anchored import present
 from palace.project import Project
 from palace_outputs.documents.note_review import Contradiction, Contradictions, ContradictionSummary
@@ -18,7 +17,7 @@ _SCOPES = {None: None, "file": "file:", "room": "room:", "palace": "palace"}
 def list_contradictions(
     project: Project, scope: Level | None = None, *, resolved: bool = False, limit: int = 20
 ) -> Contradictions:
-    pairs = candidates.survey(project.memory, _SCOPES[scope], resolved=resolved)
+    pairs = contradictions.find_contradictions(project.memory, _SCOPES[scope], resolved=resolved)
     return Contradictions(
         contradictions=_presented(project, pairs[:limit]),
         unexamined=_unexamined(project, scope, live=not resolved),
@@ -28,15 +27,15 @@ def list_contradictions(
 
 def check_contradictions(project: Project, record_id: str) -> Contradictions:
     """The open ones first."""
-    pairs = candidates.contradictions_of(project.memory, project.memory.get(record_id, *NOTE_KINDS))
+    pairs = contradictions.contradictions_of(project.memory, project.memory.get(record_id, *NOTE_KINDS))
     return Contradictions(contradictions=_presented(project, sorted(pairs, key=lambda pair: pair.resolved)))
 
 
 def summarise_contradictions(project: Project, scope: Level | None = None) -> ContradictionSummary:
-    standing = candidates.survey(project.memory, _SCOPES[scope])
+    standing = contradictions.find_contradictions(project.memory, _SCOPES[scope])
     return ContradictionSummary(
         open=len(standing),
-        resolved=len(candidates.survey(project.memory, _SCOPES[scope], resolved=True)),
+        resolved=len(contradictions.find_contradictions(project.memory, _SCOPES[scope], resolved=True)),
         by_reason=dict(Counter(pair.reason for pair in standing).most_common()),
         unexamined=_unexamined(project, scope, live=True),
     )
@@ -44,10 +43,10 @@ def summarise_contradictions(project: Project, scope: Level | None = None) -> Co
 
 def _unexamined(project: Project, scope: Level | None, *, live: bool) -> int:
     notes = project.memory.count(Selection(kinds=NOTE_KINDS, scope=_SCOPES[scope], live=live))
-    return max(0, notes - candidates.SURVEYED)
+    return max(0, notes - contradictions.SURVEYED)
 
 
-def _presented(project: Project, pairs: Sequence[candidates.Contradiction]) -> list[Contradiction]:
+def _presented(project: Project, pairs: Sequence[contradictions.Contradiction]) -> list[Contradiction]:
     records = {record.id: record for pair in pairs for record in (pair.newer, pair.older)}
     notes = {note.id: note for note in present(project, list(records.values()))}
     return [

@@ -3,9 +3,8 @@
 from typing import Literal
 
 from palace.errors import PalaceError
-from palace.memory.notes.admission import admit_text
-from palace.memory.records import ABOUT, NOTE_KINDS, PERSONAL, Link, Record
-from palace.memory.selection import Selection
+from palace.memory.admission import admit_text
+from palace.memory.records import ABOUT, NOTE_KINDS, PERSONAL, Link, Record, Selection
 from palace.operations.notes.anchored import located, present
 from palace.operations.notes.store import changed
 from palace.project import Project
@@ -29,15 +28,15 @@ def link_records(
     if relation == "supersedes" and target.space == PERSONAL != source.space:
         raise PalaceError(f"{target.id} is personal, and other projects use it. Link it as `contradicts`.")
     admit_text(reason)
-    with memory.project.transaction():
-        earlier = memory.project.links(sources=[source.id], target=target.id, relation=relation)
+    with memory.shared.transaction():
+        earlier = memory.shared.links(sources=[source.id], target=target.id, relation=relation)
         detail = (earlier[0].detail if earlier else {}) | (
             {"reason": reason.strip()} if reason.strip() else {}
         )
         if relation == "supersedes" and target.is_live:
             detail["targetWas"] = target.status
             memory.update(target, status="superseded")
-        memory.project.link(Link(source=source.id, relation=relation, target=target.id, detail=detail))
+        memory.shared.link(Link(source=source.id, relation=relation, target=target.id, detail=detail))
     return changed(source, f"{relation} {target.id}{', which is now retired' * (relation == 'supersedes')}.")
 
 
@@ -45,7 +44,7 @@ def unlink_records(
     project: Project, source_id: str, target_id: str, relation: Relation | None = None
 ) -> Changed:
     """Every link from the source to the target, or one. What it alone had superseded comes back."""
-    memory, store = project.memory, project.memory.project
+    memory, store = project.memory, project.memory.shared
     source, target = (memory.get(each, *LINKABLE) for each in (source_id, target_id))
     links = store.links(sources=[source.id], target=target.id, relation=relation)
     if not links:
@@ -72,10 +71,12 @@ def unlink_records(
 def links_of(project: Project, record_id: str) -> RecordLinks:
     memory = project.memory
     record = memory.get(record_id, *LINKABLE)
-    both = [*memory.project.links(sources=[record.id]), *memory.project.links(target=record.id)]
+    both = [*memory.shared.links(sources=[record.id]), *memory.shared.links(target=record.id)]
     links = [link for link in both if link.relation != ABOUT]
     wanted = Selection(ids={_other_end(link, record) for link in links[:_LISTED]})
-    others = {other.id: other for store in memory.stores(personal=True) for other in store.find(wanted)}
+    others = {
+        other.id: other for store in memory.refreshed_stores(personal=True) for other in store.find(wanted)
+    }
     notes = {note.id: note for note in present(project, list(others.values()))}
     return RecordLinks(
         id=record.id,

@@ -7,7 +7,7 @@ from os.path import splitext
 from typing import TYPE_CHECKING, NamedTuple
 
 from palace.errors import PalaceError
-from palace.memory.anchors.finding import Wanted, shared_parts
+from palace.memory.anchors.following import MissingCode, shared_parts
 from palace_scanners.languages import language_of
 from palace_scanners.terms import terms_of
 
@@ -37,7 +37,7 @@ class Finder:
     def forget(self) -> None:
         self._drift = None
 
-    def find(self, wanted: Wanted, text_of: Callable[[str], str]) -> list[str]:
+    def find(self, wanted: MissingCode, text_of: Callable[[str], str]) -> list[str]:
         has_index, unscanned, outdated = self._drift = self._drift or self._inspect()
         nearest = sorted(_of_same_language(wanted, unscanned), key=lambda path: _distance(wanted, path))
         paths = _best(wanted, (_read_lead(wanted, path, text_of(path)) for path in nearest[:MAX_UNSCANNED]))
@@ -54,7 +54,7 @@ class Finder:
         return summary is not None, [*drift.added, *drift.modified], {*drift.modified, *drift.deleted}
 
 
-def _of_same_language(wanted: Wanted, paths: Iterable[str]) -> list[str]:
+def _of_same_language(wanted: MissingCode, paths: Iterable[str]) -> list[str]:
     family = language_of(wanted.path).imports
     is_script = not splitext(wanted.path)[1]  # its language is in its first line
     return [
@@ -66,11 +66,11 @@ def _file_name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
-def _distance(wanted: Wanted, path: str) -> tuple[bool, int, str]:
+def _distance(wanted: MissingCode, path: str) -> tuple[bool, int, str]:
     return _file_name(path) != _file_name(wanted.path), -shared_parts(wanted.path, path), path
 
 
-def _read_lead(wanted: Wanted, path: str, text: str) -> _Lead:
+def _read_lead(wanted: MissingCode, path: str, text: str) -> _Lead:
     if wanted.symbol:
         *owners, name = wanted.symbol.split(".")
         naming = (name in text) * (1 + all(owner in text for owner in owners[-1:]))
@@ -79,7 +79,7 @@ def _read_lead(wanted: Wanted, path: str, text: str) -> _Lead:
     return _Lead(path, naming, sum(word in text for word in wanted.words) / max(len(wanted.words), 1))
 
 
-def _indexed_leads(index: "Index", wanted: Wanted) -> list[_Lead]:
+def _indexed_leads(index: "Index", wanted: MissingCode) -> list[_Lead]:
     from palace.index.postings import Field
 
     files = index.catalog.by_id
@@ -107,7 +107,7 @@ def _indexed_leads(index: "Index", wanted: Wanted) -> list[_Lead]:
     return [leads[path] for path in _of_same_language(wanted, leads)]
 
 
-def _best(wanted: Wanted, leads: Iterable[_Lead]) -> list[str]:
+def _best(wanted: MissingCode, leads: Iterable[_Lead]) -> list[str]:
     """The best by name, for code that was edited, and the best by words, for code that was renamed."""
     likely = [lead for lead in leads if lead.naming or lead.share >= MIN_SHARE]
     by_words = sorted(likely, key=lambda lead: (-lead.share, _distance(wanted, lead.path)))

@@ -4,11 +4,10 @@ import os
 from pathlib import Path
 
 from palace.errors import PalaceError
-from palace.memory.markdown.ledger import Ledger, Summary
-from palace.memory.markdown.linked_folders import add_folder, linked_folders, place_of, remove_folder
-from palace.memory.markdown.markdown_notes import refresh_copies, rules_of
-from palace.memory.records import NOTES_FOLDER, NOTES_PATH
-from palace.memory.selection import Selection
+from palace.memory.markdown.copies import refresh_copies, rules_of
+from palace.memory.markdown.linked_folders import add_folder, linked_folders, remove_folder, tree_path_of
+from palace.memory.markdown.manifest import Manifest, Summary
+from palace.memory.records import NOTES_FOLDER, NOTES_PATH, Selection
 from palace.operations.notes.anchored import present
 from palace.project import Project
 from palace_outputs.documents.transfer import LinkedFolder, LinkedFolders, TeamNotes
@@ -52,11 +51,11 @@ def _resolved(spelling: str) -> Path:
 
 def _folders(project: Project) -> list[LinkedFolder]:
     refresh_copies(project.memory, thorough=True)
-    summaries = Ledger(project.memory.copies).summaries()
+    summaries = Manifest(project.memory.copies).summaries()
     return [
         LinkedFolder(
             path=str(folder),
-            file_count=summaries.get(place_of(folder), Summary()).file_count,
+            file_count=summaries.get(tree_path_of(folder), Summary()).file_count,
             has_rules=bool(rules_of(folder)),
         )
         for folder in linked_folders(project.workspace)

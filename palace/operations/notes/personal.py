@@ -3,9 +3,8 @@
 from contextlib import ExitStack
 
 from palace.errors import PalaceError
-from palace.memory.notes import decay
-from palace.memory.notes import personal as corridor
-from palace.memory.notes.admission import admit_text
+from palace.memory.admission import admit_text
+from palace.memory.notes import decay, personal
 from palace.memory.records import PERSONAL, Record
 from palace.memory.search.keywords import search
 from palace.memory.storage.store import Store
@@ -25,16 +24,16 @@ from palace_outputs.documents.personal import (
 _NAMES_SHOWN = 5
 
 
-def corridor_learnings(project: Project, query: str | None = None, limit: int = 10) -> CorridorLearnings:
+def personal_learnings(project: Project, query: str | None = None, limit: int = 10) -> CorridorLearnings:
     """The best matches, or without a query the most trusted."""
     sources = {project.memory.personal: ""}
     unreadable = []
     with ExitStack() as opened:
-        for workspace in corridor.workspaces(project.memory.personal):
+        for workspace in personal.workspaces(project.memory.personal):
             if (state := _state(workspace)).problem:
                 unreadable.append(state)
             elif workspace.body != str(project.workspace.root):
-                sources[opened.enter_context(corridor.reading(workspace))] = state.name
+                sources[opened.enter_context(personal.reading(workspace))] = state.name
         found = [
             (weight, CorridorLearning(id=r.id, content=r.body, confidence=r.confidence, workspace=name))
             for store, name in sources.items()
@@ -50,23 +49,23 @@ def corridor_learnings(project: Project, query: str | None = None, limit: int = 
     )
 
 
-def corridor_links(project: Project) -> CorridorLinks:
-    return CorridorLinks(workspaces=list(map(_state, corridor.workspaces(project.memory.personal))))
+def linked_workspaces(project: Project) -> CorridorLinks:
+    return CorridorLinks(workspaces=list(map(_state, personal.workspaces(project.memory.personal))))
 
 
-def corridor_stats(project: Project) -> CorridorStats:
+def personal_stats(project: Project) -> CorridorStats:
     learnings = project.memory.personal.count(decay.LEARNINGS)
-    return CorridorStats(learnings=learnings, workspaces=corridor_links(project).workspaces)
+    return CorridorStats(learnings=learnings, workspaces=linked_workspaces(project).workspaces)
 
 
 def link_workspace(project: Project, name: str, folder: str) -> CorridorLinks:
-    corridor.link(project.memory.personal, name, folder)
-    return corridor_links(project)
+    personal.link(project.memory.personal, name, folder)
+    return linked_workspaces(project)
 
 
 def unlink_workspace(project: Project, name: str) -> CorridorLinks:
-    corridor.unlink(project.memory.personal, name)
-    return corridor_links(project)
+    personal.unlink(project.memory.personal, name)
+    return linked_workspaces(project)
 
 
 def promote(project: Project, learning_id: str, content: str | None = None) -> Changed:
@@ -80,7 +79,7 @@ def promote(project: Project, learning_id: str, content: str | None = None) -> C
             f"The text names {', '.join(names[:_NAMES_SHOWN])}, which other projects don't have. "
             "Nothing was promoted: give a general wording as `content`."
         )
-    record, is_new = corridor.promote(project.memory.personal, learning, text)
+    record, is_new = personal.promote(project.memory.personal, learning, text)
     return changed(
         record, "promoted to the corridor." if is_new else "in the corridor already, as now worded."
     )
@@ -106,7 +105,7 @@ def _best(store: Store, query: str | None, limit: int) -> list[tuple[tuple[float
 def _state(workspace: Record) -> LinkedWorkspace:
     learnings, problem = 0, ""
     try:
-        with corridor.reading(workspace) as store:
+        with personal.reading(workspace) as store:
             learnings = store.count(decay.LEARNINGS)
     except (PalaceError, OSError) as error:
         problem = str(error)

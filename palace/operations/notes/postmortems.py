@@ -9,10 +9,9 @@ from msgspec.structs import replace
 
 from palace.errors import PalaceError
 from palace.memory.notes.claims import say_the_same
-from palace.memory.notes.postmortems import KIND, Account, Severity, Status
+from palace.memory.notes.postmortems import KIND, PostmortemMeta, Severity, Status
 from palace.memory.paths import shared_path
-from palace.memory.records import NOTES_PATH, Link, Record, scope_key
-from palace.memory.selection import Selection
+from palace.memory.records import NOTES_PATH, Link, Record, Selection, scope_key
 from palace.operations.notes.anchored import about, located, present, reanchored
 from palace.operations.notes.scopes import warn_if_missing
 from palace.operations.notes.store import changed
@@ -41,7 +40,7 @@ def store_postmortem(
     if not (title.strip() and what_happened.strip()):
         raise PalaceError("A postmortem needs a title and what happened, and one is blank. Give both.")
     memory = project.memory
-    account = Account(
+    account = PostmortemMeta(
         title=title.strip(),
         what_happened=what_happened.strip(),
         root_cause=root_cause.strip(),
@@ -50,14 +49,14 @@ def store_postmortem(
         severity=severity,
         related_decision=memory.get(decision, "decision").id if decision else "",
     )
-    earlier = next((r for r in memory.project.find(_ALL, limit=_COMPARED) if _repeats(account, r)), None)
+    earlier = next((r for r in memory.shared.find(_ALL, limit=_COMPARED) if _repeats(account, r)), None)
     record = account.record("recurring" if earlier else "open")
     paths = dict.fromkeys(shared_path(project.workspace, file) for file in _distinct(files))
     if folders := [path or "." for path in paths if project.is_folder(path)]:
         raise PalaceError(f"{folders[0]} is a folder. Name the files that were affected.")
     links = [about(project, record.id, path) for path in paths]
     related = filter(None, (account.related_decision, earlier.id if earlier else None))
-    memory.project.add(
+    memory.shared.add(
         record, [*links, *(Link(source=record.id, relation="related", target=t) for t in related)]
     )
     for path in paths:
@@ -70,7 +69,7 @@ def store_postmortem(
 def list_postmortems(
     project: Project, status: Status | None = None, severity: Severity | None = None, limit: int = 20
 ) -> Postmortems:
-    store = project.memory.project
+    store = project.memory.shared
     selection = Selection(
         kinds=[KIND],
         live=True,
@@ -80,7 +79,7 @@ def list_postmortems(
     entries = [
         PostmortemEntry(id=r.id, title=a.title, severity=a.severity, status=r.status, created_at=r.created_at)
         for r in store.find(selection, limit=limit)
-        for a in [Account.of(r)]
+        for a in [PostmortemMeta.of(r)]
     ]
     rest = store.count(selection) - len(entries)
     return Postmortems(postmortems=entries, omitted={"postmortems": rest} if rest > 0 else {})
@@ -88,13 +87,13 @@ def list_postmortems(
 
 def get_postmortem(project: Project, postmortem_id: str) -> Postmortem:
     record = project.memory.get(postmortem_id, KIND)
-    account = Account.of(record)
+    account = PostmortemMeta.of(record)
     return Postmortem(
         id=record.id,
         status=record.status,
         created_at=record.created_at,
         affected_files=sorted({place.path for _, place in located(project, record)}),
-        **{field: getattr(account, field) for field in Account.__struct_fields__},
+        **{field: getattr(account, field) for field in PostmortemMeta.__struct_fields__},
     )
 
 
@@ -109,9 +108,9 @@ def resolve_postmortem(project: Project, postmortem_id: str, resolution: str = "
 
 
 def postmortem_stats(project: Project) -> PostmortemStats:
-    store = project.memory.project
+    store = project.memory.shared
     records = store.find(_ALL)
-    severities = Counter(Account.of(record).severity for record in records)
+    severities = Counter(PostmortemMeta.of(record).severity for record in records)
     files = Counter(place.path for record in records for _, place in located(project, record))
     return PostmortemStats(
         total=len(records),
@@ -124,12 +123,12 @@ def postmortem_stats(project: Project) -> PostmortemStats:
 def lessons_to_learnings(project: Project, postmortem_id: str) -> Notes:
     """A learning for each lesson, about the same files."""
     postmortem = project.memory.get(postmortem_id, KIND)
-    lessons = Account.of(postmortem).lessons_learned
+    lessons = PostmortemMeta.of(postmortem).lessons_learned
     if not lessons:
         raise PalaceError(f"{postmortem.id} has no lessons. Store what was learned as a note instead.")
     anchors = sorted(reanchored(project, postmortem), key=lambda link: link.target)
     scope = scope_key("file", anchors[0].target) if anchors else "palace"
-    store, learnings, added = project.memory.project, [], 0
+    store, learnings, added = project.memory.shared, [], 0
     with store.transaction():
         for lesson in lessons:
             # The same id every time, so a second conversion finds the first, even if it was retired.
@@ -148,8 +147,8 @@ def lessons_to_learnings(project: Project, postmortem_id: str) -> Notes:
     return Notes(records=present(project, learnings), remarks=[remark])
 
 
-def _repeats(account: Account, record: Record) -> bool:
-    earlier = Account.of(record)
+def _repeats(account: PostmortemMeta, record: Record) -> bool:
+    earlier = PostmortemMeta.of(record)
     return say_the_same(account.title, earlier.title) or (
         # "Unknown" or "human error" is no sign of the same failure.
         len(account.root_cause.split()) > 3 and say_the_same(account.root_cause, earlier.root_cause)

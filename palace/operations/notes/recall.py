@@ -6,16 +6,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from palace.errors import PalaceError
-from palace.memory.markdown.markdown_notes import folder_rules
-from palace.memory.records import COPIES, RETIRED, Record, scope_key, timestamp
+from palace.memory.markdown.copies import folder_rules
+from palace.memory.records import COPIES, RETIRED, Record, Selection, scope_key
 from palace.memory.search import hybrid
 from palace.memory.search.hybrid import Mode
-from palace.memory.selection import Selection
-from palace.operations.code.arguments import positive, query_of
-from palace.operations.notes import anchored as knowledge
-from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, present
+from palace.operations.arguments import positive, query_of
+from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, ids_about, notes_in_doubt, present
 from palace.operations.notes.scopes import checked_scope, warn_if_missing
 from palace.project import Project
+from palace.workspace.clock import timestamp
 from palace_outputs.documents.notes import Notes, WholeNotes
 
 MAX_COUNTED = 10_000
@@ -71,7 +70,7 @@ def similar_notes(project: Project, record_id: str, kinds: Sequence[str], limit:
 
 def review_queue(project: Project) -> Notes:
     """Every note whose code has changed or gone."""
-    notes = knowledge.notes_in_doubt(project)
+    notes = notes_in_doubt(project)
     return Notes(records=notes, remarks=[] if notes else ["No note is in doubt."])
 
 
@@ -82,7 +81,7 @@ def _within(project: Project, selection: Selection, scope: str | None, scope_pat
     if level == "file" and place:
         warn_if_missing(project, place)
         # By anchor, not by the stored path, so that notes follow a file that moved.
-        return replace(selection, ids=knowledge.ids_about(project, place))
+        return replace(selection, ids=ids_about(project, place))
     return replace(selection, scope=scope_key(level, place) if place or level == "palace" else f"{level}:")
 
 
@@ -98,7 +97,7 @@ def _ranked(
 ) -> Notes:
     inherits = personal and project.workspace.config.scope.inherit_from_corridor
     found = hybrid.find(
-        project.memory.stores(personal=inherits), text, selection, limit + bool(but), mode, but
+        project.memory.refreshed_stores(personal=inherits), text, selection, limit + bool(but), mode, but
     )
     near = found.hits[: 2 * limit]
     weighed = [

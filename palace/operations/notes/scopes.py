@@ -7,7 +7,7 @@ from typing import Literal
 from palace.errors import PalaceError
 from palace.index.rooms.floor_plan import ROOT_ROOM
 from palace.memory.paths import shared_path
-from palace.operations.code.arguments import suggestion
+from palace.operations.arguments import suggestion
 from palace.project import Project
 from palace.workspace.files.listing import list_files
 

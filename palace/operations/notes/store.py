@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import Literal
 
 from palace.errors import PalaceError
-from palace.memory.markdown.markdown_notes import write_team_note
-from palace.memory.notes.admission import admit
+from palace.memory.admission import admit
+from palace.memory.markdown.copies import write_team_note
 from palace.memory.notes.classification import classify
 from palace.memory.notes.contradictions import neighbours
-from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, scope_key, timestamp
-from palace.memory.selection import Selection
+from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, Selection, scope_key
 from palace.operations.notes.anchored import about, located, present, reanchored
 from palace.operations.notes.scopes import checked_scope, warn_if_missing
 from palace.project import Project
+from palace.workspace.clock import timestamp
 from palace_outputs.documents.notes import Changed, Stored
 
 NoteKind = Literal["learning", "decision", "idea"]
@@ -70,8 +70,8 @@ def store_note(
     same = Selection(
         kinds=[kind] if kind else NOTE_KINDS, live=True, scope="file:" if anchors else record.scope
     )
-    stores = [store for store in memory.stores() if store is memory.copies or not share]
-    with memory.project.transaction():
+    stores = [store for store in memory.refreshed_stores() if store is memory.copies or not share]
+    with memory.shared.transaction():
         twins = (
             other
             for store in stores
@@ -83,11 +83,9 @@ def store_note(
         if twin := next(twins, None):
             record = twin
         else:
-            record = (
-                write_team_note(memory, record, anchors) if share else memory.project.add(record, anchors)
-            )
+            record = write_team_note(memory, record, anchors) if share else memory.shared.add(record, anchors)
         if old:
-            memory.project.link(Link(source=record.id, relation="supersedes", target=old.id))
+            memory.shared.link(Link(source=record.id, relation="supersedes", target=old.id))
             memory.update(memory.get(old.id), status="superseded")
     duplicates, contradictions = (
         [r for r in found if r.id not in (supersedes, record.id)][:MAX_NEIGHBOURS] for found in near
@@ -163,7 +161,7 @@ def link_learning(
         record = memory.update(record, anchors=[*others, anchor])
         done.append(f"anchored to {'::'.join(filter(None, (anchor.target, anchor.symbol)))}")
     if decision:
-        memory.project.link(Link(source=record.id, relation="supports", target=decision.id))
+        memory.shared.link(Link(source=record.id, relation="supports", target=decision.id))
         done.append(f"tied to {decision.id}")
     return changed(record, f"{' and '.join(done)}.")
 

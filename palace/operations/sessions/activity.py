@@ -4,13 +4,13 @@ import os
 
 from palace.errors import PalaceError
 from palace.memory.paths import shared_file
-from palace.memory.records import Record
-from palace.memory.selection import Selection
-from palace.memory.sessions import activities, handoffs
-from palace.memory.sessions import lifecycle as sessions
+from palace.memory.records import Record, Selection
+from palace.memory.sessions import activities, handoffs, lifecycle
 from palace.memory.sessions.activities import ActivityKind
 from palace.memory.storage.store import Store
+from palace.operations.notes.anchored import counted_notes_about
 from palace.project import Project
+from palace_outputs.documents.context import EditContext
 from palace_outputs.documents.sessions import (
     Activity,
     Conflict,
@@ -27,15 +27,15 @@ THOUGHTS_PATH = "/project/thoughts"
 
 
 def new_session(project: Project, agent_type: str, goal: str = "", agent_id: str = "") -> Record:
-    return sessions.start(project.memory.project, project.workspace, agent_type, goal, agent_id)
+    return lifecycle.start(project.memory.shared, project.workspace, agent_type, goal, agent_id)
 
 
 def only_live_session(project: Project) -> str:
-    live = sessions.live(project.memory.project)
+    live = lifecycle.live(project.memory.shared)
     if not live:
         raise PalaceError("No session is live. Run `palace session start`, or give an expired one's id.")
     if len(live) > 1:
-        choices = ", ".join(f"{each.id} ({sessions.agent_of(each)})" for each in live[:10])
+        choices = ", ".join(f"{each.id} ({lifecycle.agent_of(each)})" for each in live[:10])
         raise PalaceError(f"{len(live)} sessions are live. Give the id of one: {choices}.")
     return live[0].id
 
@@ -47,7 +47,7 @@ def log_activity(
         raise PalaceError("The target is empty. Give the file, the query or the command.")
     if kind in activities.FILE_KINDS:
         target = shared_file(project.workspace, target, sees_code=project.sees_code)
-    activity = activities.log(project.memory.project, session_id, kind, target, outcome, details)
+    activity = activities.log(project.memory.shared, session_id, kind, target, outcome, details)
     session_id = activity.meta["sessionId"]
     others = conflicts(project, target, session_id) if kind == "file_edit" else []
     return Logged(id=activity.id, session_id=session_id, kind=kind, target=target, conflicts=others)
@@ -60,17 +60,17 @@ def conflicts(project: Project, path: str, session_id: str | None = None) -> lis
         Conflict(
             path=path,
             session_id=session.id,
-            agent_type=sessions.agent_of(session),
+            agent_type=lifecycle.agent_of(session),
             goal=session.body,
             worktree=session.meta.get("worktree", ""),
             edited_at=edit.created_at,
         )
-        for session, edit in activities.live_edits(project.memory.project, path, session_id)
+        for session, edit in activities.live_edits(project.memory.shared, path, session_id)
     ]
 
 
 def check_conflicts(project: Project, path: str, session_id: str | None = None) -> Conflicts:
-    own = sessions.get(project.memory.project, session_id).id if session_id else None
+    own = lifecycle.get(project.memory.shared, session_id).id if session_id else None
     path = shared_file(project.workspace, path, sees_code=project.sees_code)
     exists = not project.sees_code or os.path.lexists(project.workspace.root / path)
     return Conflicts(path=path, exists=exists, conflicts=conflicts(project, path, own))
@@ -79,9 +79,9 @@ def check_conflicts(project: Project, path: str, session_id: str | None = None) 
 def end_session(
     project: Project, session_id: str, outcome: str = "", summary: str = "", handoff: str = ""
 ) -> SessionEnded:
-    store, outcome = project.memory.project, activities.outcome_of(outcome)
+    store, outcome = project.memory.shared, activities.outcome_of(outcome)
     with store.transaction():
-        session = sessions.end(store, sessions.unended(store, session_id), outcome, summary)
+        session = lifecycle.end(store, lifecycle.unended(store, session_id), outcome, summary)
         settled = handoffs.settle(store, session, outcome, summary, handoff)
     return SessionEnded(
         session_id=session.id,
@@ -93,9 +93,9 @@ def end_session(
 
 def save_conclusion(project: Project, thought: str, session_id: str | None) -> str:
     """Recall finds it, and the session's history shows it. Returns its id."""
-    store = project.memory.project
+    store = project.memory.shared
     with store.transaction():
-        author = sessions.get(store, session_id).author if session_id else ""
+        author = lifecycle.get(store, session_id).author if session_id else ""
         meta = {"sessionId": session_id} if session_id else {}
         saved = store.add(Record.new("thought", THOUGHTS_PATH, thought, meta=meta, author=author))
         if session_id:
@@ -104,10 +104,10 @@ def save_conclusion(project: Project, thought: str, session_id: str | None) -> s
 
 
 def list_sessions(project: Project, active: bool = False, limit: int = 20) -> Sessions:
-    from palace.operations.code.arguments import positive
+    from palace.operations.arguments import positive
 
-    store = project.memory.project
-    selection = sessions.live_selection() if active else Selection(kinds=[sessions.SESSION])
+    store = project.memory.shared
+    selection = lifecycle.live_selection() if active else Selection(kinds=[lifecycle.SESSION])
     found = store.find(selection, "updated", positive("limit", limit))
     return Sessions(
         sessions=[describe_session(store, session) for session in found],
@@ -116,10 +116,10 @@ def list_sessions(project: Project, active: bool = False, limit: int = 20) -> Se
 
 
 def session_history(project: Project, session_id: str, limit: int = 50) -> SessionHistory:
-    from palace.operations.code.arguments import positive
+    from palace.operations.arguments import positive
 
-    store = project.memory.project
-    session = sessions.get(store, session_id)
+    store = project.memory.shared
+    session = lifecycle.get(store, session_id)
     selection = activities.of_session(session)
     found = store.find(selection, limit=positive("limit", limit))
     return SessionHistory(
@@ -136,9 +136,9 @@ def left_out(**counts: int) -> dict[str, int]:
 def describe_session(store: Store, session: Record) -> Session:
     return Session(
         session_id=session.id,
-        agent_type=sessions.agent_of(session),
+        agent_type=lifecycle.agent_of(session),
         goal=session.body,
-        status=sessions.state_of(session),
+        status=lifecycle.state_of(session),
         started_at=session.created_at,
         last_active_at=session.updated_at,
         files=activities.edited_files(store, session),
@@ -174,3 +174,15 @@ def describe_handoff(store: Store, handoff: Record) -> Handoff:
 def _texts(record: Record, **keys: str) -> dict[str, str]:
     """Fields from meta. A record that was imported may lack any of them."""
     return {field: str(record.meta.get(key, "")) for field, key in keys.items()}
+
+
+def edit_context(project: Project, path: str, session_id: str) -> EditContext:
+    """Only what is about this very file, which needs no index."""
+    notes, unread = counted_notes_about(project, path)
+    return EditContext(
+        path=path,
+        conflicts=conflicts(project, path, session_id),
+        postmortems=[note for note in notes if note.kind == "postmortem"],
+        notes=[note for note in notes if note.kind != "postmortem"],
+        omitted={"notes": unread} if unread else {},
+    )

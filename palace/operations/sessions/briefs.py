@@ -7,10 +7,8 @@ from typing import Any
 
 from palace.errors import PalaceError
 from palace.memory.paths import shared_file, shared_path
-from palace.memory.records import Record
-from palace.memory.selection import Selection
-from palace.memory.sessions import activities, handoffs, hook_sessions
-from palace.memory.sessions import lifecycle as sessions
+from palace.memory.records import Selection
+from palace.memory.sessions import activities, handoffs, lifecycle
 from palace.memory.storage.store import Store
 from palace.operations.notes.anchored import counted_notes_about, notes_in_doubt
 from palace.operations.notes.recall import recall
@@ -20,7 +18,6 @@ from palace.operations.sessions.activity import (
     describe_handoff,
     describe_session,
     left_out,
-    new_session,
 )
 from palace.project import Project
 from palace_outputs.documents.briefs import Brief, FileBrief, HotSpot, WakeUp
@@ -31,41 +28,6 @@ SHORT = 5
 LONG = 25
 _SESSIONS_LOOKED_AT = 100
 _GOAL_CHARACTERS = 2000
-
-
-def start_session(
-    project: Project,
-    agent_type: str,
-    goal: str = "",
-    agent_id: str = "",
-    resume: str | None = None,
-    previous: str | None = None,
-    *,
-    join_hooks: bool = False,
-) -> WakeUp:
-    """`previous` is the caller's open session, which is kept if all it did was find the handoff to resume."""
-    store = project.memory.project
-    handoff = handoffs.get(store, resume) if resume else None
-    goal = goal or (handoff.body if handoff else "")
-    # What can fail comes first, so that a failure leaves no session behind.
-    notes = relevant_notes(project, goal, SHORT)
-    doubted = notes_in_doubt(project)
-    with store.transaction():
-        idle = sessions.get(store, previous) if previous and handoff else None
-        if hooked := join_hooks and hook_sessions.of_this_client(store):
-            session = hook_sessions.join(store, hooked, goal, agent_id)
-        elif idle and handoff and _only_looked(store, idle, handoff, agent_type, agent_id):
-            session = store.update(idle, body=goal)
-        else:
-            session = new_session(project, agent_type, goal, agent_id)
-        if handoff:
-            handoffs.accept(store, handoff.id, session)
-    fields = brief_fields(project, session.id, notes, doubted, SHORT)
-    addressees = ("", agent_type.strip(), agent_id)
-    fields["handoffs"].sort(
-        key=lambda h: (h.accepted_by != session.id, h.status != "open", h.to not in addressees)
-    )
-    return WakeUp(session_id=session.id, resumed=handoff.id if handoff else None, **fields)
 
 
 def wake_up(project: Project, session_id: str) -> WakeUp:
@@ -85,7 +47,7 @@ def brief(project: Project, path: str | None = None, session_id: str | None = No
 
 def brief_file(project: Project, path: str, session_id: str | None = None, most: int = LONG) -> FileBrief:
     project.require_code()
-    store, path = project.memory.project, shared_file(project.workspace, path)
+    store, path = project.memory.shared, shared_file(project.workspace, path)
     notes, unread = counted_notes_about(project, path)
     if not (
         os.path.lexists(project.workspace.root / path) or notes or store.count(activities.of_file(path), 1)
@@ -130,16 +92,16 @@ def brief_fields(
     concerns: Callable[[str], bool] | None = None,
 ) -> dict[str, Any]:
     """The fields of a `Brief`. With `concerns`, only the work that touched the files that it accepts."""
-    store = project.memory.project
+    store = project.memory.shared
 
     def touches(files: list[str]) -> bool:
         return concerns is None or any(map(concerns, files))
 
     unfinished = [describe_handoff(store, each) for each in handoffs.unfinished(store)]
-    agents = [describe_session(store, each) for each in sessions.live(store, but=session_id)]
+    agents = [describe_session(store, each) for each in lifecycle.live(store, but=session_id)]
     recent = []
-    for session in store.find(Selection(kinds=[sessions.SESSION]), "updated", _SESSIONS_LOOKED_AT):
-        if sessions.state_of(session) != sessions.ACTIVE and session.id != session_id:
+    for session in store.find(Selection(kinds=[lifecycle.SESSION]), "updated", _SESSIONS_LOOKED_AT):
+        if lifecycle.state_of(session) != lifecycle.ACTIVE and session.id != session_id:
             past = describe_session(store, session)
             if (past.summary or past.files) and touches(past.files):
                 recent.append(past)
@@ -164,13 +126,3 @@ def _hot_spots(store: Store) -> list[HotSpot]:
     failures = Counter(each.body for each in recent if each.meta.get("outcome") == "failure")
     heat = edits + failures + failures
     return [HotSpot(path=path, edits=edits[path], failures=failures[path]) for path, _ in heat.most_common()]
-
-
-def _only_looked(store: Store, session: Record, handoff: Record, agent_type: str, agent_id: str) -> bool:
-    return (
-        session.status == sessions.ACTIVE
-        and (sessions.agent_of(session), session.meta.get("agentId")) == (agent_type.strip(), agent_id)
-        and handoff.meta.get("sessionId") != session.id
-        and not store.count(activities.of_session(session), 1)
-        and not handoffs.held_by(store, session)
-    )

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from palace.memory.notes.classification import extract
+from palace.memory.records import Selection
 from palace.memory.search.keywords import search
-from palace.memory.selection import Selection
-from palace.memory.sessions import conversations
-from palace.memory.sessions import lifecycle as sessions
+from palace.memory.sessions import conversations, lifecycle
 from palace.memory.sessions.conversations import CONVERSATION, Message
-from palace.operations.code.arguments import positive, query_of
+from palace.operations.arguments import positive, query_of
 from palace.operations.sessions.activity import left_out
 from palace.project import Project
 from palace_outputs.documents.conversations import (
@@ -26,15 +25,15 @@ _PASSAGES = 3
 def store_conversation(
     project: Project, messages: Sequence[Message], summary: str = "", session_id: str | None = None
 ) -> ConversationStored:
-    store = project.memory.project
-    session = sessions.get(store, session_id) if session_id else None
+    store = project.memory.shared
+    session = lifecycle.get(store, session_id) if session_id else None
     record = conversations.add(store, messages, summary, session)
     return ConversationStored(conversation_id=record.id, message_count=len(messages))
 
 
 def search_conversations(project: Project, query: str = "", limit: int = 10) -> Conversations:
     """Without a query, the newest."""
-    store, selection = project.memory.project, Selection(kinds=[CONVERSATION], live=True)
+    store, selection = project.memory.shared, Selection(kinds=[CONVERSATION], live=True)
     positive("limit", limit)
     if query := query_of(query).text.strip():
         found = [hit.record for hit in search([store], query, selection, limit)]

@@ -2,7 +2,7 @@
 
 import re
 
-from palace.mcp.compat.mempalace.wings import DRAWERS, Wings
+from palace.memory.wings import DRAWERS, Wings
 from palace.project import Project
 from palace_outputs.documents.transfer import FrictionReport, FrictionReports
 
@@ -12,7 +12,7 @@ _WORST_FIRST = ("high", "med", "low")
 
 
 def friction_reports(project: Project) -> FrictionReports:
-    wings = Wings(project)
+    wings = Wings(project.memory)
     reports = [
         FrictionReport(
             id=drawer.id,
@@ -22,7 +22,7 @@ def friction_reports(project: Project) -> FrictionReports:
             content=drawer.body,
             created_at=drawer.created_at,
         )
-        for store in project.memory.stores(personal=True)
+        for store in project.memory.refreshed_stores(personal=True)
         for drawer in store.find(DRAWERS, "oldest")
         if (title := _TITLE.match(drawer.body))
     ]

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from palace.memory.selection import Selection
-from palace.memory.sessions import handoffs
-from palace.memory.sessions import lifecycle as sessions
+from palace.memory.records import Selection
+from palace.memory.sessions import handoffs, lifecycle
 from palace.operations.sessions.activity import describe_handoff, left_out, new_session
 from palace.project import Project
 from palace_outputs.documents.sessions import Handoff, Handoffs
@@ -23,14 +22,14 @@ def create_handoff(
     pending: Sequence[str] = (),
     session_id: str | None = None,
 ) -> Handoff:
-    store = project.memory.project
-    session = sessions.get(store, session_id) if session_id else None
+    store = project.memory.shared
+    session = lifecycle.get(store, session_id) if session_id else None
     return describe_handoff(store, handoffs.create(store, task, session, to, context, pending))
 
 
 def list_handoffs(project: Project, status: Status | None = None) -> Handoffs:
     """Without a status, the unfinished ones."""
-    store = project.memory.project
+    store = project.memory.shared
     found, more = handoffs.unfinished(store), 0
     if status in ("completed", "all"):
         selection = Selection(kinds=[handoffs.HANDOFF], statuses=[handoffs.COMPLETED])
@@ -44,17 +43,17 @@ def list_handoffs(project: Project, status: Status | None = None) -> Handoffs:
 
 
 def show_handoff(project: Project, handoff_id: str) -> Handoff:
-    store = project.memory.project
+    store = project.memory.shared
     return describe_handoff(store, handoffs.get(store, handoff_id))
 
 
 def accept_handoff(project: Project, handoff_id: str, session_id: str | None, agent_type: str) -> Handoff:
     """Only a session can hold a handoff, so a caller that has none is given one, of `agent_type`."""
-    store = project.memory.project
+    store = project.memory.shared
     task = handoffs.get(store, handoff_id).body
     with store.transaction():
         session = (
-            sessions.unended(store, session_id) if session_id else new_session(project, agent_type, task)
+            lifecycle.unended(store, session_id) if session_id else new_session(project, agent_type, task)
         )
         return describe_handoff(store, handoffs.accept(store, handoff_id, session))
 
@@ -62,5 +61,5 @@ def accept_handoff(project: Project, handoff_id: str, session_id: str | None, ag
 def complete_handoff(
     project: Project, handoff_id: str, summary: str = "", session_id: str | None = None
 ) -> Handoff:
-    store = project.memory.project
+    store = project.memory.shared
     return describe_handoff(store, handoffs.complete(store, handoff_id, session_id, summary))

@@ -8,12 +8,12 @@ from msgspec import Meta
 from palace.errors import PalaceError
 from palace.mcp.call import Call
 from palace.mcp.compat.answers import Answer, Limit, how_searched, stored_in
-from palace.mcp.compat.mempalace.wings import Place, Wings, text_of
 from palace.mcp.registry import tool
 from palace.memory.memory import merged
 from palace.memory.records import Record
 from palace.memory.search import hybrid
 from palace.memory.sessions import handoffs, task_text
+from palace.memory.wings import WingRoom, Wings, text_of
 from palace_scanners.terms import terms_of
 
 PREVIEW_CHARACTERS = 200
@@ -35,7 +35,7 @@ def mempalace_list_drawers(
     offset: Annotated[int, "How many to skip.", Meta(ge=0, le=10**9)] = 0,
 ) -> Answer:
     """List drawers, the newest first."""
-    wings = Wings(call.project)
+    wings = Wings(call.project.memory)
     stores, selection = wings.select(wing, room)
     drawers = merged(stores, selection, "newest", offset + limit)[offset:]
     return {
@@ -47,7 +47,7 @@ def mempalace_list_drawers(
 @tool("mempalace", read_only=True, foreign=True)
 def mempalace_get_drawer(call: Call, drawer_id: DrawerId) -> Answer:
     """Get a drawer, whole."""
-    wings = Wings(call.project)
+    wings = Wings(call.project.memory)
     drawer = wings.get(drawer_id)
     metadata = {
         "added_by": drawer.author,
@@ -70,7 +70,7 @@ def mempalace_search(
     room: InRoom = None,
 ) -> Answer:
     """Search drawers. Transcript wings are searched only when named."""
-    wings = Wings(call.project)
+    wings = Wings(call.project.memory)
     stores, selection = wings.searchable(wing, room)
 
     def result(drawer: Record, similarity: float) -> Answer:
@@ -95,7 +95,7 @@ def mempalace_check_duplicate(
     threshold: Annotated[float, "The similarity that counts.", Meta(ge=0, le=1)] = 0.9,
 ) -> Answer:
     """Check whether something very like this text is filed already."""
-    wings = Wings(call.project)
+    wings = Wings(call.project.memory)
     stores, selection = wings.searchable(None, None)
     found, words = hybrid.find(stores, content, selection, COMPARED), set(terms_of(content))
     matches = []
@@ -117,9 +117,9 @@ def mempalace_add_drawer(
     added_by: Annotated[str, "Your name."] = "",
 ) -> Answer:
     """File text in a room of a wing. The same text again gives the same drawer."""
-    wings = Wings(call.project)
+    wings = Wings(call.project.memory)
     meta = {"sourceFile": source_file} if source_file else {}
-    drawer, is_new = wings.add(Place(wing, room), content, meta, added_by)
+    drawer, is_new = wings.add(WingRoom(wing, room), content, meta, added_by)
     return _written(wings, drawer) | ({} if is_new else {"reason": "already_exists"})
 
 
@@ -132,14 +132,14 @@ def mempalace_update_drawer(
     room: Annotated[str | None, "Move it to this room."] = None,
 ) -> Answer:
     """Change or move a drawer. Its id stays, and the old text is kept as a revision."""
-    wings = Wings(call.project)
+    wings = Wings(call.project.memory)
     return _written(wings, wings.update(wings.get(drawer_id), content, wing, room))
 
 
 @tool("mempalace", destructive=True, foreign=True)
 def mempalace_delete_drawer(call: Call, drawer_id: DrawerId) -> Answer:
     """Delete a drawer and its revisions, for good."""
-    drawer = Wings(call.project).get(drawer_id)
+    drawer = Wings(call.project.memory).get(drawer_id)
     call.project.memory.delete([drawer])
     return {"success": True, "drawer_id": drawer.id}
 
@@ -152,7 +152,7 @@ def mempalace_diary_write(
     topic: Annotated[str, "What it is about."] = "general",
 ) -> Answer:
     """Add to your own diary, which all projects share."""
-    wings, place = Wings(call.project), diary_of(agent_name)
+    wings, place = Wings(call.project.memory), diary_of(agent_name)
     drawer, _ = wings.add(place, entry, {"topic": topic}, agent_name, may_repeat=True)
     return {"success": True, "entry_id": drawer.id, "timestamp": drawer.created_at} | stored_in(drawer)
 
@@ -160,7 +160,7 @@ def mempalace_diary_write(
 @tool("mempalace", read_only=True, foreign=True)
 def mempalace_diary_read(call: Call, agent_name: Agent, last_n: Limit = 10) -> Answer:
     """Read your diary, the newest entry first."""
-    stores, selection = Wings(call.project).select(*diary_of(agent_name))
+    stores, selection = Wings(call.project.memory).select(*diary_of(agent_name))
     entries = [
         {"timestamp": entry.created_at, "topic": entry.meta.get("topic", "general"), "content": entry.body}
         for entry in merged(stores, selection, "newest", last_n)
@@ -168,10 +168,10 @@ def mempalace_diary_read(call: Call, agent_name: Agent, last_n: Limit = 10) -> A
     return {"agent": agent_name, "entries": entries, "total": sum(s.count(selection) for s in stores)}
 
 
-def diary_of(agent: str) -> Place:
+def diary_of(agent: str) -> WingRoom:
     if not agent.strip():
         raise PalaceError("The agent's name is empty. Give a name such as claude-code.")
-    return Place(f"wing_{'_'.join(agent.lower().split())}", DIARY_ROOM)
+    return WingRoom(f"wing_{'_'.join(agent.lower().split())}", DIARY_ROOM)
 
 
 def _named(wings: Wings, drawer: Record) -> Answer:

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from palace.mcp.call import Call
 from palace.mcp.compat.answers import Answer, stored_in
 from palace.mcp.compat.mempalace.drawers import diary_of
-from palace.mcp.compat.mempalace.wings import Wings
 from palace.mcp.registry import tool
 from palace.memory.notes import facts
 from palace.memory.notes.facts import Triple
-from palace.memory.records import Record, timestamp
+from palace.memory.records import Record
 from palace.memory.storage.store import Store
-from palace.workspace.clock import instant, plain
+from palace.memory.wings import Wings
+from palace.workspace.clock import instant, plain, timestamp
 
 Subject = Annotated[str, "What the fact is about."]
 Predicate = Annotated[str, "The relation, such as uses."]
@@ -30,8 +30,8 @@ def mempalace_kg_add(
 ) -> Answer:
     """Add a fact. One about an agent that keeps a diary is personal, and any other is the project's."""
     memory = call.project.memory
-    is_agent = bool(subject.strip()) and bool(Wings(call.project).counts(diary_of(subject).wing))
-    store = memory.personal if is_agent else memory.project
+    is_agent = bool(subject.strip()) and bool(Wings(call.project.memory).counts(diary_of(subject).wing))
+    store = memory.personal if is_agent else memory.shared
     fact = facts.add(store, _stores(call), Triple(subject, predicate, object_), valid_from, valid_to)
     return {"success": True, "triple_id": fact.id} | stored_in(fact)
 
@@ -82,7 +82,7 @@ def mempalace_kg_stats(call: Call, entity: Annotated[str | None, "Only this enti
 
 
 def _stores(call: Call) -> list[Store]:
-    return list(dict.fromkeys([call.project.memory.project, call.project.memory.personal]))
+    return list(dict.fromkeys([call.project.memory.shared, call.project.memory.personal]))
 
 
 def _about(call: Call, entity: str | None, direction: str) -> list[Record]:

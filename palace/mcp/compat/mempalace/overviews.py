@@ -8,8 +8,8 @@ from msgspec import Meta
 from palace.errors import PalaceError
 from palace.mcp.call import Call
 from palace.mcp.compat.answers import Answer
-from palace.mcp.compat.mempalace.wings import Place, Wings
 from palace.mcp.registry import tool
+from palace.memory.wings import WingRoom, Wings
 
 PROTOCOL = (
     "1. On waking, read this status, search [TASK:ongoing] in the project's task-handoff room, and read your "
@@ -29,7 +29,7 @@ InWing = Annotated[str | None, "Only this wing."]
 @tool("mempalace", read_only=True, foreign=True, advice="call it on waking.")
 def mempalace_status(call: Call) -> Answer:
     """Count the drawers by wing and room, and get the memory protocol."""
-    wings = Wings(call.project)
+    wings = Wings(call.project.memory)
     counts = wings.counts()
     return {
         "total_drawers": counts.total(),
@@ -44,20 +44,20 @@ def mempalace_status(call: Call) -> Answer:
 @tool("mempalace", read_only=True, foreign=True)
 def mempalace_list_wings(call: Call, wing: InWing = None) -> Answer:
     """List the wings, with their drawer counts."""
-    return {"wings": _by("wing", Wings(call.project).counts(wing))}
+    return {"wings": _by("wing", Wings(call.project.memory).counts(wing))}
 
 
 @tool("mempalace", read_only=True, foreign=True)
 def mempalace_list_rooms(call: Call, wing: InWing = None) -> Answer:
     """List the rooms, with their drawer counts."""
-    return {"wing": wing or "all", "rooms": _by("room", Wings(call.project).counts(wing))}
+    return {"wing": wing or "all", "rooms": _by("room", Wings(call.project.memory).counts(wing))}
 
 
 @tool("mempalace", read_only=True, foreign=True)
 def mempalace_get_taxonomy(call: Call, wing: InWing = None) -> Answer:
     """Get each wing's rooms, with their drawer counts."""
     taxonomy: dict[str, dict[str, int]] = {}
-    for place, count in sorted(Wings(call.project).counts(wing).items()):
+    for place, count in sorted(Wings(call.project.memory).counts(wing).items()):
         taxonomy.setdefault(place.wing, {})[place.room] = count
     return {"taxonomy": taxonomy}
 
@@ -75,7 +75,7 @@ def mempalace_traverse(
     max_hops: Annotated[int, "How far to go.", Meta(ge=0, le=100)] = 2,
 ) -> Answer:
     """Walk from a room to the rooms that share a wing with it."""
-    rooms = _rooms(Wings(call.project).counts())
+    rooms = _rooms(Wings(call.project.memory).counts())
     if start_room not in rooms:
         raise PalaceError(f"There is no room {start_room[:200]!r}. mempalace_list_rooms names them.")
     hops = {start_room: 0}
@@ -88,7 +88,7 @@ def mempalace_traverse(
 @tool("mempalace", read_only=True, foreign=True)
 def mempalace_find_tunnels(call: Call, wing_a: InWing = None, wing_b: InWing = None) -> Answer:
     """Find the room names that several wings have."""
-    wings = Wings(call.project)
+    wings = Wings(call.project.memory)
     ends = {wings.own if wings.is_own(wing) else wing for wing in (wing_a, wing_b) if wing}
     return {"tunnels": [room for room in _tunnels(wings.counts()) if ends.issubset(room["wings"])]}
 
@@ -96,7 +96,7 @@ def mempalace_find_tunnels(call: Call, wing_a: InWing = None, wing_b: InWing = N
 @tool("mempalace", read_only=True, foreign=True)
 def mempalace_graph_stats(call: Call) -> Answer:
     """Count the rooms, and the tunnels between wings."""
-    counts = Wings(call.project).counts()
+    counts = Wings(call.project.memory).counts()
     tunnels = _tunnels(counts)
     return {
         "total_rooms": len(_rooms(counts)),
@@ -106,14 +106,14 @@ def mempalace_graph_stats(call: Call) -> Answer:
     }
 
 
-def _by(part: str, counts: Counter[Place]) -> dict[str, int]:
+def _by(part: str, counts: Counter[WingRoom]) -> dict[str, int]:
     totals: Counter[str] = Counter()
     for place, count in counts.items():
         totals[getattr(place, part)] += count
     return dict(totals.most_common())
 
 
-def _rooms(counts: Counter[Place]) -> dict[str, Answer]:
+def _rooms(counts: Counter[WingRoom]) -> dict[str, Answer]:
     rooms: dict[str, Answer] = {}
     for place, count in sorted(counts.items()):
         room = rooms.setdefault(place.room, {"room": place.room, "wings": [], "count": 0})
@@ -122,5 +122,5 @@ def _rooms(counts: Counter[Place]) -> dict[str, Answer]:
     return rooms
 
 
-def _tunnels(counts: Counter[Place]) -> list[Answer]:
+def _tunnels(counts: Counter[WingRoom]) -> list[Answer]:
     return [room for room in _rooms(counts).values() if len(room["wings"]) > 1]
