@@ -6,8 +6,8 @@ from palace.index.postings import Field
 from palace.index.roles import Role
 from palace.index.snapshot import FileEntry
 from palace.retrieval.search.candidates import Candidates
+from palace.retrieval.search.features import FILE_FEATURES
 from palace.retrieval.search.weights import weights_for
-from palace.retrieval.signals import SIGNALS
 from palace.workspace.secrets.masking import mask_secrets
 from palace_scanners.terms import split_words, word_terms
 
@@ -34,7 +34,7 @@ def measure(evidence: Candidates) -> dict[str, list[float]]:
     """Each signal's value for each candidate."""
     yardstick = [f for f in evidence.candidates if f.role in (Role.SOURCE, evidence.query.asks_for)]
     columns = {}
-    for signal in SIGNALS:
+    for signal in FILE_FEATURES:
         scores = signal.measure(evidence)
         values = [scores.get(file.id, 0.0) for file in evidence.candidates]
         if signal.scaled and any(values):
@@ -70,7 +70,7 @@ class Reasons:
     def why(self, hit: Hit) -> str:
         evidence, file_id = self._evidence, hit.file.id
         totals: dict[str, float] = {}
-        for signal in SIGNALS:
+        for signal in FILE_FEATURES:
             if signal.reason and hit.shares.get(signal.name, 0) > 0:
                 totals[signal.reason] = totals.get(signal.reason, 0) + hit.shares[signal.name]
         name = evidence.defined_members[1].get(file_id) or evidence.defined[1].get(file_id, "")
