@@ -5,6 +5,8 @@ import os
 import sys
 from contextlib import suppress
 
+from palace.agents.hooks.table import answer
+
 MAX_INPUT_BYTES = 64_000_000
 """An event holds the whole text that is being written."""
 
@@ -12,8 +14,6 @@ MAX_INPUT_BYTES = 64_000_000
 def run_hook(arguments: list[str]) -> int:
     """Always 0, since any other code shows as a failure, and 2 blocks the agent's tool call."""
     try:
-        from palace.agents.hooks import answer
-
         event, *rest = arguments or [""]
         root = rest[1] if rest[:1] == ["--root"] else None
         message = json.loads(sys.stdin.buffer.read(MAX_INPUT_BYTES))

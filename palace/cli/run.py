@@ -4,19 +4,20 @@ import shutil
 import sys
 from contextlib import ExitStack
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import Annotated, Literal, Self
 
 import typer
 
 from palace.cli import streams
 from palace.cli.progress import ProgressBar
 from palace.errors import PalaceError
+from palace.memory.access import View, checked_space
+from palace.project import Project
 from palace_outputs.blocks import Text, name
 from palace_outputs.document import Document, Listing, to_json
+from palace_outputs.render.budget import BudgetTooSmallError, fit
+from palace_outputs.render.markdown import to_markdown
 from palace_outputs.render.terminal import blocks_to_terminal, to_terminal
-
-if TYPE_CHECKING:
-    from palace.project import Project
 
 # What reads a pipe has no right margin, and shouldn't be given lines broken or cut for one.
 _PIPE_WIDTH = 400
@@ -39,10 +40,8 @@ class Run:
         self._cleanup.close()
 
     @cached_property
-    def project(self) -> "Project":
+    def project(self) -> Project:
         """Opened on first use, so that a mistake in the flags costs nothing."""
-        from palace.project import Project
-
         project = self._cleanup.enter_context(Project(self.root))
         self._cleanup.callback(self._print_warnings, project)
         if sys.stderr.isatty():
@@ -51,9 +50,7 @@ class Run:
             self._cleanup.callback(bar.close)
         return project
 
-    def project_in(self, space: str) -> "Project":
-        from palace.memory.access import View, checked_space
-
+    def project_in(self, space: str) -> Project:
         return self.project.seen_as(View(checked_space(space)))
 
     def show(self, document: Document) -> None:
@@ -62,8 +59,6 @@ class Run:
         if self.as_json:
             streams.emit(to_json(document))
         elif self.as_markdown:
-            from palace_outputs.render.markdown import to_markdown
-
             streams.emit(to_markdown(document))
         else:
             color = streams.wants_color(sys.stdout)
@@ -73,8 +68,6 @@ class Run:
                 streams.emit(blocks_to_terminal([Text("Written to ", name(self.written))], color, width))
 
     def _fitted(self, document: Listing, max_tokens: int) -> Listing:
-        from palace_outputs.render.budget import BudgetTooSmallError, fit
-
         try:
             return fit(
                 document,
@@ -85,7 +78,7 @@ class Run:
             raise PalaceError(f"{error} Raise --max-tokens.") from error
 
     @staticmethod
-    def _print_warnings(project: "Project") -> None:
+    def _print_warnings(project: Project) -> None:
         for warning in dict.fromkeys(project.workspace.warnings):
             streams.complain("warning", warning)
 

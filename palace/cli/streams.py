@@ -42,6 +42,13 @@ def discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def take_stdout() -> TextIO:
+    """Return a private copy of stdout, and send whatever else is printed from now on to stderr."""
+    output = os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n")
+    os.dup2(2, 1)
+    return output
+
+
 def complain(label: Literal["error", "warning"], message: str) -> None:
     prefix = f"\x1b[1;{_LABEL_COLORS[label]}m{label}:\x1b[0m" if wants_color(sys.stderr) else f"{label}:"
     with suppress(OSError):

@@ -1,11 +1,14 @@
 """The table of commands, and how a plain function becomes one.
 
 A command takes a `Run` and typer's annotated parameters, and returns a document or nothing. It gets `--root`,
-and `--json` if it returns a document. It imports its operation in its body, so that start-up stays short.
+and `--json` if it returns a document.
+
+The tables name functions as text, and only the module of the command that was typed is imported. A command
+therefore pays only for what its own module imports, and a slow import belongs in a module of its own.
 """
 
-import importlib
 import inspect
+import pkgutil
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -16,63 +19,72 @@ from palace.cli.run import Run
 from palace.version import __version__
 from palace_outputs.document import Document
 
-# The words that a user types, and the `module:function` in this package that they run.
+# The words that a user types, and the `module:function` under `palace.cli.commands` that they run.
 COMMANDS = {
-    "explore": "explore:explore",
-    "scan": "index:scan",
-    "check": "check:check",
-    "status": "index:status",
-    "init": "index:init",
-    "map": "map:draw",
-    "store": "notes:store",
-    "recall": "notes:recall",
-    "scope": "notes:scope",
-    "notes list": "admin:list_notes",
-    "notes link": "admin:link",
-    "notes unlink": "admin:unlink",
-    "notes review": "notes:review",
-    "brief": "sessions:brief",
-    "session list": "sessions:list_all",
-    "session show": "sessions:show",
-    "session start": "sessions:start",
-    "session log": "sessions:log",
-    "session end": "sessions:end",
-    "handoff list": "handoffs:list_all",
-    "handoff show": "handoffs:show",
-    "handoff create": "handoffs:create",
-    "handoff accept": "handoffs:accept",
-    "handoff complete": "handoffs:complete",
-    "postmortem list": "postmortem:list_",
-    "postmortem show": "postmortem:show",
-    "postmortem add": "postmortem:add",
-    "postmortem resolve": "postmortem:resolve",
-    "postmortem learn": "postmortem:learn",
-    "postmortem stats": "postmortem:stats",
-    "corridor list": "corridor:list_",
-    "corridor promote": "corridor:promote",
-    "corridor reinforce": "corridor:reinforce",
-    "corridor link": "corridor:link",
-    "corridor unlink": "corridor:unlink",
-    "corridor links": "corridor:links",
-    "corridor stats": "corridor:stats",
-    "team list": "team:list_",
-    "team token": "team:token",
-    "team grant": "team:grant",
-    "team revoke": "team:revoke",
-    "team group": "team:group",
-    "team log": "team:log",
-    "export": "admin:export",
-    "import": "admin:import_memory",
-    "clean": "admin:clean",
-    "ci signal": "ci:signal",
-    "ci verify": "ci:verify",
-    "ci collect": "ci:collect",
-    "install": "setup:install",
-    "uninstall": "setup:uninstall",
-    "doctor": "setup:doctor",
-    "serve": "serve:serve",
-    "watch": "index:watch",
-    "hook": "hook:hook",
+    "explore": "code.explore:run_explore",
+    "scan": "admin.scan:run_scan",
+    "check": "code.check:run_check",
+    "status": "admin.status:run_status",
+    "init": "admin.status:run_init",
+    "map": "code.map:draw",
+    "store": "memory.notes:store",
+    "recall": "memory.notes:run_recall",
+    "scope": "memory.notes:scope",
+    "notes list": "memory.folders:run_list_notes",
+    "notes link": "memory.folders:link",
+    "notes unlink": "memory.folders:unlink",
+    "notes review": "memory.notes:run_review",
+    "brief": "memory.sessions:brief",
+    "session list": "memory.sessions:list_all",
+    "session show": "memory.sessions:show",
+    "session start": "memory.sessions:start",
+    "session log": "memory.sessions:log",
+    "session end": "memory.sessions:end",
+    "handoff list": "memory.handoffs:list_all",
+    "handoff show": "memory.handoffs:show",
+    "handoff create": "memory.handoffs:create",
+    "handoff accept": "memory.handoffs:accept",
+    "handoff complete": "memory.handoffs:complete",
+    "postmortem list": "memory.postmortems:list_all",
+    "postmortem show": "memory.postmortems:show",
+    "postmortem add": "memory.postmortems:add",
+    "postmortem resolve": "memory.postmortems:resolve",
+    "postmortem learn": "memory.postmortems:learn",
+    "postmortem stats": "memory.postmortems:stats",
+    "corridor list": "memory.personal:list_all",
+    "corridor promote": "memory.personal:run_promote",
+    "corridor reinforce": "memory.personal:reinforce",
+    "corridor link": "memory.personal:link",
+    "corridor unlink": "memory.personal:unlink",
+    "corridor links": "memory.personal:links",
+    "corridor stats": "memory.personal:stats",
+    "team list": "admin.team:list_all",
+    "team token": "admin.team:token",
+    "team grant": "admin.team:run_grant",
+    "team revoke": "admin.team:run_revoke",
+    "team group": "admin.team:group",
+    "team log": "admin.team:log",
+    "export": "admin.transfer:export",
+    "import": "admin.transfer:import_memory",
+    "clean": "admin.transfer:run_clean",
+    "ci signal": "code.ci:signal",
+    "ci verify": "code.ci:verify",
+    "ci collect": "code.ci:collect",
+    "install": "admin.setup:install",
+    "uninstall": "admin.setup:uninstall",
+    "doctor": "admin.setup:doctor",
+    "serve": "admin.serve:serve",
+    "watch": "admin.scan:run_watch",
+    "hook": "admin.serve:hook",
+}
+# The modes of a command that need much more code than the rest of that command does.
+MODES = {
+    "explore --full": "palace.cli.commands.code.pack:write_pack",
+    "explore --map": "palace.operations.code.graph:call_map",
+    "explore --impact": "palace.operations.code.graph:impact",
+    "check --pack": "palace.cli.commands.code.pack:check_saved_pack",
+    "serve": "palace.mcp.server.stdio:serve_stdio",
+    "serve --http": "palace.mcp.server.http:serve_http",
 }
 GROUPS = {
     "notes": "Team notes, linked folders, and notes in doubt.",
@@ -114,8 +126,15 @@ def select(arguments: list[str]) -> tuple[str, Command, list[str]]:
         return select([*shared, words[0], "list", *words[1:]])
     if (name := " ".join(words)) in COMMANDS:
         return f"palace {name}", build(name), shared + rest
-    # Left are help, the version and mistakes, which need to know every command.
+    _print_version(words == ["--version"])
+    # What remains is a request for help or a mistake, and both need every command loaded.
     return "palace", _overview(), [*words, "--help"] if not name or name in GROUPS else words
+
+
+def load_mode(name: str) -> Callable[..., Document]:
+    """Import and return the function that runs one of the `MODES`."""
+    function: Callable[..., Document] = pkgutil.resolve_name(MODES[name])
+    return function
 
 
 def build(name: str) -> Command:
@@ -167,8 +186,7 @@ def _palace(
 
 def _callback(name: str) -> Callable[..., Document | None]:
     """The command's function as typer should see it: without `run`, and with the shared flags."""
-    module, _, attribute = COMMANDS[name].partition(":")
-    function = getattr(importlib.import_module(f"palace.cli.commands.{module}"), attribute)
+    function = pkgutil.resolve_name(f"palace.cli.commands.{COMMANDS[name]}")
 
     def callback(root: str | None = None, as_json: bool = False, **arguments: object) -> Document | None:
         with Run(root, as_json) as run:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from palace.cli import streams
-from palace.cli.commands import admin as upkeep
+from palace.cli.commands.admin import transfer
 from palace.mcp.call import MAX_REQUEST_BYTES
 from palace.mcp.compat import tree_search
 from palace.memory import admission
@@ -52,7 +52,7 @@ def test_the_page_gives_the_limits_in_force():
         "A conversation": f"{admission.MAX_CONVERSATION_CHARACTERS:,} characters",
         "An MCP request": f"{MAX_REQUEST_BYTES // 10**6} MB",
         "A query or note on standard input": f"{streams._MAX_PIPED_BYTES // 10**6} MB",
-        "An export on standard input": f"{upkeep.MAX_PIPED_EXPORT_BYTES >> 20} MiB",
+        "An export on standard input": f"{transfer.MAX_PIPED_EXPORT_BYTES >> 20} MiB",
         "A tree's path": f"{MAX_LABELS} labels of {MAX_LABEL_CHARACTERS} characters",
         "`metaPredicate`": f"{predicates.MAX_CHARACTERS:,} characters, {predicates.MAX_NESTING} deep",
         "`grep`": f"{tree_search.MAX_GREP_CHARACTERS:,} characters, {tree_search.GREP_SECONDS} s",

@@ -8,29 +8,26 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn, TextIO
 
+import anyio
+from mcp.server.stdio import stdio_server
+
+from palace.mcp.registry import listed_tools
+from palace.mcp.server.app import create_server
+from palace.mcp.server.requests import Wire
+from palace.project import Project
+
 _SECONDS_TO_CLOSE = 3
 
 
-def serve_stdio(root: str | None, groups: Sequence[str], spaces: Sequence[str]) -> NoReturn:
-    wire = _take_stdout()
-    # Imported only now, so that not even a module that prints as it loads can reach the client.
-    from palace.mcp.registry import listed_tools
-    from palace.project import Project
-
+def serve_stdio(output: TextIO, root: str | None, groups: Sequence[str], spaces: Sequence[str]) -> NoReturn:
     listed = listed_tools(groups)
     project = Project(root)
     project.index.watch()
 
-    import anyio
-    from mcp.server.stdio import stdio_server
-
-    from palace.mcp.server.app import create_server
-    from palace.mcp.server.requests import Wire
-
     server = create_server(project, listed, spaces)
 
     async def serve() -> None:
-        both_ways: Any = Wire(wire)
+        both_ways: Any = Wire(output)
         async with stdio_server(both_ways, both_ways) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
@@ -43,13 +40,6 @@ def serve_stdio(root: str | None, groups: Sequence[str], spaces: Sequence[str]) 
     except* ConnectionError:
         pass  # The client died while it was being answered.
     _leave(project.close, 0)
-
-
-def _take_stdout() -> TextIO:
-    """A private copy of stdout. Descriptor 1 becomes stderr for good, where the SDK would give it back."""
-    wire = os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n")
-    os.dup2(2, 1)
-    return wire
 
 
 def _leave(close: Callable[[], None], code: int) -> NoReturn:

@@ -1,20 +1,15 @@
 """Build or update the index."""
 
-from typing import TYPE_CHECKING
-
 from palace.index.snapshot import Index
+from palace.memory.markdown.copies import refresh_copies
+from palace.project import Project
 from palace.workspace.files.safe_io import write_atomically
 from palace_outputs.document import to_json
 from palace_outputs.documents.index import ScanReport, Skipped
 
-if TYPE_CHECKING:
-    from palace.project import Project
 
-
-def scan(project: "Project", full: bool = False) -> ScanReport:
+def scan(project: Project, full: bool = False) -> ScanReport:
     project.index.warm_up()
-    from palace.memory.markdown.copies import refresh_copies
-
     _ = project.workspace.curated_rooms  # a broken room file fails before the work, not after it
     updated = project.index.scan(full=full)
     refresh_copies(project.memory, thorough=True)

@@ -3,6 +3,7 @@
 import os
 
 from palace.index.rooms.floor_plan import ROOT_ROOM
+from palace.operations.changes.change_set import ChangeSet
 from palace.operations.changes.saved_signal import outdated_signal
 from palace.project import Project
 from palace_outputs.documents.index import Change, CheckReport
@@ -13,8 +14,6 @@ def check(project: Project, strict: bool = False, diff: str | None = None) -> Ch
     rooms = workspace.curated_rooms  # reading them is what validates them
     violations = []
     if diff is not None:
-        from palace.operations.changes.change_set import ChangeSet
-
         violations = ChangeSet(workspace, diff).violations
     summary, drift = project.index.inspect(strict=strict)
     if rooms:

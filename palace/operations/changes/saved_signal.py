@@ -4,6 +4,7 @@ import msgspec
 
 from palace.errors import PalaceError
 from palace.workspace.files.safe_io import open_inside
+from palace.workspace.git.ranges import resolve_range
 from palace.workspace.workspace import Workspace
 
 SIGNAL_PATH = ".palace/outputs/change-signal.json"
@@ -22,8 +23,6 @@ def outdated_signal(workspace: Workspace) -> str | None:
             saved = msgspec.json.decode(file.read(), type=_Saved)
     except (OSError, msgspec.DecodeError):
         return None
-    from palace.workspace.git.ranges import resolve_range
-
     try:
         now = resolve_range(workspace, saved.diff_range)
     except PalaceError:

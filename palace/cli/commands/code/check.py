@@ -1,14 +1,16 @@
-"""`palace check`."""
+"""The `palace check` command."""
 
 from typing import Annotated
 
 import typer
 
 from palace.cli.run import RANGE_HELP, Run, refuse
+from palace.cli.table import load_mode
+from palace.operations.changes.check import check
 from palace_outputs.document import Document
 
 
-def check(
+def run_check(
     run: Run,
     file: Annotated[
         str | None,
@@ -27,13 +29,9 @@ def check(
 
     Changes nothing. Exits 1 if something is stale or a rule is broken.
     """
-    from palace.operations.changes.check import check
-
     if pack:
-        from palace.operations.code.saved_pack import check_pack
-
         refuse("with --pack", {"--fast": fast, "--strict": strict, "--diff": diff})
-        return check_pack(run.project, file)
+        return load_mode("check --pack")(run, file)
     refuse("without --pack", {"FILE": file})
     if strict:
         refuse("with --strict", {"--fast": fast})

@@ -1,4 +1,4 @@
-"""Commands that share, move and tidy memory."""
+"""The commands that export, import and clean up memory."""
 
 import sys
 from typing import Annotated
@@ -6,17 +6,17 @@ from typing import Annotated
 import typer
 
 from palace.cli import streams
-from palace.cli.run import MaxTokens, Run, Space, refuse
+from palace.cli.run import Run, Space, refuse
 from palace.errors import PalaceError
+from palace.operations.admin.clean import clean
+from palace.operations.admin.transfer import export_text, export_to, import_data, import_file
+from palace.operations.sessions.friction import friction_reports
 from palace_outputs.document import Document
 
 MAX_PIPED_EXPORT_BYTES = 256 * 1024 * 1024
 
 Personal = Annotated[
     bool, typer.Option("--personal", help="Include personal memory, which all your projects share.")
-]
-Folder = Annotated[
-    str, typer.Argument(metavar="FOLDER", help="An Obsidian vault, or any folder of Markdown.")
 ]
 
 
@@ -30,9 +30,6 @@ def export(
     ] = False,
 ) -> Document | None:
     """Write the project's memory, whole, as JSON Lines."""
-    from palace.operations.admin.transfer import export_text, export_to
-    from palace.operations.sessions.friction import friction_reports
-
     if friction:
         refuse("with --friction", {"FILE": file != "-"})
         return friction_reports(run.project)
@@ -55,8 +52,6 @@ def import_memory(
 
     All or nothing. A record that is newer here is kept.
     """
-    from palace.operations.admin.transfer import import_data, import_file
-
     if file == "-":
         if len(data := sys.stdin.buffer.read(MAX_PIPED_EXPORT_BYTES + 1)) > MAX_PIPED_EXPORT_BYTES:
             raise PalaceError(
@@ -66,7 +61,7 @@ def import_memory(
     return import_file(run.project_in(space), file, personal=personal)
 
 
-def clean(
+def run_clean(
     run: Run,
     days: Annotated[
         int, typer.Option(min=0, max=100_000, metavar="N", help="Keep what is newer than this.")
@@ -74,31 +69,4 @@ def clean(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be removed.")] = False,
 ) -> Document:
     """Remove old sessions and saved outputs, never knowledge."""
-    from palace.operations.admin.clean import clean
-
     return clean(run.project, days=days, dry_run=dry_run)
-
-
-def list_notes(run: Run, max_tokens: MaxTokens = None) -> Document:
-    """List team notes and linked folders."""
-    from palace.operations.notes.note_files import list_notes
-
-    run.max_tokens = max_tokens
-    return list_notes(run.project)
-
-
-def link(run: Run, folder: Folder) -> Document:
-    """Make a folder of Markdown searchable by recall.
-
-    Palace never writes there.
-    """
-    from palace.operations.notes.note_files import link_folder
-
-    return link_folder(run.project, folder)
-
-
-def unlink(run: Run, folder: Folder) -> Document:
-    """Stop searching a linked folder."""
-    from palace.operations.notes.note_files import unlink_folder
-
-    return unlink_folder(run.project, folder)

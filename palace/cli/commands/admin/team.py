@@ -1,4 +1,4 @@
-"""`palace team`."""
+"""The `palace team` commands, which control access to memory over HTTP."""
 
 from typing import Annotated, Literal
 
@@ -6,15 +6,14 @@ import typer
 
 from palace.cli import streams
 from palace.cli.run import Run, Space
+from palace.operations.admin.team import change_group, change_log, grant, list_members, new_token, revoke
 from palace_outputs.document import Document
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A user, a service or a group.")]
 
 
-def list_(run: Run, space: Space = "project") -> Document:
+def list_all(run: Run, space: Space = "project") -> Document:
     """List principals and groups, with their grants."""
-    from palace.operations.admin.team import list_members
-
     return list_members(run.project_in(space))
 
 
@@ -24,8 +23,6 @@ def token(
     service: Annotated[bool, typer.Option("--service", help="A principal with no home, such as CI.")] = False,
 ) -> Document | None:
     """Print a new token, once. Only its hash is kept."""
-    from palace.operations.admin.team import new_token
-
     made = new_token(run.project, name, service=service)
     if run.as_json:
         return made
@@ -33,7 +30,7 @@ def token(
     return None
 
 
-def grant(
+def run_grant(
     run: Run,
     name: Name,
     path: Annotated[
@@ -45,20 +42,16 @@ def grant(
     space: Space = "project",
 ) -> Document:
     """Give a right on a subtree."""
-    from palace.operations.admin.team import grant
-
     return grant(run.project_in(space), name, path, right)
 
 
-def revoke(
+def run_revoke(
     run: Run,
     name: Name,
     path: Annotated[str | None, typer.Argument(metavar="[PATH]", help="The subtree of one grant.")] = None,
     space: Space = "project",
 ) -> Document:
     """Take back one grant, or without a path all of a principal's tokens."""
-    from palace.operations.admin.team import revoke
-
     return revoke(run.project_in(space), name, path)
 
 
@@ -69,8 +62,6 @@ def group(
     remove: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Remove one. Repeatable.")] = None,
 ) -> Document:
     """Make a group, or change its members. They hold its grants."""
-    from palace.operations.admin.team import change_group
-
     return change_group(run.project, name, add or [], remove or [])
 
 
@@ -80,6 +71,4 @@ def log(
     space: Space = "project",
 ) -> Document:
     """Show who changed what, the latest first."""
-    from palace.operations.admin.team import change_log
-
     return change_log(run.project_in(space), limit)

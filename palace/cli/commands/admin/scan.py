@@ -1,4 +1,4 @@
-"""Commands that set up, build and describe the index."""
+"""The commands that build the index and keep it up to date."""
 
 import time
 from contextlib import suppress
@@ -8,41 +8,20 @@ import typer
 
 from palace.cli import streams
 from palace.cli.run import Run
+from palace.operations.admin.scan import scan
+from palace.operations.admin.watch import watch
 from palace_outputs.document import Document
 
 
-def init(
-    run: Run, force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False
-) -> Document:
-    """Write settings and rooms for you to edit and commit.
-
-    Optional: everything works without them.
-    """
-    from palace.operations.admin.init import init
-
-    return init(run.project, force=force)
-
-
-def scan(
+def run_scan(
     run: Run, full: Annotated[bool, typer.Option("--full", help="Read every file again.")] = False
 ) -> Document:
     """Build or update the index."""
-    from palace.operations.admin.scan import scan
-
     return scan(run.project, full=full)
 
 
-def status(run: Run) -> Document:
-    """Show the state of the index and where data is kept."""
-    from palace.operations.admin.status import status
-
-    return status(run.project)
-
-
-def watch(run: Run) -> None:
+def run_watch(run: Run) -> None:
     """Keep the index fresh until Ctrl-C, printing a line for each scan."""
-    from palace.operations.admin.watch import watch
-
     # A progress bar would stay on the screen, under the lines, for as long as this runs.
     run.project.progress = None
     with suppress(KeyboardInterrupt):

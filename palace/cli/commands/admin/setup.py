@@ -1,9 +1,11 @@
-"""`palace install`, `uninstall` and `doctor`."""
+"""The commands that add Palace to editors and check the result."""
 
 from typing import Annotated
 
 import typer
 
+from palace.agents.doctor import diagnose
+from palace.agents.install import setup
 from palace.cli.run import Run
 from palace.errors import PalaceError
 from palace_outputs.document import Document
@@ -23,22 +25,16 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change and wri
 
 def install(run: Run, clients: Clients = None, dry_run: DryRun = False) -> Document:
     """Add Palace to editors and agents, keeping their other settings."""
-    from palace.agents.install import setup
-
     return _unless_refused(run, setup.install(run.project.workspace, clients or [], dry_run=dry_run))
 
 
 def uninstall(run: Run, clients: Clients = None, dry_run: DryRun = False) -> Document:
     """Remove what install added, and nothing else. Memory stays."""
-    from palace.agents.install import setup
-
     return _unless_refused(run, setup.uninstall(run.project.workspace, clients or [], dry_run=dry_run))
 
 
 def doctor(run: Run) -> Document:
     """Check git, settings, the index, memory and each client's server, and say how to mend them."""
-    from palace.agents.doctor import diagnose
-
     report = diagnose(run.project)
     if problems := sum(finding.verdict == "problem" for finding in report.findings):
         run.show(report)

@@ -1,11 +1,14 @@
-"""`palace ci`: steps that work on a fresh checkout."""
+"""The `palace ci` commands, which work on a fresh checkout."""
 
 from typing import Annotated, Literal
 
 import typer
 
-from palace.cli.commands.explore import write_pack
+from palace.cli.commands.code.pack import write_pack
 from palace.cli.run import MaxTokens, PackFormat, Range, Run, refuse
+from palace.operations.admin.scan import scan
+from palace.operations.changes.change_signal import change_signal
+from palace.operations.changes.check import check
 from palace_outputs.document import Document
 
 
@@ -21,8 +24,6 @@ def signal(
 
     Writes .palace/outputs/change-signal.json.
     """
-    from palace.operations.changes.change_signal import change_signal
-
     if output_format == "markdown":
         refuse("with --format markdown", {"--json": run.as_json})
     run.as_markdown = output_format == "markdown"
@@ -35,16 +36,11 @@ def signal(
 
 def verify(run: Run, diff: Range) -> Document:
     """Scan, then enforce guardrails on a range."""
-    from palace.operations.admin.scan import scan
-    from palace.operations.changes.check import check
-
     scan(run.project)
     return check(run.project, diff=diff)
 
 
 def collect(run: Run, diff: Range, max_tokens: MaxTokens = None, pack_format: PackFormat = None) -> Document:
     """Scan, then write a context pack for a range."""
-    from palace.operations.admin.scan import scan
-
     scan(run.project)
     return write_pack(run, "", diff, max_tokens, pack_format)

@@ -1,4 +1,4 @@
-"""`palace session` and `palace brief`: who is working on what."""
+"""The `palace session` and `palace brief` commands, which show who is working on what."""
 
 from typing import Annotated, cast, get_args
 
@@ -6,6 +6,16 @@ import typer
 
 from palace.cli.run import MaxTokens, Run
 from palace.errors import PalaceError
+from palace.memory.sessions.activities import ActivityKind
+from palace.operations.sessions import briefs
+from palace.operations.sessions.activity import (
+    end_session,
+    list_sessions,
+    log_activity,
+    only_live_session,
+    session_history,
+)
+from palace.operations.sessions.start import start_session
 from palace_outputs.document import Document
 
 PERSON = "human"
@@ -21,8 +31,6 @@ def brief(
     max_tokens: MaxTokens = None,
 ) -> Document:
     """Show active agents, open handoffs, hot spots and notes."""
-    from palace.operations.sessions import briefs
-
     run.max_tokens = max_tokens
     return briefs.brief(run.project, file)
 
@@ -33,15 +41,11 @@ def list_all(
     limit: Limit = 20,
 ) -> Document:
     """List sessions, the most recently active first."""
-    from palace.operations.sessions.activity import list_sessions
-
     return list_sessions(run.project, active, limit)
 
 
 def show(run: Run, session_id: SessionId, limit: Limit = 50) -> Document:
     """Show a session and what it did."""
-    from palace.operations.sessions.activity import session_history
-
     return session_history(run.project, session_id, limit)
 
 
@@ -52,8 +56,6 @@ def start(
     resume: Annotated[str | None, typer.Option(metavar="ID", help="A handoff to accept.")] = None,
 ) -> Document:
     """Start a session, and show its id and brief."""
-    from palace.operations.sessions.start import start_session
-
     return start_session(run.project, agent, goal, resume=resume)
 
 
@@ -71,9 +73,6 @@ def log(
     details: Annotated[str, typer.Option(metavar="TEXT", help="What happened.")] = "",
 ) -> Document:
     """Log an action. Other sessions are warned of edits."""
-    from palace.memory.sessions.activities import ActivityKind
-    from palace.operations.sessions.activity import log_activity, only_live_session
-
     kinds = get_args(ActivityKind)
     if len(words) not in (2, 3) or words[-2] not in kinds:
         raise PalaceError(
@@ -93,8 +92,6 @@ def end(
     handoff: Annotated[str, typer.Option(metavar="TEXT", help="What is left, for the next agent.")] = "",
 ) -> Document:
     """End a session, handing off any unfinished work."""
-    from palace.operations.sessions.activity import end_session, only_live_session
-
     if session_id is None:
         session_id = only_live_session(run.project)
     return end_session(run.project, session_id, outcome, summary, handoff)

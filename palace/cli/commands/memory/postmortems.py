@@ -1,4 +1,4 @@
-"""`palace postmortem`."""
+"""The `palace postmortem` commands."""
 
 from typing import Annotated, Literal
 
@@ -6,13 +6,21 @@ import typer
 
 from palace.cli.run import Run
 from palace.cli.streams import text_argument
+from palace.operations.notes.postmortems import (
+    get_postmortem,
+    lessons_to_learnings,
+    list_postmortems,
+    postmortem_stats,
+    resolve_postmortem,
+    store_postmortem,
+)
 from palace_outputs.document import Document
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The postmortem.")]
 Severity = Literal["low", "medium", "high", "critical"]
 
 
-def list_(
+def list_all(
     run: Run,
     status: Annotated[
         Literal["open", "resolved", "recurring"] | None, typer.Option(help="Only this status.")
@@ -21,8 +29,6 @@ def list_(
     limit: Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="How many to list.")] = 20,
 ) -> Document:
     """List postmortems, the newest first."""
-    from palace.operations.notes.postmortems import list_postmortems
-
     return list_postmortems(run.project, status, severity, limit)
 
 
@@ -44,8 +50,6 @@ def add(
     decision: Annotated[str | None, typer.Option(metavar="ID", help="The decision that led to it.")] = None,
 ) -> Document:
     """Record a failure, so that it comes back with the affected files."""
-    from palace.operations.notes.postmortems import store_postmortem
-
     return store_postmortem(
         run.project,
         title,
@@ -61,8 +65,6 @@ def add(
 
 def show(run: Run, postmortem_id: Id) -> Document:
     """Show one postmortem, whole."""
-    from palace.operations.notes.postmortems import get_postmortem
-
     return get_postmortem(run.project, postmortem_id)
 
 
@@ -72,20 +74,14 @@ def resolve(
     resolution: Annotated[str, typer.Option(metavar="TEXT", help="How it was fixed.")] = "",
 ) -> Document:
     """Mark a postmortem resolved."""
-    from palace.operations.notes.postmortems import resolve_postmortem
-
     return resolve_postmortem(run.project, postmortem_id, resolution)
 
 
 def learn(run: Run, postmortem_id: Id) -> Document:
     """Store each lesson of a postmortem as a learning."""
-    from palace.operations.notes.postmortems import lessons_to_learnings
-
     return lessons_to_learnings(run.project, postmortem_id)
 
 
 def stats(run: Run) -> Document:
     """Count postmortems by status, severity and file."""
-    from palace.operations.notes.postmortems import postmortem_stats
-
     return postmortem_stats(run.project)

@@ -1,11 +1,18 @@
-"""`palace handoff`: tasks that pass between agents and people."""
+"""The `palace handoff` commands, which pass tasks between agents and people."""
 
 from typing import Annotated, Literal
 
 import typer
 
-from palace.cli.commands.sessions import PERSON, Summary
+from palace.cli.commands.memory.sessions import PERSON, Summary
 from palace.cli.run import Run
+from palace.operations.sessions.handoffs import (
+    accept_handoff,
+    complete_handoff,
+    create_handoff,
+    list_handoffs,
+    show_handoff,
+)
 from palace_outputs.document import Document
 
 HandoffId = Annotated[str, typer.Argument(metavar="ID", help="The handoff's id.")]
@@ -19,15 +26,11 @@ def list_all(
     ] = None,
 ) -> Document:
     """List handoffs, the most recently changed first."""
-    from palace.operations.sessions.handoffs import list_handoffs
-
     return list_handoffs(run.project, status)
 
 
 def show(run: Run, handoff_id: HandoffId) -> Document:
     """Show one handoff, whole."""
-    from palace.operations.sessions.handoffs import show_handoff
-
     return show_handoff(run.project, handoff_id)
 
 
@@ -41,8 +44,6 @@ def create(
     ] = None,
 ) -> Document:
     """Leave a task that every agent sees when it starts a session."""
-    from palace.operations.sessions.handoffs import create_handoff
-
     return create_handoff(run.project, task, to, context, pending or ())
 
 
@@ -54,13 +55,9 @@ def accept(
     ] = None,
 ) -> Document:
     """Take a handoff for as long as your session lives."""
-    from palace.operations.sessions.handoffs import accept_handoff
-
     return accept_handoff(run.project, handoff_id, session, PERSON)
 
 
 def complete(run: Run, handoff_id: HandoffId, summary: Summary = "") -> Document:
     """Mark a handoff as done, whoever holds it."""
-    from palace.operations.sessions.handoffs import complete_handoff
-
     return complete_handoff(run.project, handoff_id, summary)

@@ -1,10 +1,13 @@
-"""`palace serve`."""
+"""The commands that editors start: `palace serve` and `palace hook`."""
 
 from typing import Annotated
 
 import typer
 
+from palace.cli import streams
+from palace.cli.hook import run_hook
 from palace.cli.run import Run, refuse
+from palace.cli.table import load_mode
 
 DEFAULT_HOST, DEFAULT_PORT, DEFAULT_RATE = "127.0.0.1", 7425, 6000
 
@@ -36,16 +39,27 @@ def serve(
     """Serve MCP on standard input and output, or over HTTP."""
     groups, spaces = _names(tools), _names(",".join(space or ())) or ["project"]
     if http:
-        from palace.mcp.server.http import serve_http
-
-        serve_http(run.project, groups, spaces, (host, port), allow_origin or (), rate)
+        load_mode("serve --http")(run.project, groups, spaces, (host, port), allow_origin or (), rate)
         return
-    from palace.mcp.server.stdio import serve_stdio
-
     changed = {"--host": host != DEFAULT_HOST, "--port": port != DEFAULT_PORT, "--rate": rate != DEFAULT_RATE}
     refuse("without --http", changed | {"--allow-origin": bool(allow_origin)})
-    serve_stdio(run.root, groups, spaces)
+    # Take stdout before the server loads, so that a module which prints on import cannot reach the client.
+    output = streams.take_stdout()
+    load_mode("serve")(output, run.root, groups, spaces)
 
 
 def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def hook(
+    run: Run,
+    event: Annotated[
+        str, typer.Argument(metavar="EVENT", help="session-start, pre-edit, post-edit or session-end.")
+    ],
+) -> None:
+    """Answer one of Claude Code's hooks, given its JSON on stdin.
+
+    Exits 0 whatever goes wrong.
+    """
+    run_hook([event, "--root", run.root] if run.root else [event])

@@ -1,4 +1,4 @@
-"""`palace map`."""
+"""The `palace map` command."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -7,7 +7,9 @@ import typer
 
 from palace.cli import streams
 from palace.cli.run import RANGE_HELP, Run, refuse
+from palace.operations.code.floor_map import floor_map, save_map
 from palace_outputs.document import Document
+from palace_outputs.map.mermaid import to_mermaid
 
 
 def draw(
@@ -25,9 +27,6 @@ def draw(
 
     Writes .palace/outputs/map.html, one file that needs no network.
     """
-    from palace.operations.code.floor_map import floor_map, save_map
-    from palace_outputs.map.mermaid import to_mermaid
-
     if form == "mermaid" and output is None:
         refuse("with --format mermaid, unless --output names a file", {"--json": run.as_json})
         streams.emit(to_mermaid(floor_map(run.project, diff)))

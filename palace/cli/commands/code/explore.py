@@ -1,12 +1,15 @@
-"""`palace explore`."""
+"""The `palace explore` command."""
 
 from typing import Annotated, Literal
 
 import typer
 
-from palace.cli.run import PACK_TOKENS, RANGE_HELP, MaxTokens, PackFormat, Run, refuse
+from palace.cli.run import RANGE_HELP, MaxTokens, PackFormat, Run, refuse
 from palace.cli.streams import text_argument
+from palace.cli.table import load_mode
 from palace.errors import PalaceError
+from palace.operations.code.explore import explore
+from palace.operations.code.rooms import list_rooms, room_contents
 from palace_outputs.document import Document
 
 _RESULTS = 10
@@ -21,7 +24,7 @@ _MODES = {
 }
 
 
-def explore(
+def run_explore(
     run: Run,
     query: Annotated[
         list[str] | None,
@@ -87,43 +90,16 @@ def explore(
     unused = {flag: value for flag, value in given.items() if flag != mode and flag not in _MODES[mode]}
     refuse(f"with {mode}" if mode else "without --full, --map or --impact", unused)
     if symbol is not None or impact is not None:
-        from palace.operations.code import graph
-
         run.max_tokens = max_tokens or (None if run.as_json else _SCREEN_TOKENS)
         if impact is not None:
-            return graph.impact(run.project, impact, file)
-        return graph.call_map(run.project, symbol, file, depth or 1, direction or "both")
+            return load_mode("explore --impact")(run.project, impact, file)
+        return load_mode("explore --map")(run.project, symbol, file, depth or 1, direction or "both")
     if rooms:
-        from palace.operations.code.rooms import list_rooms, room_contents
-
         return list_rooms(run.project) if room is None else room_contents(run.project, room)
 
     words = text_argument(" ".join(query or []))
     if not words and diff is None:
         raise PalaceError('Say what to look for, as in: palace explore "where are passwords checked"')
     if full:
-        return write_pack(run, words, diff, max_tokens, pack_format, room)
-    from palace.operations.code.explore import explore
-
+        return load_mode("explore --full")(run, words, diff, max_tokens, pack_format, room)
     return explore(run.project, words, limit=limit or _RESULTS, room=room, fuzzy=fuzzy, explain=explain)
-
-
-def write_pack(
-    run: Run,
-    goal: str,
-    diff: str | None,
-    max_tokens: int | None,
-    pack_format: Literal["json", "markdown"] | None,
-    room: str | None = None,
-) -> Document:
-    from palace.operations.code.pack import build_pack
-    from palace.operations.code.saved_pack import save_pack
-
-    budget = max_tokens or PACK_TOKENS
-    pack = build_pack(run.project, goal, diff, budget, pack_format or "json", room)
-    if run.project.workspace.can_save("pack"):
-        run.written = save_pack(run.project, pack, pack_format or "json")
-    if run.as_json and pack_format == "markdown":
-        # JSON takes more tokens than Markdown, so the pack in the file would break the budget on stdout.
-        return build_pack(run.project, goal, diff, budget, "json", room)
-    return pack

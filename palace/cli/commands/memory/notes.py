@@ -1,4 +1,4 @@
-"""`palace store`, `recall`, `scope` and `notes review`."""
+"""The commands that store, search and review notes."""
 
 from typing import Annotated, Literal
 
@@ -7,6 +7,9 @@ import typer
 from palace.cli.run import Run, refuse
 from palace.cli.streams import text_argument
 from palace.errors import PalaceError
+from palace.operations.notes.recall import recall, review_queue
+from palace.operations.notes.store import review, store_note
+from palace.operations.sessions.file_context import explain_scope
 from palace_outputs.document import Document
 
 Scope = Annotated[
@@ -37,8 +40,6 @@ def store(
     share: Annotated[bool, typer.Option("--share", help="Write a team note to .palace/notes/.")] = False,
 ) -> Document:
     """Remember a learning, a decision or an idea."""
-    from palace.operations.notes.store import store_note
-
     return store_note(
         run.project,
         text_argument(" ".join(text)),
@@ -54,7 +55,7 @@ def store(
     )
 
 
-def recall(
+def run_recall(
     run: Run,
     query: Annotated[
         list[str] | None,
@@ -69,8 +70,6 @@ def recall(
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many records to list.")] = 10,
 ) -> Document:
     """Search what has been remembered."""
-    from palace.operations.notes.recall import recall
-
     words = text_argument(" ".join(query or []))
     return recall(run.project, words, kind=kind, scope=scope, scope_path=path, limit=limit)
 
@@ -79,12 +78,10 @@ def scope(
     run: Run, file: Annotated[str, typer.Argument(metavar="FILE", help="It need not exist yet.")]
 ) -> Document:
     """Show a file's room, and the notes that it inherits from each level."""
-    from palace.operations.sessions.file_context import explain_scope
-
     return explain_scope(run.project, file)
 
 
-def review(
+def run_review(
     run: Run,
     record_id: Annotated[str | None, typer.Argument(metavar="ID", help="The note to settle.")] = None,
     confirm: Annotated[bool, typer.Option("--confirm", help="It holds for the code as it is now.")] = False,
@@ -93,12 +90,8 @@ def review(
 ) -> Document:
     """List the notes whose code has changed or gone, or settle one."""
     if record_id is None:
-        from palace.operations.notes.recall import review_queue
-
         refuse("without a note's id", {"--confirm": confirm, "--retire": retire, "--reason": reason})
         return review_queue(run.project)
     if confirm == retire:
         raise PalaceError("Give either --confirm or --retire.")
-    from palace.operations.notes.store import review
-
     return review(run.project, record_id, "confirm" if confirm else "retire", reason)

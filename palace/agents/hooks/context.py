@@ -1,0 +1,29 @@
+"""Writes the text that a hook adds to the agent's context."""
+
+from palace.memory.records import Record
+from palace.memory.sessions import activities
+from palace.operations.sessions.activity import edit_context
+from palace.project import Project
+from palace_outputs.document import Listing
+from palace_outputs.render.budget import fit
+from palace_outputs.render.markdown import to_markdown
+
+MAX_CHARACTERS = 9500
+MAX_TOKENS = 2000
+
+
+def describe_file(project: Project, session: Record, path: str) -> str:
+    """Return the conflicts, postmortems and notes of a file, and log that the session has seen them."""
+    store = project.memory.shared
+    context = edit_context(project, path, session.id)
+    if not (context.conflicts or context.postmortems or context.notes):
+        return ""
+    activities.log(store, session.id, activities.BRIEFED, path, "", "")
+    return within_limits(context)
+
+
+def within_limits(document: Listing) -> str:
+    tokens = MAX_TOKENS
+    while len(text := to_markdown(fit(document, to_markdown, tokens))) > MAX_CHARACTERS:
+        tokens = tokens * 3 // 4
+    return text

@@ -1,0 +1,61 @@
+"""The hooks that run before and after each edit. Most edits need only the guardrails and two look-ups."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from palace.agents.hooks.message import Message, Output, edited_path, session_of
+from palace.memory.paths import shared_file
+from palace.memory.records import NOTES_FOLDER, Record
+from palace.memory.sessions import activities, hook_sessions, lifecycle
+from palace.project import Project
+
+_RULES = {"doNotTouch": "must not be touched", "readOnly": "is read-only"}
+
+
+def pre_edit(
+    project: Project, message: Message, describe_file: Callable[[Project, Record, str], str]
+) -> Output:
+    given_path = edited_path(message)
+    path = shared_file(project.workspace, given_path)
+    if refusal := _refusal(project, path, given_path):
+        return {"permissionDecision": "deny", "permissionDecisionReason": refusal}
+    store, session = project.memory.shared, session_of(project, message)
+    own = activities.on_file(store, session, path)
+    last_edit = next((each.created_at for each in own if each.meta.get("kind") == "file_edit"), "")
+    output: Output = {}
+    # Keep asking until this session has edited the file after the others did, as then the user agreed.
+    if rivals := [
+        s for s, edit in activities.live_edits(store, path, session.id) if edit.created_at > last_edit
+    ]:
+        names = "; ".join(f"{lifecycle.agent_of(s)} ({s.body[:200] or 'no goal given'})" for s in rivals[:5])
+        output = {
+            "permissionDecision": "ask",
+            "permissionDecisionReason": f"{path} is being edited by {names}.",
+        }
+    is_news = not any(hook_sessions.is_remembered(session, each) for each in own)
+    if is_news and (rivals or _has_notes(project)) and (context := describe_file(project, session, path)):
+        output["additionalContext"] = context
+    return output
+
+
+def post_edit(project: Project, message: Message) -> Output:
+    path = shared_file(project.workspace, edited_path(message))
+    activities.log(project.memory.shared, session_of(project, message).id, "file_edit", path, "success", "")
+    return {}
+
+
+def _refusal(project: Project, path: str, given_path: str) -> str:
+    workspace = project.workspace
+    real = Path(os.path.realpath(given_path))
+    behind_links = (
+        [real.relative_to(workspace.root).as_posix()] if real.is_relative_to(workspace.root) else []
+    )
+    for each in (path, *behind_links):
+        if rule := workspace.guardrails.rule_for(each):
+            return f"{each} {_RULES[rule[0]]} (Palace's guardrail {rule[1]}). Ask the user if it must change."
+    return ""
+
+
+def _has_notes(project: Project) -> bool:
+    return project.memory.shared.has_anchors() or (project.workspace.root / NOTES_FOLDER).is_dir()

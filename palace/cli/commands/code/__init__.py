@@ -1,0 +1,1 @@
+"""The commands that answer questions about code. Start at `explore.py`."""

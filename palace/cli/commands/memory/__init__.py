@@ -1,0 +1,1 @@
+"""The commands that work on notes, postmortems, sessions and handoffs. Start at `notes.py`."""
