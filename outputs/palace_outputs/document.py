@@ -32,7 +32,7 @@ class Document(Part, kw_only=True):
         yield from ()
 
 
-class Listing(Document, kw_only=True):
+class Trimmable(Document, kw_only=True):
     """A document whose lists may be cut to fit a budget."""
 
     omitted: dict[str, int] = {}

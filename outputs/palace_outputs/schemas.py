@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 import palace_outputs
-from palace_outputs.document import Document, Listing, Part
+from palace_outputs.document import Document, Part, Trimmable
 
 _WARNINGS = {
     "type": "array",
@@ -27,7 +27,7 @@ def schemas() -> dict[str, dict[str, Any]]:
     return {
         f"{re.sub('(?<=.)(?=[A-Z])', '-', name).lower()}.schema.json": _schema(part, parts)
         for name, part in sorted(parts.items())
-        if issubclass(part, Document) and part not in (Document, Listing)
+        if issubclass(part, Document) and part not in (Document, Trimmable)
     }
 
 

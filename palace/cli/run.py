@@ -14,7 +14,7 @@ from palace.errors import PalaceError
 from palace.memory.access import View, checked_space
 from palace.project import Project
 from palace_outputs.blocks import Text, name
-from palace_outputs.document import Document, Listing, to_json
+from palace_outputs.document import Document, Trimmable, to_json
 from palace_outputs.render.budget import BudgetTooSmallError, fit
 from palace_outputs.render.markdown import to_markdown
 from palace_outputs.render.terminal import blocks_to_terminal, to_terminal
@@ -46,7 +46,7 @@ class Run:
         self._cleanup.callback(self._print_warnings, project)
         if sys.stderr.isatty():
             bar = ProgressBar()
-            project.progress = bar.update
+            project.report_progress(bar.update)
             self._cleanup.callback(bar.close)
         return project
 
@@ -54,7 +54,7 @@ class Run:
         return self.project.seen_as(View(checked_space(space)))
 
     def show(self, document: Document) -> None:
-        if self.max_tokens and isinstance(document, Listing):
+        if self.max_tokens and isinstance(document, Trimmable):
             document = self._fitted(document, self.max_tokens)
         if self.as_json:
             streams.emit(to_json(document))
@@ -67,7 +67,7 @@ class Run:
             if self.written:
                 streams.emit(blocks_to_terminal([Text("Written to ", name(self.written))], color, width))
 
-    def _fitted(self, document: Listing, max_tokens: int) -> Listing:
+    def _fitted(self, document: Trimmable, max_tokens: int) -> Trimmable:
         try:
             return fit(
                 document,

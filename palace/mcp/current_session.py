@@ -8,7 +8,7 @@ from palace.mcp.call import Call, ServerState
 from palace.memory.sessions import hook_sessions
 from palace.memory.sessions import lifecycle as sessions
 from palace.memory.storage.sql import UnreachableError
-from palace.operations.notes.anchored import warn_memory_unavailable
+from palace.project.pending_anchors import warn_memory_unavailable
 
 _LISTED = 10
 

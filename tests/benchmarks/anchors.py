@@ -22,8 +22,8 @@ from pathlib import Path
 
 from palace.memory.anchors.anchor import Anchor
 from palace.memory.anchors.tracker import Tracker
-from palace.operations.notes.moved_code import Finder
 from palace.project import Project
+from palace.project.moved_code import Finder
 
 TARGET = 0.98
 Place = tuple[str, str]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from palace_outputs.blocks import Block, Heading, Item, Text, bad, dim, name
-from palace_outputs.document import Listing, Part
+from palace_outputs.document import Part, Trimmable
 from palace_outputs.documents.notes import Note
 from palace_outputs.documents.sessions import Activity, Conflict, Handoff, Session, section
 from palace_outputs.phrases import aside, counted
@@ -19,7 +19,7 @@ class HotSpot(Part, kw_only=True):
         return Item(name(self.path), aside(counted(self.edits, "edit"), failures))
 
 
-class Brief(Listing, kw_only=True):
+class Brief(Trimmable, kw_only=True):
     handoffs: list[Handoff]
     """The unfinished ones."""
     agents: list[Session]
@@ -78,7 +78,7 @@ class Briefing(Brief, kw_only=True):
             yield from super().view()
 
 
-class FileBrief(Listing, kw_only=True):
+class FileBrief(Trimmable, kw_only=True):
     path: str
     editable: bool
     edits: int

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from palace_outputs.blocks import Block, Heading, Text, bad, name
-from palace_outputs.document import Listing, Part
+from palace_outputs.document import Part, Trimmable
 from palace_outputs.documents.notes import Note, notes_section
 from palace_outputs.documents.sessions import Conflict
 from palace_outputs.phrases import aside, counted
 
 
-class EditContext(Listing, kw_only=True):
+class EditContext(Trimmable, kw_only=True):
     path: str
     conflicts: list[Conflict]
     postmortems: list[Note]
@@ -51,7 +51,7 @@ class ScopeLevel(Part, kw_only=True):
     """The first few."""
 
 
-class ScopeChain(Listing, kw_only=True):
+class ScopeChain(Trimmable, kw_only=True):
     path: str
     room: str
     chain: list[ScopeLevel]

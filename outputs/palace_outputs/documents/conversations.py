@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
-from palace_outputs.document import Document, Listing, Part
+from palace_outputs.document import Document, Part, Trimmable
 from palace_outputs.documents.sessions import minute
 from palace_outputs.phrases import aside, counted
 
@@ -22,7 +22,7 @@ class Conversation(Part, kw_only=True):
     passages: list[Passage]
 
 
-class Conversations(Listing, kw_only=True):
+class Conversations(Trimmable, kw_only=True):
     conversations: list[Conversation]
 
     def view(self) -> Iterator[Block]:
@@ -48,7 +48,7 @@ class Proposal(Part, kw_only=True):
     content: str
 
 
-class Proposals(Listing, kw_only=True):
+class Proposals(Trimmable, kw_only=True):
     conversation_id: str
     proposals: list[Proposal]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
-from palace_outputs.document import Listing, Part
+from palace_outputs.document import Part, Trimmable
 from palace_outputs.phrases import aside, counted, labelled_names
 
 _MOST_INDIRECT = 8
@@ -27,7 +27,7 @@ class Link(Part, kw_only=True):
         return Item(name(self.symbol), " " * bool(self.symbol), dim(f"{self.path}:{self.line}"), remarks)
 
 
-class CallMap(Listing, kw_only=True):
+class CallMap(Trimmable, kw_only=True):
     symbol: str
     path: str
     line: int
@@ -65,7 +65,7 @@ class Dependent(Part, kw_only=True):
     """1 uses it directly, 2 uses one of those, and so on."""
 
 
-class Impact(Listing, kw_only=True):
+class Impact(Trimmable, kw_only=True):
     target: str
     dependents: list[Dependent]
     tests: list[str]
@@ -92,7 +92,7 @@ class Import(Part, kw_only=True):
     """Empty for a module from outside the repository."""
 
 
-class Dependencies(Listing, kw_only=True):
+class Dependencies(Trimmable, kw_only=True):
     imports: list[Import]
     unimported: list[str]
     """Files that are used without an import, as within one package."""

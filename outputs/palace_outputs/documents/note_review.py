@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from palace_outputs.blocks import Block, Fields, Heading, Item, Text, dim, name
-from palace_outputs.document import Document, Listing, Part
+from palace_outputs.document import Document, Part, Trimmable
 from palace_outputs.documents.notes import Note
 from palace_outputs.phrases import aside, counted
 
@@ -18,7 +18,7 @@ class RecordLink(Part, kw_only=True):
     """The other end."""
 
 
-class RecordLinks(Listing, kw_only=True):
+class RecordLinks(Trimmable, kw_only=True):
     id: str
     links: list[RecordLink]
     code: list[str]
@@ -42,7 +42,7 @@ class Contradiction(Part, kw_only=True):
     """One side has been retired or superseded."""
 
 
-class Contradictions(Listing, kw_only=True):
+class Contradictions(Trimmable, kw_only=True):
     contradictions: list[Contradiction]
     """Candidates, for the caller to judge."""
     unexamined: int = 0
@@ -81,7 +81,7 @@ class ConfidenceChange(Part, kw_only=True):
         return Item(self.content, aside(self.id, f"{self.before:.0%} to {self.after:.0%}"))
 
 
-class DecisionOutcome(Listing, kw_only=True):
+class DecisionOutcome(Trimmable, kw_only=True):
     id: str
     outcome: str
     learnings: list[ConfidenceChange]
@@ -91,7 +91,7 @@ class DecisionOutcome(Listing, kw_only=True):
         yield from (change.item() for change in self.learnings)
 
 
-class Decay(Listing, kw_only=True):
+class Decay(Trimmable, kw_only=True):
     applied: bool
     """False for a preview."""
     count: int

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, bad, dim, name
-from palace_outputs.document import Document, Listing, Part
+from palace_outputs.document import Document, Part, Trimmable
 from palace_outputs.phrases import aside_on
 
 AnchorState = Literal["current", "changed", "gone", "none"]
@@ -61,7 +61,7 @@ class Note(Part, kw_only=True, omit_defaults=True):
         )
 
 
-class Notes(Listing, kw_only=True):
+class Notes(Trimmable, kw_only=True):
     records: list[Note]
     remarks: list[str] = field(default_factory=list)
     caveat: str = ""
@@ -81,7 +81,7 @@ class WholeNotes(Notes, kw_only=True):
         return False
 
 
-class Stored(Listing, kw_only=True):
+class Stored(Trimmable, kw_only=True):
     id: str
     kind: str
     anchor: AnchorState

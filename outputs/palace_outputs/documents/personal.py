@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from palace_outputs.blocks import Block, Item, Text, bad, name
-from palace_outputs.document import Listing, Part
+from palace_outputs.document import Part, Trimmable
 from palace_outputs.phrases import aside, counted
 
 
@@ -27,7 +27,7 @@ class LinkedWorkspace(Part, kw_only=True):
         return Item(f"{self.name}: ", name(self.path), state)
 
 
-class CorridorLearnings(Listing, kw_only=True):
+class CorridorLearnings(Trimmable, kw_only=True):
     learnings: list[CorridorLearning]
     unreadable: list[LinkedWorkspace]
 
@@ -39,7 +39,7 @@ class CorridorLearnings(Listing, kw_only=True):
         yield from (workspace.item() for workspace in self.unreadable)
 
 
-class CorridorLinks(Listing, kw_only=True):
+class CorridorLinks(Trimmable, kw_only=True):
     workspaces: list[LinkedWorkspace]
 
     def view(self) -> Iterator[Block]:
@@ -48,7 +48,7 @@ class CorridorLinks(Listing, kw_only=True):
             yield Text("No workspace is linked. To link one: ", name("palace corridor link NAME PATH"))
 
 
-class CorridorStats(Listing, kw_only=True):
+class CorridorStats(Trimmable, kw_only=True):
     learnings: int
     """In personal memory."""
     workspaces: list[LinkedWorkspace]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from palace_outputs.blocks import Block, Fields, Heading, Item, Text
-from palace_outputs.document import Document, Listing, Part
+from palace_outputs.document import Document, Part, Trimmable
 from palace_outputs.phrases import aside, counted, labelled_names
 
 
@@ -15,7 +15,7 @@ class PostmortemEntry(Part, kw_only=True):
     created_at: str
 
 
-class Postmortems(Listing, kw_only=True):
+class Postmortems(Trimmable, kw_only=True):
     postmortems: list[PostmortemEntry]
     """The newest first."""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, as_span, dim, name
-from palace_outputs.document import Excerpt, Listing, Part
+from palace_outputs.document import Excerpt, Part, Trimmable
 from palace_outputs.documents.graph import Link
 from palace_outputs.documents.notes import Note, notes_section
 from palace_outputs.phrases import aside, counted, labelled_names, line_range, names
@@ -26,7 +26,7 @@ class SearchResult(Part, kw_only=True, omit_defaults=True):
             yield Text(f"Score {self.score:.2f}: ", dim(shares))
 
 
-class SearchResults(Listing, kw_only=True):
+class SearchResults(Trimmable, kw_only=True):
     scan_id: str
     results: list[SearchResult]
 
@@ -76,7 +76,7 @@ class Room(Part, kw_only=True):
         return parts
 
 
-class Rooms(Listing, kw_only=True):
+class Rooms(Trimmable, kw_only=True):
     scan_id: str
     rooms: list[Room]
 
@@ -114,7 +114,7 @@ def _clipped(text: str, width: int) -> str:
     return text if len(text) <= width else text[: max(width, 20) - 1].rsplit(" ", 1)[0].rstrip(",") + "…"
 
 
-class RoomContents(Listing, kw_only=True):
+class RoomContents(Trimmable, kw_only=True):
     room: Room
     files: list[str]
 
@@ -146,7 +146,7 @@ class SymbolEntry(Part, kw_only=True):
         )
 
 
-class Symbols(Listing, kw_only=True):
+class Symbols(Trimmable, kw_only=True):
     symbols: list[SymbolEntry]
 
     def view(self) -> Iterator[Block]:
@@ -157,7 +157,7 @@ class Symbols(Listing, kw_only=True):
             yield from (symbol.item() for symbol in self.symbols if symbol.path == path)
 
 
-class FileOutline(Listing, kw_only=True):
+class FileOutline(Trimmable, kw_only=True):
     path: str
     room: str
     language: str
@@ -177,7 +177,7 @@ class FileOutline(Listing, kw_only=True):
         yield from labelled_names("Imports", self.imports)
 
 
-class FileText(Listing, kw_only=True):
+class FileText(Trimmable, kw_only=True):
     path: str
     source: Excerpt
 
@@ -186,7 +186,7 @@ class FileText(Listing, kw_only=True):
         yield self.source.code(self.path)
 
 
-class SymbolDetails(Listing, kw_only=True):
+class SymbolDetails(Trimmable, kw_only=True):
     definition: SymbolEntry
     room: str
     editable: bool

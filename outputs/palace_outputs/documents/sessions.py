@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from palace_outputs.blocks import Block, Fields, Heading, Item, Text, bad, dim, name
-from palace_outputs.document import Document, Listing, Part
+from palace_outputs.document import Document, Part, Trimmable
 from palace_outputs.phrases import aside, names
 
 _FILES_NAMED = 8
 
 
-class Entry(Protocol):
+class HasItem(Protocol):
     def item(self) -> Item: ...
 
 
-def section(title: str, entries: Sequence[Entry]) -> Iterator[Block]:
+def section(title: str, entries: Sequence[HasItem]) -> Iterator[Block]:
     if entries:
         yield Heading(title, level=2)
         yield from (entry.item() for entry in entries)
@@ -44,7 +44,7 @@ class Conflict(Part, kw_only=True):
         )
 
 
-class Conflicts(Listing, kw_only=True):
+class Conflicts(Trimmable, kw_only=True):
     path: str
     exists: bool
     """Whether this worktree has the file."""
@@ -87,7 +87,7 @@ class Session(Part, kw_only=True):
         )
 
 
-class Sessions(Listing, kw_only=True):
+class Sessions(Trimmable, kw_only=True):
     sessions: list[Session]
 
     def view(self) -> Iterator[Block]:
@@ -114,7 +114,7 @@ class Activity(Part, kw_only=True):
         )
 
 
-class SessionHistory(Listing, kw_only=True):
+class SessionHistory(Trimmable, kw_only=True):
     session: Session
     activities: list[Activity]
     """The newest first."""
@@ -124,7 +124,7 @@ class SessionHistory(Listing, kw_only=True):
         yield from section("Activity", self.activities)
 
 
-class Logged(Listing, kw_only=True):
+class Logged(Trimmable, kw_only=True):
     id: str
     session_id: str
     kind: str
@@ -185,7 +185,7 @@ class Handoff(Document, kw_only=True):
         }
 
 
-class Handoffs(Listing, kw_only=True):
+class Handoffs(Trimmable, kw_only=True):
     handoffs: list[Handoff]
 
     def view(self) -> Iterator[Block]:
@@ -194,7 +194,7 @@ class Handoffs(Listing, kw_only=True):
             yield Text("No handoffs.")
 
 
-class SessionEnded(Listing, kw_only=True):
+class SessionEnded(Trimmable, kw_only=True):
     session_id: str
     outcome: str
     handoffs: list[Handoff]

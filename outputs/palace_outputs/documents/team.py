@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from palace_outputs.blocks import Block, Table, Text
-from palace_outputs.document import Document, Listing, Part
+from palace_outputs.document import Document, Part, Trimmable
 
 
 class TeamMember(Part, kw_only=True):
@@ -16,7 +16,7 @@ class TeamMember(Part, kw_only=True):
     """Its own rights in this space, by subtree."""
 
 
-class TeamMembers(Listing, kw_only=True):
+class TeamMembers(Trimmable, kw_only=True):
     space: str
     members: list[TeamMember]
 
@@ -60,7 +60,7 @@ class LoggedChange(Part, kw_only=True):
     path: str
 
 
-class ChangeLog(Listing, kw_only=True):
+class ChangeLog(Trimmable, kw_only=True):
     changes: list[LoggedChange]
     """The latest first."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
-from palace_outputs.document import Document, Listing, Part
+from palace_outputs.document import Document, Part, Trimmable
 from palace_outputs.documents.notes import Note, notes_section
 from palace_outputs.phrases import aside, counted, labelled_names
 
@@ -82,7 +82,7 @@ class LinkedFolders(Document, kw_only=True):
         yield from _folders_section(self.folders)
 
 
-class TeamNotes(Listing, kw_only=True):
+class TeamNotes(Trimmable, kw_only=True):
     notes: list[Note]
     folders: list[LinkedFolder]
 

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from msgspec.structs import astuple, replace
 
-from palace_outputs.document import Document, Excerpt, Listing, Part
+from palace_outputs.document import Document, Excerpt, Part, Trimmable
 from palace_outputs.tokens import estimate_tokens
 
-AnyListing = TypeVar("AnyListing", bound=Listing)
+AnyListing = TypeVar("AnyListing", bound=Trimmable)
 AnyPart = TypeVar("AnyPart", bound=Part)
 
 # One allowance, counted in lines of code, limits everything at once, so that no list starves another.

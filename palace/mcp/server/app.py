@@ -145,13 +145,13 @@ class _Handlers:
 
         def work() -> str:
             with project.operation():
-                project.progress = reporter
+                project.report_progress(reporter)
                 try:
                     return answer(state)
                 except (PalaceError, OSError) as error:
                     raise PalaceError(without_places(project, str(error))) from error
                 finally:
-                    project.progress = None
+                    project.report_progress(None)
                     self._log_new_warnings()
 
         return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)

@@ -15,7 +15,7 @@ from palace.mcp.current_session import heartbeat
 from palace.mcp.registry import ANSWER_TOKENS, Tool, find_tool
 from palace.mcp.server.server_paths import without_places
 from palace.mcp.server.warnings import affordable, with_warnings
-from palace_outputs.document import Document, Listing, to_json
+from palace_outputs.document import Document, Trimmable, to_json
 from palace_outputs.render.budget import BudgetTooSmallError, fit
 from palace_outputs.render.markdown import to_markdown
 from palace_outputs.tokens import estimate_tokens
@@ -82,7 +82,7 @@ def render(document: Document, answer_format: Format, max_tokens: int, warnings:
         return with_warnings(text, warnings, answer_format)
 
     try:
-        return write(fit(document, write, max_tokens) if isinstance(document, Listing) else document)
+        return write(fit(document, write, max_tokens) if isinstance(document, Trimmable) else document)
     except BudgetTooSmallError as error:
         raise PalaceError(f"{error} Raise `maxTokens`.") from error
 

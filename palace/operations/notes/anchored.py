@@ -1,8 +1,7 @@
 """Records set against the code as it is now: where each note's code is, and which notes a place has."""
 
-import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 
 from palace.errors import PalaceError
@@ -11,6 +10,7 @@ from palace.memory.paths import shared_path
 from palace.memory.records import ABOUT, PERSONAL, UNRECALLED_KINDS, Link, Record, Selection
 from palace.memory.storage.store import Store
 from palace.project import Project
+from palace.project.pending_anchors import started_anchor, warn_memory_unavailable
 from palace_outputs.documents.notes import Note
 
 MAX_PER_PLACE = 25
@@ -127,25 +127,13 @@ def by_importance(notes: Iterable[Note]) -> list[Note]:
     )
 
 
-def start_pending_anchors(project: Project) -> None:
-    """A note on a file that didn't exist starts watching it once it does."""
-    with memory_optional(project):
-        store = project.memory.shared
-        for link in store.pending_links():
-            _locate(project, link, store)
-
-
 @contextmanager
 def memory_optional(project: Project) -> Iterator[None]:
     """An answer about code still comes when memory can't be read."""
     try:
         yield
     except PalaceError as error:
-        warn_memory_unavailable(project, error)
-
-
-def warn_memory_unavailable(project: Project, error: PalaceError) -> None:
-    project.workspace.warn(f"Memory is unavailable, so this answer has no notes. {error}")
+        warn_memory_unavailable(project.workspace, error)
 
 
 def _among(ids: Collection[str], *kinds: str) -> Selection:
@@ -191,18 +179,8 @@ def _concerns(anchored: str, asked: str) -> bool:
 
 
 def _locate(project: Project, link: Link, store: Store | None = None) -> Location:
-    tracker, anchor = project.memory.tracker, Anchor.from_link(link)
-    if not link.hash and store and os.path.isfile(project.workspace.root / link.target):
-        try:
-            anchor = tracker.capture(link.target, link.symbol)
-        except PalaceError:  # the file has come, but not yet the symbol
-            return tracker.locate(anchor)
-        if anchor.hash:
-            # A reader that may not write sees the anchor start without keeping it.
-            with suppress(PalaceError), store.transaction():
-                store.unlink(link)
-                store.link(anchor.to_link(link.source))
-    return tracker.locate(anchor)
+    anchor = started_anchor(project.memory, link, store) if store else Anchor.from_link(link)
+    return project.memory.tracker.locate(anchor)
 
 
 def _note(record: Record, places: list[Location]) -> Note:

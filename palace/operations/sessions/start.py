@@ -23,7 +23,7 @@ def start_session(
     join_hooks: bool = False,
 ) -> WakeUp:
     """`previous` is the caller's open session, which is kept if all it did was find the handoff to resume."""
-    store = project.memory.project
+    store = project.memory.shared
     handoff = handoffs.get(store, resume) if resume else None
     goal = goal or (handoff.body if handoff else "")
     # What can fail comes first, so that a failure leaves no session behind.

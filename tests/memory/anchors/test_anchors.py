@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from palace.errors import PalaceError
 from palace.memory.anchors.anchor import Anchor, Location
 from palace.memory.anchors.tracker import Tracker
-from palace.operations.notes.moved_code import Finder
 from palace.project import Project
+from palace.project.moved_code import Finder
 
 
 class Sample(NamedTuple):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pytest
 
 from palace.memory.anchors.tracker import Tracker
-from palace.operations.notes.moved_code import Finder
 from palace.project import Project
+from palace.project.moved_code import Finder
 
 FUNCTIONS = 6
 STEPS = 25

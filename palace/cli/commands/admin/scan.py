@@ -23,7 +23,7 @@ def run_scan(
 def run_watch(run: Run) -> None:
     """Keep the index fresh until Ctrl-C, printing a line for each scan."""
     # A progress bar would stay on the screen, under the lines, for as long as this runs.
-    run.project.progress = None
+    run.project.report_progress(None)
     with suppress(KeyboardInterrupt):
         for number, done in enumerate(watch(run.project)):
             for warning in done.warnings:

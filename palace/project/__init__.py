@@ -1,0 +1,91 @@
+"""Joins a checkout's workspace, index and memory, which know nothing of each other.
+
+Start at `Project`, which every operation takes as its first argument and which decides what one caller may
+reach. `stores.py` opens and closes the databases. The other modules hold the work that needs both the index
+and memory, or that follows every scan.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from palace.errors import PalaceError
+from palace.memory.access import CODE, View
+from palace.project.stores import Stores
+from palace.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from palace.index.store import IndexStore
+    from palace.memory.anchors.tracker import Tracker
+    from palace.memory.memory import Memory
+
+
+class Project:
+    """A checkout's files, index and memory, as far as one caller may see them. Threads may share it."""
+
+    def __init__(
+        self, root: str | Path | None = None, *, stores: Stores | None = None, view: View | None = None
+    ) -> None:
+        """Open the checkout at `root` for the local user, or use open `stores` with another `view`."""
+        self._stores = stores or Stores(Workspace.open(root))
+        self.workspace = self._stores.workspace
+        self.view = view or View()
+        self._has_named_commit = False
+
+    def seen_as(self, view: View) -> Project:
+        """Return the same project in another space, or with a principal's rights. It needs no closing."""
+        return Project(stores=self._stores, view=view)
+
+    @property
+    def index(self) -> IndexStore:
+        self.require_code()
+        return self._stores.index()
+
+    @cached_property
+    def memory(self) -> Memory:
+        return self._stores.memory(self.view, self._tracker)
+
+    @property
+    def sees_code(self) -> bool:
+        return self.view.principal is None or self.memory.may_read(CODE, self.view.code_space)
+
+    def require_code(self) -> None:
+        if not self.sees_code:
+            raise PalaceError(f"This needs `read` on {CODE}. Ask one of its owners for a grant.")
+
+    def is_folder(self, path: str) -> bool:
+        """Tell whether a path is a folder. A caller who may not read the code is always told no."""
+        return self.sees_code and os.path.isdir(self.workspace.root / path)
+
+    def report_progress(self, report: Callable[[int, int], None] | None) -> None:
+        """Call `report` with the files done and their total during any scan that this thread runs."""
+        self._stores.index().progress = report
+
+    @contextmanager
+    def operation(self) -> Iterator[Self]:
+        """Wrap each operation of a long-lived caller, so that it sees the files as they now are."""
+        self._stores.reload()
+        yield self
+
+    def close(self) -> None:
+        self._stores.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _tracker(self, view: View) -> Tracker:
+        if view.principal and not self.sees_code:
+            return self._stores.blind_tracker(self.require_code)
+        if view.principal and not self._has_named_commit:
+            self._has_named_commit = True
+            commit = (self.workspace.head_commit() or "none")[:12]
+            self.workspace.warn(f"Anchors are judged against the server's checkout, at commit {commit}.")
+        return self._stores.tracker()

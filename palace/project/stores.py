@@ -1,0 +1,86 @@
+"""Opens a checkout's index and memory on first use, and closes them.
+
+This module imports each store only when it opens it. `palace check` then never loads memory, and the hook
+that runs before every edit loads the index only if a note's code has moved.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from palace.memory.access import View
+from palace.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from palace.index.snapshot import Index
+    from palace.index.store import IndexStore
+    from palace.memory.anchors.tracker import Tracker
+    from palace.memory.memory import Memory
+    from palace.memory.storage.databases import Databases
+
+
+class Stores:
+    """What all callers of a project share. The stores lock apart, so memory never waits for a scan."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._index: IndexStore | None = None
+        self._databases: Databases | None = None
+        self._tracker: Tracker | None = None
+        self._opening = threading.RLock()
+
+    def index(self) -> IndexStore:
+        from palace.index.store import IndexStore
+
+        with self._opening:
+            if self._index is None:
+                self._index = IndexStore(self.workspace)
+                self._index.after_scan = self._after_scan
+            return self._index
+
+    def memory(self, view: View, open_tracker: Callable[[View], Tracker]) -> Memory:
+        from palace.memory.memory import Memory
+        from palace.memory.storage.databases import Databases
+
+        with self._opening:
+            self._databases = self._databases or Databases(self.workspace)
+            return Memory(self.workspace, self._databases, open_tracker, view)
+
+    def tracker(self) -> Tracker:
+        from palace.memory.anchors.tracker import Tracker
+        from palace.project.moved_code import Finder
+
+        with self._opening:
+            self._tracker = self._tracker or Tracker(self.workspace, Finder(self.index))
+            return self._tracker
+
+    @staticmethod
+    def blind_tracker(refuse: Callable[[], None]) -> Tracker:
+        """Return a tracker for a caller who may not read the code."""
+        from palace.memory.anchors.tracker import BlindTracker
+
+        return BlindTracker(refuse)
+
+    def reload(self) -> None:
+        """Forget what was read from the working tree."""
+        self.workspace.reload()
+        if self._tracker:
+            self._tracker.forget()
+
+    def close(self) -> None:
+        if self._index:
+            self._index.close()
+        if self._databases:
+            self._databases.close()
+
+    def _after_scan(self, index: Index, updated: int) -> None:
+        from palace.memory.storage.locations import project_file, team_url
+        from palace.project.scan_report import save_report
+
+        save_report(index, updated)
+        if updated and (team_url() or project_file(self.workspace).exists()):
+            from palace.project.pending_anchors import start_pending_anchors
+
+            start_pending_anchors(self.memory(View(), lambda _: self.tracker()))
