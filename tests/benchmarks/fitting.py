@@ -1,4 +1,4 @@
-"""Fit signal weights, so that the right candidates get the most of a softmax."""
+"""Fit feature weights, so that the right candidates get the most of a softmax."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 SHRINKAGE = 1.5
 """L2: a weight must earn its size."""
 AGREEMENT = 1.5
-"""Holds a signal's weight for short queries near its weight for long ones."""
+"""Holds a feature's weight for short queries near its weight for long ones."""
 
 
 @dataclass
@@ -17,7 +17,7 @@ class Example:
     case: Case
     length: float
     values: np.ndarray
-    """A row for each candidate, and a column for each signal."""
+    """A row for each candidate, and a column for each feature."""
     right: np.ndarray
     """Which candidates answer the case."""
     eligible: np.ndarray

@@ -19,10 +19,10 @@ from palace.operations.arguments import query_of
 from palace.operations.code.pack import build_pack
 from palace.project import Project
 from palace.retrieval.pack.selection import shortlist_of
-from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.features import FILE_FEATURES
 from palace.retrieval.search.features.chunks import CHUNK_FEATURES
-from palace.retrieval.search.ranker import measure, rank
+from palace.retrieval.search.pipeline import search
+from palace.retrieval.search.ranker import measure
 from palace.retrieval.search.weights import WEIGHTS_FILE, committed_weights
 from palace_scanners.facts import CALLABLE_KINDS
 
@@ -45,12 +45,12 @@ def each_case(cases, locate, work):
 
 
 def file_example(project, index, case):
-    evidence = Candidates(index, query_of(case.query))
-    files = evidence.candidates
+    candidates = search(index, query_of(case.query)).candidates
+    files = candidates.files
     return Example(
         case,
-        evidence.query.length,
-        np.array(list(measure(evidence).values())).T,
+        candidates.query.length,
+        np.array(list(measure(candidates).values())).T,
         np.array([file.path in case.gold for file in files], dtype=bool),
         np.array([file.role == Role.SOURCE for file in files], dtype=bool),
         # A report is there twice, whole and as its title.
@@ -59,23 +59,23 @@ def file_example(project, index, case):
 
 
 def chunk_example(project, index, case):
-    evidence = Candidates(index, query_of(case.query))
-    shortlist = shortlist_of(evidence, rank(evidence))
-    places = shortlist.places
+    candidates, hits, _ = search(index, query_of(case.query))
+    shortlist = shortlist_of(candidates, hits)
+    chunks = shortlist.chunks
     right = [
         p.symbol is not None
         and f"{p.file.path}::{p.symbol.qualified}" in case.gold_symbols
         and p.chunk.start_line <= p.symbol.line
-        for p in places
+        for p in chunks
     ]
-    values = np.array([[signal(shortlist, place) for signal in CHUNK_FEATURES] for place in places], float)
-    return Example(case, evidence.query.length, values, np.array(right, bool), np.ones(len(places), bool))
+    values = np.array([[feature(shortlist, found) for feature in CHUNK_FEATURES] for found in chunks], float)
+    return Example(case, candidates.query.length, values, np.array(right, bool), np.ones(len(chunks), bool))
 
 
 def fit_leaving_each_out(examples, group):
     """Weights by the project that they never saw."""
     names = NAMES[group]
-    fixed = {signal.name for signal in FILE_FEATURES if not signal.fitted} if group == "files" else set()
+    fixed = {feature.name for feature in FILE_FEATURES if not feature.fitted} if group == "files" else set()
     free = [column for column, name in enumerate(names) if name not in fixed]
     by_hand = np.array([committed_weights()[group][n] if n in fixed else (0, 0) for n in names], float)
     projects = sorted({example.case.project for example in examples})

@@ -71,9 +71,9 @@ def test_a_pack_holds_the_definitions_that_its_best_symbol_needs(palace):
     assert "letterhead" in [e["symbol"] for f in files if f["path"] == "shop/paper.py" for e in f["excerpts"]]
 
 
-def test_every_signal_has_a_weight_and_no_weight_is_left_over():
-    assert list(committed_weights()["files"]) == [signal.name for signal in FILE_FEATURES]
-    assert list(committed_weights()["chunks"]) == [signal.__name__ for signal in CHUNK_FEATURES]
+def test_every_feature_has_a_weight_and_no_weight_is_left_over():
+    assert set(committed_weights()["files"]) == {feature.name for feature in FILE_FEATURES}
+    assert list(committed_weights()["chunks"]) == [feature.__name__ for feature in CHUNK_FEATURES]
 
 
 def test_the_fitting_script_writes_weights_from_a_case_file(jobs, tmp_path):

@@ -4,9 +4,8 @@ from palace.errors import PalaceError
 from palace.index.snapshot import Index
 from palace.operations.arguments import positive, query_of, room_filter
 from palace.project import Project
-from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.explanation import matches_in
-from palace.retrieval.search.ranker import Reasons, rank
+from palace.retrieval.search.pipeline import search
 from palace.retrieval.spelling import corrected
 from palace_outputs.documents.search import SearchResult, SearchResults
 
@@ -24,22 +23,20 @@ def explore(
     parsed = query_of(query)
     positive("limit", limit)
 
-    def search(index: Index) -> SearchResults:
-        evidence = Candidates(
-            index, corrected(index, parsed) if fuzzy else parsed, limit=limit, keep=room_filter(index, room)
-        )
-        reasons = Reasons(evidence)
+    def ask(index: Index) -> SearchResults:
+        asked = corrected(index, parsed) if fuzzy else parsed
+        candidates, hits, reasons = search(index, asked, limit=limit, keep=room_filter(index, room))
         results = [
             SearchResult(
                 path=hit.file.path,
                 room=index.rooms.room_of(hit.file.path),
                 score=round(hit.score, 2),
                 why=reasons.why(hit),
-                matches=matches_in(evidence, hit.file),
+                matches=matches_in(candidates, hit.file),
                 signals=hit.rounded_shares() if explain else {},
             )
-            for hit in rank(evidence)[:limit]
+            for hit in hits[:limit]
         ]
         return SearchResults(scan_id=index.summary.scan_id, results=results)
 
-    return project.index.answer(search)
+    return project.index.answer(ask)

@@ -17,7 +17,7 @@ from palace.retrieval.pack.diff import MAX_DIFF_FILES, diff_pieces
 from palace.retrieval.pack.packing import Packer
 from palace.retrieval.pack.selection import PACKED_FILES, Piece, pieces_of, ranked_pieces
 from palace.retrieval.search.candidates import Candidates
-from palace.retrieval.search.ranker import Reasons, rank
+from palace.retrieval.search.pipeline import Ranking, search
 from palace.workspace.git.revisions import FileChange
 from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
@@ -62,13 +62,14 @@ def build_pack(
     positive("The token budget", max_tokens)
 
     def pack(index: Index) -> ContextPack:
-        evidence = Candidates(index, query, keep=room_filter(index, room))
+        ranking = search(index, query, keep=room_filter(index, room))
+        candidates = ranking.candidates
         profiles = RoomProfiles(index)
-        plan = _goal_plan(evidence)
+        plan = _goal_plan(ranking)
         if diff is not None:
-            plan = _diff_plan(evidence, ChangeSet(project.workspace, diff), plan, max_tokens)
+            plan = _diff_plan(candidates, ChangeSet(project.workspace, diff), plan, max_tokens)
         elif not plan.pieces:
-            plan.add(_entry_pieces(evidence, profiles, room), "entry point; nothing matched the goal")
+            plan.add(_entry_pieces(candidates, profiles, room), "entry point; nothing matched the goal")
 
         def describe_file(file: FileEntry) -> PackedFile:
             in_scope = plan.editable is None or file.path in plan.editable
@@ -87,7 +88,7 @@ def build_pack(
             return PackedRoom(name=name, summary=summary, entry_points=entry_points[:2])
 
         frame = _frame(index, query.text or f"Review the changes in {diff}", plan, max_tokens)
-        packer = Packer(evidence, RENDERERS[format], describe_file, describe_room)
+        packer = Packer(candidates, RENDERERS[format], describe_file, describe_room)
         draft = packer.pack(frame, plan.pieces, list(plan.why))
         if (noted := with_notes(project, frame, draft, query.text)) is frame:
             return draft
@@ -99,19 +100,20 @@ def build_pack(
     return project.index.answer(pack)
 
 
-def _goal_plan(evidence: Candidates) -> _Plan:
-    hits, reasons = [hit for hit in rank(evidence) if hit.file.role != Role.GENERATED], Reasons(evidence)
-    pieces = ranked_pieces(evidence, hits)
+def _goal_plan(ranking: Ranking) -> _Plan:
+    candidates, reasons = ranking.candidates, ranking.reasons
+    hits = [hit for hit in ranking.hits if hit.file.role != Role.GENERATED]
+    pieces = ranked_pieces(candidates, hits)
     packed = {piece.file for piece in pieces}
     scope = Scope(
-        mode="full", source="full-scan", file_count=evidence.index.summary.file_count, diff_range=None
+        mode="full", source="full-scan", file_count=candidates.index.summary.file_count, diff_range=None
     )
     why = {hit.file: reasons.why(hit) for hit in hits[:PACKED_FILES] if hit.file in packed}
     return _Plan(scope, pieces, why | {p.file: "called by a top result" for p in pieces if p.file not in why})
 
 
-def _diff_plan(evidence: Candidates, changes: ChangeSet, for_goal: _Plan, max_tokens: int) -> _Plan:
-    by_path = evidence.index.catalog.by_path
+def _diff_plan(candidates: Candidates, changes: ChangeSet, for_goal: _Plan, max_tokens: int) -> _Plan:
+    by_path = candidates.index.catalog.by_path
     editable = [c.path for c in changes.changes if c.status != "deleted" and changes.editable(c.path)]
     shown = [
         c
@@ -125,7 +127,7 @@ def _diff_plan(evidence: Candidates, changes: ChangeSet, for_goal: _Plan, max_to
         by_path[c.path]: changes.text_at(changes.range.base, c.old_path or c.path)
         for c in shown[:MAX_DIFF_FILES]
     }
-    changed, used, rest = diff_pieces(evidence, before)
+    changed, used, rest = diff_pieces(candidates, before)
     listed = _as_many_as_fit(editable, max_tokens)
     scope = Scope(
         mode="diff", source="git-diff", file_count=len(editable), diff_range=changes.range.text, files=listed
@@ -139,7 +141,7 @@ def _diff_plan(evidence: Candidates, changes: ChangeSet, for_goal: _Plan, max_to
     plan = _Plan(scope, editable=set(editable), left_out=left_out)
     reasons = {change.path: _why_changed(changes, change) for change in shown}
     plan.why = {piece.file: reasons[piece.file.path] for piece in (*changed, *rest)}
-    _warn_unless_checked_out(evidence.index.workspace, changes)
+    _warn_unless_checked_out(candidates.index.workspace, changes)
     plan.pieces = changed + [piece for piece in for_goal.pieces if piece.file in before]
     plan.add(used, "used by the changed code")
     plan.pieces += rest + for_goal.pieces
@@ -167,9 +169,9 @@ def _warn_unless_checked_out(workspace: Workspace, changes: ChangeSet) -> None:
     )
 
 
-def _entry_pieces(evidence: Candidates, profiles: RoomProfiles, room: str | None) -> list[Piece]:
+def _entry_pieces(candidates: Candidates, profiles: RoomProfiles, room: str | None) -> list[Piece]:
     """Somewhere to start when the goal's words are not in the code."""
-    index = evidence.index
+    index = candidates.index
     default = room_named(index, room) if room else index.workspace.config.default_room
     rooms = sorted(profiles.names(), key=lambda name: (name != default, -profiles.source_count(name)))
     paths = [
@@ -177,7 +179,7 @@ def _entry_pieces(evidence: Candidates, profiles: RoomProfiles, room: str | None
     ]
     files = [index.catalog.by_path[path] for path in paths if path in index.catalog.by_path][:FALLBACK_FILES]
     return [
-        Piece(file, chunk, symbol, 0.0) for file in files for chunk, symbol in pieces_of(evidence, file)[:3]
+        Piece(file, chunk, symbol, 0.0) for file in files for chunk, symbol in pieces_of(candidates, file)[:3]
     ]
 
 

@@ -16,19 +16,19 @@ MAX_COMPARED_LINES = 5000
 
 
 def diff_pieces(
-    evidence: Candidates, before: Mapping[FileEntry, str]
+    candidates: Candidates, before: Mapping[FileEntry, str]
 ) -> tuple[list[Piece], list[Piece], list[Piece]]:
     """The changed chunks, the definitions that they use, and the rest of the changed files."""
     changed: list[Piece] = []
     rest: list[Piece] = []
     used: list[Piece] = []
     for file, old_text in before.items():
-        lines = evidence.index.lines(file)
+        lines = candidates.index.lines(file)
         edited = _changed_lines(old_text.split("\n"), lines)
         words: set[bytes] = set()
-        relevance = evidence.chunks.get(file.id, ({}, {}))[0]
+        relevance = candidates.chunk_scores.get(file.id, ({}, {}))[0]
         taken = 0
-        for position, (chunk, symbol) in enumerate(pieces_of(evidence, file)):
+        for position, (chunk, symbol) in enumerate(pieces_of(candidates, file)):
             focus = next((n for n in range(chunk.start_line, chunk.end_line + 1) if n in edited), 0)
             # Every file gets its first change in before any gets its second.
             priority = relevance.get(position, 0.0) - taken - 2 * (file.role != Role.SOURCE)
@@ -36,20 +36,22 @@ def diff_pieces(
             if focus:
                 taken += 1
                 words.update(split_words("\n".join(lines[chunk.start_line - 1 : chunk.end_line]).encode()))
-        for imported in evidence.index.imports(file):
+        for imported in candidates.index.imports(file):
             if imported not in before and imported.role != Role.GENERATED:
-                used += _definitions(evidence, imported, words)
+                used += _definitions(candidates, imported, words)
     return in_order(changed), in_order(used), in_order(rest)
 
 
-def _definitions(evidence: Candidates, file: FileEntry, words: set[bytes]) -> Iterator[Piece]:
-    for chunk, symbol in pieces_of(evidence, file):
+def _definitions(candidates: Candidates, file: FileEntry, words: set[bytes]) -> Iterator[Piece]:
+    for chunk, symbol in pieces_of(candidates, file):
         if symbol:
             is_used = chunk.start_line <= symbol.line and all(
                 p.encode() in words for p in symbol.qualified.split(".")
             )
         else:
-            inside = (s for s in evidence.index.symbols(file) if chunk.start_line <= s.line <= chunk.end_line)
+            inside = (
+                s for s in candidates.index.symbols(file) if chunk.start_line <= s.line <= chunk.end_line
+            )
             is_used = any(constant.name.encode() in words for constant in inside)
         if is_used:
             yield Piece(file, chunk, symbol, chunk.start_line - chunk.end_line)

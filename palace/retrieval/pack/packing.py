@@ -37,7 +37,7 @@ class PackedItem:
 
 @dataclass
 class Packer:
-    evidence: Candidates
+    candidates: Candidates
     render: Callable[[Document], str]
     describe_file: Callable[[FileEntry], PackedFile]
     describe_room: Callable[[str], PackedRoom]
@@ -101,9 +101,9 @@ class Packer:
         return taken
 
     def _excerpt(self, piece: Piece, available: int, *, may_cut: bool) -> Excerpt | None:
-        index, start, end = self.evidence.index, piece.chunk.start_line, piece.chunk.end_line
+        index, start, end = self.candidates.index, piece.chunk.start_line, piece.chunk.end_line
         if start == 1 and not piece.symbol and not piece.focus:
-            notice = licence_length(index.lines(piece.file)[:end], self.evidence.weights)
+            notice = licence_length(index.lines(piece.file)[:end], self.candidates.lookup.weights)
             start += notice if notice < end else 0
         for size in (end - start + 1, *(WINDOW_SIZES if may_cut else ())):
             if size > available or size > end - start + 1:  # a line costs at least a token
@@ -112,7 +112,9 @@ class Packer:
                 first = max(start, min(piece.focus - size // 3, end - size + 1))
                 window = (first, first + size - 1)
             else:
-                window = best_window(index.lines(piece.file), start, end, size, self.evidence.weights)
+                window = best_window(
+                    index.lines(piece.file), start, end, size, self.candidates.lookup.weights
+                )
             excerpt = excerpt_of(index, piece.file, piece.name, *window)
             excerpt.partial = window != (start, end)
             if self._cost(excerpt) <= available:
@@ -173,7 +175,7 @@ class Packer:
             replace(
                 self._file(file),
                 excerpts=join_whole_types(
-                    self.evidence.index, file, [c for c in contents[file] if isinstance(c, Excerpt)]
+                    self.candidates.index, file, [c for c in contents[file] if isinstance(c, Excerpt)]
                 ),
                 outline=[content for content in contents[file] if isinstance(content, str)],
             )

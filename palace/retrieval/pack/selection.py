@@ -43,54 +43,55 @@ class Piece:
         return self.symbol.qualified if self.symbol else ""
 
 
-def pieces_of(evidence: Candidates, file: FileEntry) -> list[tuple[Chunk, Symbol | None]]:
-    return [(place.chunk, place.symbol) for place in chunks_in(evidence, file)]
+def pieces_of(candidates: Candidates, file: FileEntry) -> list[tuple[Chunk, Symbol | None]]:
+    return [(found.chunk, found.symbol) for found in chunks_in(candidates, file)]
 
 
-def shortlist_of(evidence: Candidates, hits: list[Hit]) -> Shortlist:
-    return Shortlist(evidence, [hit for hit in hits if hit.file.role != Role.GENERATED][:PACKED_FILES])
+def shortlist_of(candidates: Candidates, hits: list[Hit]) -> Shortlist:
+    best = [hit for hit in hits if hit.file.role != Role.GENERATED][:PACKED_FILES]
+    return Shortlist(candidates, {hit.file: hit.score for hit in best})
 
 
-def ranked_pieces(evidence: Candidates, hits: list[Hit]) -> list[Piece]:
+def ranked_pieces(candidates: Candidates, hits: list[Hit]) -> list[Piece]:
     """The likeliest chunk, then the others by how likely they are for what they cost."""
-    shortlist, weights = shortlist_of(evidence, hits), weights_for("chunks", evidence.query)
-    weighted = [(signal, weights[signal.__name__]) for signal in CHUNK_FEATURES]
-    scored = [(sum([w * signal(shortlist, p) for signal, w in weighted]), p) for p in shortlist.places]
+    shortlist, weights = shortlist_of(candidates, hits), weights_for("chunks", candidates.query)
+    weighted = [(feature, weights[feature.__name__]) for feature in CHUNK_FEATURES]
+    scored = [(sum([w * feature(shortlist, p) for feature, w in weighted]), p) for p in shortlist.chunks]
     scored.sort(key=lambda pair: -round(pair[0], 6))
     best = scored[0][0] if scored else 0.0
     relevant = [
-        (score, place)
-        for rank, (score, place) in enumerate(scored)
-        if score > best - RELEVANT_WITHIN or (rank < RUNNERS_UP and shortlist.match(place, WHOLE))
+        (score, found)
+        for rank, (score, found) in enumerate(scored)
+        if score > best - RELEVANT_WITHIN or (rank < RUNNERS_UP and shortlist.match(found, WHOLE))
     ]
-    relevant += _needed(evidence, relevant[:LEADERS])
+    relevant += _needed(candidates, relevant[:LEADERS])
     pieces: list[Piece] = []
     ceilings: dict[FileEntry, float] = {}
-    for score, place in sorted(relevant, key=lambda pair: -round(pair[0], 6)):
-        cost = WRAPPING_TERMS + evidence.scorer.chunk_terms(place.file).lengths[place.position]
-        cost += HEADING_TERMS * (place.file not in ceilings)
+    for score, found in sorted(relevant, key=lambda pair: -round(pair[0], 6)):
+        cost = WRAPPING_TERMS + candidates.lookup.scorer.chunk_terms(found.file).lengths[found.position]
+        cost += HEADING_TERMS * (found.file not in ceilings)
         priority = score - COST_AVERSION * math.log(cost) if pieces else score
         # A file's later pieces are cheap only once its first has paid for the heading.
-        priority = min(priority, ceilings.setdefault(place.file, priority))
-        pieces.append(Piece(place.file, place.chunk, place.symbol, priority))
+        priority = min(priority, ceilings.setdefault(found.file, priority))
+        pieces.append(Piece(found.file, found.chunk, found.symbol, priority))
     return in_order(pieces)
 
 
 def _needed(
-    evidence: Candidates, leaders: list[tuple[float, FileChunk]]
+    candidates: Candidates, leaders: list[tuple[float, FileChunk]]
 ) -> Iterator[tuple[float, FileChunk]]:
     """The definitions that the best symbols call. They share a part of their caller's score."""
-    graph = Graph(evidence.index)
+    graph = Graph(candidates.index)
     for score, leader in leaders:
         if leader.symbol is None or leader.symbol.kind not in CALLABLE_KINDS:
             continue
         edges = graph.calls_in(leader.file, Definition(leader.file, leader.chunk.symbol, leader.symbol))
         targets = list(dict.fromkeys(e.target for e in edges if e.resolved))[:MAX_NEEDED]
         for target in targets:
-            if target.file.role != Role.GENERATED and evidence.keeps(target.file):
-                places = chunks_in(evidence, target.file)
-                holding = (p for p in places if p.chunk.start_line <= target.symbol.line <= p.chunk.end_line)
-                yield from ((score - NEEDED_BELOW - math.log(len(targets)), place) for place in holding)
+            if target.file.role != Role.GENERATED and candidates.keeps(target.file):
+                chunks = chunks_in(candidates, target.file)
+                holding = (p for p in chunks if p.chunk.start_line <= target.symbol.line <= p.chunk.end_line)
+                yield from ((score - NEEDED_BELOW - math.log(len(targets)), found) for found in holding)
 
 
 def in_order(pieces: Iterable[Piece]) -> list[Piece]:

@@ -1,14 +1,20 @@
-"""The few places in a ranked file that show why it matched."""
+"""Why a file was ranked: a reason in a few words, and the lines that show it."""
 
 from collections.abc import Iterator
 
+from palace.index.postings import Field
 from palace.index.snapshot import FileEntry
 from palace.retrieval.excerpts import best_window, excerpt_of
 from palace.retrieval.search.candidates import Candidates
+from palace.retrieval.search.features import FILE_FEATURES
+from palace.retrieval.search.ranker import Hit
+from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.document import Excerpt
 from palace_scanners.facts import NO_SYMBOL, Symbol
-from palace_scanners.terms import terms_of
+from palace_scanners.terms import split_words, terms_of, word_terms
 
+MAX_REASONS = 3
+MAX_NAMED_TERMS = 4
 MAX_MATCHES = 2
 MATCH_LINES = 5
 WORTH_SHOWING = 0.6
@@ -17,27 +23,69 @@ WORTH_SHOWING = 0.6
 LineRange = tuple[str, int, int]
 
 
-def matches_in(evidence: Candidates, file: FileEntry) -> list[Excerpt]:
+class Reasons:
+    """Why a file is in an answer, in a few words."""
+
+    def __init__(self, candidates: Candidates) -> None:
+        self._candidates = candidates
+        self._spellings: dict[str, str] = {}
+        for word in dict.fromkeys(
+            split_words(mask_secrets(candidates.query.text).encode("utf-8", "replace"))
+        ):
+            terms = word_terms(word)
+            for term in terms if not word.isascii() else terms[-1:]:
+                self._spellings.setdefault(term, word.decode("utf-8", "replace")[:40])
+
+    def why(self, hit: Hit) -> str:
+        candidates, file_id = self._candidates, hit.file.id
+        totals: dict[str, float] = {}
+        for feature in FILE_FEATURES:
+            if feature.reason and hit.shares.get(feature.name, 0) > 0:
+                totals[feature.reason] = totals.get(feature.reason, 0) + hit.shares[feature.name]
+        name = candidates.lookup.defined_members.rarest.get(file_id) or candidates.lookup.defined.rarest.get(
+            file_id, ""
+        )
+        reasons = sorted(totals, key=totals.__getitem__, reverse=True)[:MAX_REASONS]
+        terms = self._matched_terms(file_id, but=name)
+        said = [
+            reason.format(terms=terms, name=name) for reason in reasons if terms or "{terms}" not in reason
+        ]
+        return "; ".join(said) or "matches the query"
+
+    def _matched_terms(self, file_id: int, but: str) -> str:
+        candidates = self._candidates
+        terms = (
+            t
+            for t in {**candidates.lookup.title_weights, **candidates.lookup.weights}
+            if t in self._spellings
+        )
+        held = (
+            self._spellings[t] for t in terms if file_id in candidates.lookup.scorer.postings(Field.BODY, t)
+        )
+        return ", ".join([word for word in dict.fromkeys(held) if word != but][:MAX_NAMED_TERMS])
+
+
+def matches_in(candidates: Candidates, file: FileEntry) -> list[Excerpt]:
     shown: list[LineRange] = []
-    for name, start, end in _places(evidence, file):
+    for name, start, end in _places(candidates, file):
         overlaps = any(start <= last and first <= end for _, first, last in shown)
         if not overlaps and (not name or all(name != other for other, _, _ in shown)):
             shown.append((name, start, end))
         if len(shown) == MAX_MATCHES:
             break
-    return [excerpt_of(evidence.index, file, *place) for place in shown]
+    return [excerpt_of(candidates.index, file, *place) for place in shown]
 
 
-def is_named(evidence: Candidates, symbol: Symbol) -> bool:
-    return symbol.name.lower() in evidence.query.identifiers
+def is_named(candidates: Candidates, symbol: Symbol) -> bool:
+    return symbol.name.lower() in candidates.query.identifiers
 
 
-def _places(evidence: Candidates, file: FileEntry) -> Iterator[LineRange]:
-    symbols, lines = evidence.index.symbols(file), evidence.index.lines(file)
-    if evidence.query.is_identifier:
-        yield from map(_head, _named_exactly(evidence, symbols))
-    chunks = evidence.scorer.chunk_terms(file).chunks
-    whole, title = evidence.chunks[file.id]
+def _places(candidates: Candidates, file: FileEntry) -> Iterator[LineRange]:
+    symbols, lines = candidates.index.symbols(file), candidates.index.lines(file)
+    if candidates.query.is_identifier:
+        yield from map(_head, _named_exactly(candidates, symbols))
+    chunks = candidates.lookup.scorer.chunk_terms(file).chunks
+    whole, title = candidates.chunk_scores[file.id]
     scores = {position: score + title[position] for position, score in whole.items()} or {0: 0.0}
     best = max(scores.values())
     for position in sorted(scores, key=lambda p: (-round(scores[p], 6), p)):
@@ -45,25 +93,27 @@ def _places(evidence: Candidates, file: FileEntry) -> Iterator[LineRange]:
             return
         chunk = chunks[position]
         symbol = symbols[chunk.symbol] if chunk.symbol != NO_SYMBOL else None
-        if symbol and chunk.start_line <= symbol.line <= chunk.end_line and _name_matches(evidence, symbol):
+        if symbol and chunk.start_line <= symbol.line <= chunk.end_line and _name_matches(candidates, symbol):
             yield _head(symbol)
         else:
-            window = best_window(lines, chunk.start_line, chunk.end_line, MATCH_LINES, evidence.weights)
+            window = best_window(
+                lines, chunk.start_line, chunk.end_line, MATCH_LINES, candidates.lookup.weights
+            )
             yield (symbol.qualified if symbol else "", *window)
 
 
-def _named_exactly(evidence: Candidates, symbols: list[Symbol]) -> list[Symbol]:
-    query = evidence.query
+def _named_exactly(candidates: Candidates, symbols: list[Symbol]) -> list[Symbol]:
+    query = candidates.query
     wanted = query.dotted_names[0][-1].lower() if query.dotted_names else next(iter(query.identifiers), "")
     named = [symbol for symbol in symbols if symbol.name.lower().strip("$") == wanted]
     return sorted(named, key=lambda s: (s.qualified.lower() not in query.members, s.name not in query.text))
 
 
-def _name_matches(evidence: Candidates, symbol: Symbol) -> bool:
+def _name_matches(candidates: Candidates, symbol: Symbol) -> bool:
     """Whether the name carries enough of the query for the definition to be the place to show."""
-    weights = evidence.title_weights
+    weights = candidates.lookup.title_weights
     in_name = sum(weights.get(term, 0.0) for term in set(terms_of(symbol.name)))
-    return is_named(evidence, symbol) or in_name >= 0.5 * sum(weights.values())
+    return is_named(candidates, symbol) or in_name >= 0.5 * sum(weights.values())
 
 
 def _head(symbol: Symbol) -> LineRange:

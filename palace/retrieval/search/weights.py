@@ -1,4 +1,4 @@
-"""How much each signal counts. `tests/benchmarks/quality.py` writes `weights.json`."""
+"""How much each feature counts. `tests/benchmarks/quality.py` writes `weights.json`."""
 
 import functools
 from pathlib import Path
@@ -17,7 +17,9 @@ def committed_weights() -> Weights:
     return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=Weights)
 
 
-def weights_for(group: Literal["files", "chunks"], query: Query) -> dict[str, float]:
+def weights_for(
+    group: Literal["candidates", "leading_chunks", "files", "chunks"], query: Query
+) -> dict[str, float]:
     """Each weight slides from its value for a short question to its value for a long report."""
     pairs = committed_weights()[group].items()
     return {name: short + (long - short) * query.length for name, (short, long) in pairs}

@@ -1,4 +1,4 @@
-"""Signals that say which chunks of the ranked files a task is about."""
+"""Features that say which chunks of the ranked files a task is about."""
 
 import functools
 import heapq
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from palace.index.snapshot import FileEntry
 from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.name_terms import term_set
-from palace.retrieval.search.ranker import Hit
+from palace.retrieval.search.weights import weights_for
 from palace_scanners.chunks import Chunk
 from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, TYPE_KINDS, Symbol
 from palace_scanners.terms import split_words
@@ -26,8 +26,8 @@ class FileChunk(NamedTuple):
     symbol: Symbol | None
 
 
-def chunks_in(evidence: Candidates, file: FileEntry) -> list[FileChunk]:
-    symbols, chunks = evidence.index.symbols(file), evidence.scorer.chunk_terms(file).chunks
+def chunks_in(candidates: Candidates, file: FileEntry) -> list[FileChunk]:
+    symbols, chunks = candidates.index.symbols(file), candidates.lookup.scorer.chunk_terms(file).chunks
     return [
         FileChunk(file, position, chunk, symbols[chunk.symbol] if chunk.symbol != NO_SYMBOL else None)
         for position, chunk in enumerate(chunks)
@@ -35,35 +35,41 @@ def chunks_in(evidence: Candidates, file: FileEntry) -> list[FileChunk]:
 
 
 class Shortlist:
-    """The chunks of the best files, and what the signals share."""
+    """The chunks of the best files, and what the features share."""
 
-    def __init__(self, evidence: Candidates, hits: list[Hit]) -> None:
-        self.evidence, self.query = evidence, evidence.query
-        self.file_scores = {hit.file.id: hit.score - hits[0].score for hit in hits}
-        self.places = [place for hit in hits for place in chunks_in(evidence, hit.file)]
+    def __init__(self, candidates: Candidates, files: dict[FileEntry, float]) -> None:
+        """`files` are the best files with their scores, best first."""
+        self.candidates, self.query = candidates, candidates.query
+        self.file_scores = {file.id: score - max(files.values()) for file, score in files.items()}
+        self.chunks = [found for file in files for found in chunks_in(candidates, file)]
         self._best = [
-            max((best[hit.file.id] for hit in hits), default=0.0) or 1.0 for best in evidence.best_chunks
+            max((best[file.id] for file in files), default=0.0) or 1.0 for best in candidates.best_chunks
         ]
 
-    def match(self, place: FileChunk, part: int, offset: int = 0) -> float:
+    def match(self, found: FileChunk, part: int, offset: int = 0) -> float:
         """As a share of the best chunk's."""
-        return self.evidence.chunks[place.file.id][part].get(place.position + offset, 0.0) / self._best[part]
+        return (
+            self.candidates.chunk_scores[found.file.id][part].get(found.position + offset, 0.0)
+            / self._best[part]
+        )
 
-    def match_in_file(self, place: FileChunk, part: int) -> float:
-        best = self.evidence.best_chunks[part][place.file.id]
-        return self.match(place, part) * self._best[part] / best if best else 0.0
+    def match_in_file(self, found: FileChunk, part: int) -> float:
+        best = self.candidates.best_chunks[part][found.file.id]
+        return self.match(found, part) * self._best[part] / best if best else 0.0
 
     @functools.cached_property
     def used_words(self) -> dict[str, float]:
         """The words in the leading chunks, worth more the better the chunk."""
 
-        def promise(place: FileChunk) -> float:
-            matches = 3 * self.match(place, WHOLE) + 1.5 * self.match(place, TITLE)
-            return 0.6 * self.file_scores[place.file.id] + matches + is_named(self, place)
+        weights = weights_for("leading_chunks", self.query)
+        rough = [(feature, weights[feature.__name__]) for feature in (file_score, text, title_text, is_named)]
+
+        def promise(found: FileChunk) -> float:
+            return sum(weight * feature(self, found) for feature, weight in rough)
 
         used: dict[str, float] = {}
-        for rank, leader in enumerate(heapq.nlargest(LEADING_CHUNKS, self.places, key=promise), 1):
-            for word in _words(self.evidence.chunk_text(leader.file, leader.position)):
+        for rank, leader in enumerate(heapq.nlargest(LEADING_CHUNKS, self.chunks, key=promise), 1):
+            for word in _words(self.candidates.chunk_text(leader.file, leader.position)):
                 if not leader.symbol or word != leader.symbol.name:
                     used.setdefault(word, 1 / math.sqrt(rank))
         return used
@@ -72,10 +78,10 @@ class Shortlist:
     def type_matches(self) -> dict[tuple[int, int], float]:
         """By file and type: the best match in the type or in one of its members."""
         best: dict[tuple[int, int], float] = {}
-        for place in self.places:
-            if symbol := place.symbol:
-                key = (place.file.id, place.chunk.symbol if symbol.kind in TYPE_KINDS else symbol.parent)
-                best[key] = max(best.get(key, 0.0), self.match(place, WHOLE) + self.match(place, TITLE))
+        for found in self.chunks:
+            if symbol := found.symbol:
+                key = (found.file.id, found.chunk.symbol if symbol.kind in TYPE_KINDS else symbol.parent)
+                best[key] = max(best.get(key, 0.0), self.match(found, WHOLE) + self.match(found, TITLE))
         return best
 
     @functools.cached_property
@@ -97,122 +103,122 @@ def chunk_feature(measure: ChunkFeature) -> ChunkFeature:
 
 
 @chunk_feature
-def file_score(shortlist: Shortlist, place: FileChunk) -> float:
-    return shortlist.file_scores[place.file.id]
+def file_score(shortlist: Shortlist, found: FileChunk) -> float:
+    return shortlist.file_scores[found.file.id]
 
 
 @chunk_feature
-def text(shortlist: Shortlist, place: FileChunk) -> float:
-    return shortlist.match(place, WHOLE)
+def text(shortlist: Shortlist, found: FileChunk) -> float:
+    return shortlist.match(found, WHOLE)
 
 
 @chunk_feature
-def title_text(shortlist: Shortlist, place: FileChunk) -> float:
-    return shortlist.match(place, TITLE)
+def title_text(shortlist: Shortlist, found: FileChunk) -> float:
+    return shortlist.match(found, TITLE)
 
 
 @chunk_feature
-def text_in_file(shortlist: Shortlist, place: FileChunk) -> float:
-    return shortlist.match_in_file(place, WHOLE)
+def text_in_file(shortlist: Shortlist, found: FileChunk) -> float:
+    return shortlist.match_in_file(found, WHOLE)
 
 
 @chunk_feature
-def title_in_file(shortlist: Shortlist, place: FileChunk) -> float:
-    return shortlist.match_in_file(place, TITLE)
+def title_in_file(shortlist: Shortlist, found: FileChunk) -> float:
+    return shortlist.match_in_file(found, TITLE)
 
 
 @chunk_feature
-def beside_a_match(shortlist: Shortlist, place: FileChunk) -> float:
-    return max(shortlist.match(place, WHOLE, -1), shortlist.match(place, WHOLE, 1))
+def beside_a_match(shortlist: Shortlist, found: FileChunk) -> float:
+    return max(shortlist.match(found, WHOLE, -1), shortlist.match(found, WHOLE, 1))
 
 
 @chunk_feature
-def quoted(shortlist: Shortlist, place: FileChunk) -> float:
-    return shortlist.evidence.quotes.get((place.file.id, place.position), 0.0)
+def quoted(shortlist: Shortlist, found: FileChunk) -> float:
+    return shortlist.candidates.quotes.get((found.file.id, found.position), 0.0)
 
 
 @chunk_feature
-def is_named(shortlist: Shortlist, place: FileChunk) -> float:
-    return place.symbol is not None and place.symbol.name.lower() in shortlist.query.identifiers
+def is_named(shortlist: Shortlist, found: FileChunk) -> float:
+    return found.symbol is not None and found.symbol.name.lower() in shortlist.query.identifiers
 
 
 @chunk_feature
-def is_named_in_title(shortlist: Shortlist, place: FileChunk) -> float:
-    return place.symbol is not None and place.symbol.name.lower() in shortlist.query.title_identifiers
+def is_named_in_title(shortlist: Shortlist, found: FileChunk) -> float:
+    return found.symbol is not None and found.symbol.name.lower() in shortlist.query.title_identifiers
 
 
 @chunk_feature
-def is_a_word(shortlist: Shortlist, place: FileChunk) -> float:
-    return place.symbol is not None and place.symbol.name in shortlist.query_words
+def is_a_word(shortlist: Shortlist, found: FileChunk) -> float:
+    return found.symbol is not None and found.symbol.name in shortlist.query_words
 
 
 @chunk_feature
-def is_named_member(shortlist: Shortlist, place: FileChunk) -> float:
-    return place.symbol is not None and place.symbol.qualified.lower() in shortlist.query.members
+def is_named_member(shortlist: Shortlist, found: FileChunk) -> float:
+    return found.symbol is not None and found.symbol.qualified.lower() in shortlist.query.members
 
 
 @chunk_feature
-def owner_is_named(shortlist: Shortlist, place: FileChunk) -> float:
-    return _owner(place) in shortlist.query.identifiers
+def owner_is_named(shortlist: Shortlist, found: FileChunk) -> float:
+    return _owner(found) in shortlist.query.identifiers
 
 
 @chunk_feature
-def owner_is_named_in_title(shortlist: Shortlist, place: FileChunk) -> float:
-    return _owner(place) in shortlist.query.title_identifiers
+def owner_is_named_in_title(shortlist: Shortlist, found: FileChunk) -> float:
+    return _owner(found) in shortlist.query.title_identifiers
 
 
 @chunk_feature
-def owner_matches(shortlist: Shortlist, place: FileChunk) -> float:
-    return shortlist.type_matches.get((place.file.id, place.symbol.parent), 0.0) if place.symbol else 0.0
+def owner_matches(shortlist: Shortlist, found: FileChunk) -> float:
+    return shortlist.type_matches.get((found.file.id, found.symbol.parent), 0.0) if found.symbol else 0.0
 
 
 @chunk_feature
-def name_cover(shortlist: Shortlist, place: FileChunk) -> float:
-    return _name_share(place, shortlist.query.terms)
+def name_cover(shortlist: Shortlist, found: FileChunk) -> float:
+    return _name_share(found, shortlist.query.terms)
 
 
 @chunk_feature
-def title_name_cover(shortlist: Shortlist, place: FileChunk) -> float:
-    return _name_share(place, shortlist.query.title_terms)
+def title_name_cover(shortlist: Shortlist, found: FileChunk) -> float:
+    return _name_share(found, shortlist.query.title_terms)
 
 
 @chunk_feature
-def used_by_leaders(shortlist: Shortlist, place: FileChunk) -> float:
-    return shortlist.used_words.get(place.symbol.name, 0.0) if place.symbol else 0.0
+def used_by_leaders(shortlist: Shortlist, found: FileChunk) -> float:
+    return shortlist.used_words.get(found.symbol.name, 0.0) if found.symbol else 0.0
 
 
 @chunk_feature
-def is_function(shortlist: Shortlist, place: FileChunk) -> float:
-    return place.symbol is not None and place.symbol.kind in CALLABLE_KINDS
+def is_function(shortlist: Shortlist, found: FileChunk) -> float:
+    return found.symbol is not None and found.symbol.kind in CALLABLE_KINDS
 
 
 @chunk_feature
-def is_initialiser(shortlist: Shortlist, place: FileChunk) -> float:
-    symbol = place.symbol
+def is_initialiser(shortlist: Shortlist, found: FileChunk) -> float:
+    symbol = found.symbol
     return symbol is not None and (symbol.kind == "constructor" or symbol.name in _INITIALISERS)
 
 
 @chunk_feature
-def length(shortlist: Shortlist, place: FileChunk) -> float:
-    return math.log1p(place.chunk.end_line - place.chunk.start_line) / 4
+def length(shortlist: Shortlist, found: FileChunk) -> float:
+    return math.log1p(found.chunk.end_line - found.chunk.start_line) / 4
 
 
 @chunk_feature
-def documented(shortlist: Shortlist, place: FileChunk) -> float:
+def documented(shortlist: Shortlist, found: FileChunk) -> float:
     """A long docstring matches many words without being where the work is done."""
-    return math.log1p(len(place.symbol.doc)) / 5 if place.symbol else 0.0
+    return math.log1p(len(found.symbol.doc)) / 5 if found.symbol else 0.0
 
 
 @chunk_feature
-def crowd(shortlist: Shortlist, place: FileChunk) -> float:
+def crowd(shortlist: Shortlist, found: FileChunk) -> float:
     """A file's chance is shared among its chunks."""
-    return math.log(len(shortlist.evidence.scorer.chunk_terms(place.file).chunks)) / 4
+    return math.log(len(shortlist.candidates.lookup.scorer.chunk_terms(found.file).chunks)) / 4
 
 
-def _owner(place: FileChunk) -> str:
-    return place.symbol.qualified.rpartition(".")[0].lower() if place.symbol else ""
+def _owner(found: FileChunk) -> str:
+    return found.symbol.qualified.rpartition(".")[0].lower() if found.symbol else ""
 
 
-def _name_share(place: FileChunk, said: Collection[str]) -> float:
-    terms = term_set(place.symbol.name) if place.symbol else frozenset()
+def _name_share(found: FileChunk, said: Collection[str]) -> float:
+    terms = term_set(found.symbol.name) if found.symbol else frozenset()
     return sum(term in said for term in terms) / len(terms) if terms else 0.0

@@ -1,4 +1,4 @@
-"""What a signal is, and the list of them."""
+"""What a feature is, and the list of them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ class Feature:
     name: str
     measure: Measure
     reason: str
-    """For `why`. Signals with none only adjust the order."""
+    """For `why`. Features with none only adjust the order."""
     scaled: bool
     """Whether values are divided by the best source file's."""
     fitted: bool

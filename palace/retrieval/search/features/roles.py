@@ -13,47 +13,47 @@ from palace.retrieval.search.features.registry import feature
 _VERSION_FOLDER = re.compile(r"((?:[^/]+/)*?)v(\d{1,4})/")
 
 
-def _having_role(evidence: Candidates, *roles: Role) -> Scores:
-    asked = evidence.query.asks_for
-    return {file.id: 1.0 for file in evidence.candidates if file.role in roles and file.role != asked}
+def _having_role(candidates: Candidates, *roles: Role) -> Scores:
+    asked = candidates.query.asks_for
+    return {file.id: 1.0 for file in candidates.files if file.role in roles and file.role != asked}
 
 
 @feature(scaled=False, fitted=False)
-def is_test(evidence: Candidates) -> Scores:
-    return _having_role(evidence, Role.TEST)
+def is_test(candidates: Candidates) -> Scores:
+    return _having_role(candidates, Role.TEST)
 
 
 @feature(scaled=False, fitted=False)
-def is_docs(evidence: Candidates) -> Scores:
-    return _having_role(evidence, Role.DOCS, Role.EXAMPLE)
+def is_docs(candidates: Candidates) -> Scores:
+    return _having_role(candidates, Role.DOCS, Role.EXAMPLE)
 
 
 @feature(scaled=False, fitted=False)
-def is_data(evidence: Candidates) -> Scores:
-    return _having_role(evidence, Role.CONFIG, Role.DATA)
+def is_data(candidates: Candidates) -> Scores:
+    return _having_role(candidates, Role.CONFIG, Role.DATA)
 
 
 @feature(scaled=False, fitted=False)
-def is_not_ours(evidence: Candidates) -> Scores:
-    return _having_role(evidence, Role.VENDORED, Role.GENERATED)
+def is_not_ours(candidates: Candidates) -> Scores:
+    return _having_role(candidates, Role.VENDORED, Role.GENERATED)
 
 
 @feature("the kind of file asked for", scaled=False, fitted=False)
-def is_asked_for(evidence: Candidates) -> Scores:
-    return {file.id: 1.0 for file in evidence.candidates if file.role == evidence.query.asks_for}
+def is_asked_for(candidates: Candidates) -> Scores:
+    return {file.id: 1.0 for file in candidates.files if file.role == candidates.query.asks_for}
 
 
 @feature(scaled=False, fitted=False)
-def is_older_version(evidence: Candidates) -> Scores:
+def is_older_version(candidates: Candidates) -> Scores:
     """In `v1/` while `v2/` matches too, and the query doesn't say `v1`."""
     versions = {
         file.id: (match[1], int(match[2]))
-        for file in evidence.candidates
+        for file in candidates.files
         if (match := _VERSION_FOLDER.match(file.path))
     }
     newest = dict(sorted(versions.values()))
     return {
         file_id: 1.0
         for file_id, (folder, number) in versions.items()
-        if number < newest[folder] and f"v{number}" not in evidence.query.identifiers
+        if number < newest[folder] and f"v{number}" not in candidates.query.identifiers
     }
