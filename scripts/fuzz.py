@@ -13,7 +13,7 @@ from pathlib import Path
 
 from palace import Palace, PalaceError
 from palace.agents.install.additions import JsonServer
-from palace.agents.install.receipts import Receipt
+from palace.agents.install.undo_records import UndoRecord
 from palace.memory.markdown import note_format
 from palace.memory.records import Record
 from palace.memory.search.predicates import parse_predicate
@@ -46,7 +46,7 @@ def targets(palace: Palace) -> dict[str, Target]:
             assert task_text.text_of(Record.new(path="/", **fields)) == text
 
     def splice(text: str) -> None:
-        server, receipt = JsonServer("servers", "palace", {"args": ["serve"]}), Receipt()
+        server, receipt = JsonServer("servers", "palace", {"args": ["serve"]}), UndoRecord()
         added = server.insert(text, receipt)
         assert server.find(added) == server.value
         assert server.remove(added, receipt) == text

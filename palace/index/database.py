@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from palace.index import database
 from palace.version import __version__
 from palace.workspace.files.safe_io import files_of, refuse_planted
 
@@ -146,11 +145,11 @@ class Readers:
                     return connection, stamp
                 connection.close()
         stamp = self._stamp()
-        return database.connect(self._folder), stamp
+        return connect(self._folder), stamp
 
     def _stamp(self) -> object:
         try:
-            status = os.lstat(self._folder / database.FILE_NAME)
+            status = os.lstat(self._folder / FILE_NAME)
         except OSError:
             return None
         return status.st_ino, status.st_size, status.st_mtime_ns

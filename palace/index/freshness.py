@@ -5,8 +5,8 @@ import time
 from dataclasses import dataclass, field
 
 from palace.workspace.files.early_listing import take_early_listing
-from palace.workspace.files.listing import SkipReason, Stamp, is_too_recent, list_files
-from palace.workspace.files.reading import read_source
+from palace.workspace.files.reading import SkipReason, read_source
+from palace.workspace.listing import Stamp, is_too_recent, list_files
 from palace.workspace.workspace import Workspace
 
 _UNTRUSTED = -1

@@ -2,20 +2,19 @@
 
 import functools
 import sqlite3
+import threading
 import zlib
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple, TypeVar
 
 import msgspec
+from cachetools import LRUCache
 
 from palace.index import postings
-from palace.index.caches import Caches, Decoded
 from palace.index.database import get_meta
+from palace.index.floor_plan import FloorPlan
 from palace.index.postings import ChunkTerms, Field
-from palace.index.rooms.floor_plan import FloorPlan
-from palace.index.summary import Summary
-from palace.workspace.files.reading import read_source
-from palace.workspace.files.skips import SkipReason
+from palace.workspace.files.reading import SkipReason, read_source
 from palace.workspace.workspace import Workspace
 from palace_scanners.facts import Import, References, Symbol
 from palace_scanners.languages import LANGUAGES
@@ -27,8 +26,27 @@ _decode_references = msgspec.msgpack.Decoder(References).decode
 _decode_chunks = msgspec.msgpack.Decoder(ChunkTerms).decode
 
 
+T = TypeVar("T")
+
+
 class ChangedWhileReadingError(Exception):
     """A file no longer has its indexed hash. The answer must start again from a fresh index."""
+
+
+class Summary(msgspec.Struct, frozen=True):
+    scan_id: str
+    generation: str
+    """Differs after every change to the tables, even one that gives an old scan id back. Caches key on it."""
+    scan_time: str
+    commit: str | None
+    file_count: int
+    symbol_count: int
+    relationship_count: int
+    skipped: dict[str, str]
+
+
+def read_summary(connection: sqlite3.Connection) -> Summary:
+    return msgspec.msgpack.decode(get_meta(connection, "summary"), type=Summary)
 
 
 class FileEntry(NamedTuple):
@@ -78,6 +96,60 @@ class Catalog:
         return [file for file in namesakes if f"/{file.path}".rpartition(".")[0].endswith(ending)]
 
 
+class _ScanCaches:
+    """Decoded rows of one generation of the index, which all answers share and none may modify."""
+
+    def __init__(self, generation: str) -> None:
+        self.generation = generation
+        self.catalog: Catalog | None = None
+        self.rooms: LRUCache[Hashable, FloorPlan] = LRUCache(1)
+        self.room_names: LRUCache[Hashable, list[str]] = LRUCache(1)
+        # Each limit, in the unit of the size function beside it, comes to about 20 MB.
+        self.postings: LRUCache[Hashable, dict[int, int]] = LRUCache(400_000, lambda counts: len(counts) + 6)
+        self.symbols: LRUCache[Hashable, list[Symbol]] = LRUCache(50_000, lambda symbols: len(symbols) + 1)
+        self.chunk_terms: LRUCache[Hashable, ChunkTerms] = LRUCache(
+            20_000_000, lambda terms: 500 + 3 * len(terms.keys)
+        )
+        self.details: LRUCache[Hashable, FileDetails] = LRUCache(40_000)
+        self.neighbours: LRUCache[Hashable, list[FileEntry]] = LRUCache(
+            2_000_000, lambda files: len(files) + 25
+        )
+        self._lock = threading.Lock()
+
+    def get(self, cache: LRUCache[Hashable, T], key: Hashable, read: Callable[[], T]) -> T:
+        """Return the cached value, or read and cache it. Other threads don't wait for the read."""
+        with self._lock:
+            value = cache.get(key)
+        if value is None:
+            value = read()
+            if cache.getsizeof(value) <= cache.maxsize:
+                with self._lock:
+                    cache[key] = value
+        return value
+
+
+class Caches:
+    """What a process keeps from one answer to the next, for as long as the index is unchanged."""
+
+    def __init__(self) -> None:
+        self._current = _ScanCaches("")
+        self._summary: tuple[sqlite3.Connection, int, Summary] | None = None
+
+    def summary(self, connection: sqlite3.Connection) -> Summary:
+        """The summary names every skipped file, so it is decoded again only after a write to the database."""
+        (version,) = connection.execute("PRAGMA data_version").fetchone()
+        kept = self._summary
+        if kept is None or kept[:2] != (connection, version):
+            kept = self._summary = connection, version, read_summary(connection)
+        return kept[2]
+
+    def for_generation(self, generation: str) -> _ScanCaches:
+        current = self._current
+        if current.generation != generation:
+            current = self._current = _ScanCaches(generation)
+        return current
+
+
 class Index:
     """Lives for one answer, inside one read transaction. Later answers share what it returns: change none."""
 
@@ -93,13 +165,13 @@ class Index:
         return self._caches.summary(self.connection)
 
     @functools.cached_property
-    def _kept(self) -> Decoded:
-        return self._caches.decoded(self.summary.generation)
+    def _shared(self) -> _ScanCaches:
+        return self._caches.for_generation(self.summary.generation)
 
     @functools.cached_property
     def catalog(self) -> Catalog:
-        self._kept.catalog = self._kept.catalog or Catalog(self.connection)
-        return self._kept.catalog
+        self._shared.catalog = self._shared.catalog or Catalog(self.connection)
+        return self._shared.catalog
 
     @functools.cached_property
     def rooms(self) -> FloorPlan:
@@ -108,14 +180,14 @@ class Index:
             return FloorPlan(detected, curated)
 
         curated = self.workspace.curated_rooms
-        return self._kept.rooms.get(curated, read)
+        return self._shared.get(self._shared.rooms, curated, read)
 
     @functools.cached_property
     def room_names(self) -> list[str]:
         def read() -> list[str]:
             return self.rooms.names(path for (path,) in self.connection.execute("SELECT path FROM files"))
 
-        return self._kept.room_names.get(self.rooms, read)
+        return self._shared.get(self._shared.room_names, self.rooms, read)
 
     def languages(self) -> dict[str, int]:
         return dict(
@@ -124,14 +196,18 @@ class Index:
 
     def postings(self, field: Field, term: str) -> dict[int, int]:
         key, catalog = postings.key_of(field, term), self.catalog
-        return self._kept.postings.get(
-            key, lambda: postings.read(self.connection, key, catalog.segments, catalog.segment_of)
+        return self._shared.get(
+            self._shared.postings,
+            key,
+            lambda: postings.read(self.connection, key, catalog.segments, catalog.segment_of),
         )
 
     def symbols(self, file: FileEntry) -> list[Symbol]:
         if file.id not in self._symbols:
-            self._symbols[file.id] = self._kept.symbols.get(
-                file.id, lambda: _decode_symbols(self._blob("SELECT symbols FROM facts", file))
+            self._symbols[file.id] = self._shared.get(
+                self._shared.symbols,
+                file.id,
+                lambda: _decode_symbols(self._blob("SELECT symbols FROM facts", file)),
             )
         return self._symbols[file.id]
 
@@ -142,8 +218,10 @@ class Index:
         return _decode_references(zlib.decompress(self._blob("SELECT data FROM uses", file)))
 
     def chunk_terms(self, file: FileEntry) -> ChunkTerms:
-        return self._kept.chunk_terms.get(
-            file.id, lambda: _decode_chunks(self._blob("SELECT data FROM chunks", file))
+        return self._shared.get(
+            self._shared.chunk_terms,
+            file.id,
+            lambda: _decode_chunks(self._blob("SELECT data FROM chunks", file)),
         )
 
     def _blob(self, select: str, file: FileEntry) -> bytes:
@@ -152,8 +230,10 @@ class Index:
 
     def details(self, file: FileEntry) -> FileDetails:
         select = "SELECT language, line_count, doc, hash FROM files JOIN stamps USING (path) WHERE id = ?"
-        return self._kept.details.get(
-            file.id, lambda: FileDetails(*self.connection.execute(select, (file.id,)).fetchone())
+        return self._shared.get(
+            self._shared.details,
+            file.id,
+            lambda: FileDetails(*self.connection.execute(select, (file.id,)).fetchone()),
         )
 
     def lines(self, file: FileEntry) -> list[str]:
@@ -185,4 +265,4 @@ class Index:
             )
             return sorted(found, key=lambda file: file.path)
 
-        return self._kept.neighbours.get((select, argument), read)
+        return self._shared.get(self._shared.neighbours, (select, argument), read)

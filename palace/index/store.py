@@ -11,12 +11,10 @@ import msgspec
 
 from palace.errors import PalaceError, StaleIndexError
 from palace.index import database
-from palace.index.caches import Caches
 from palace.index.database import Readers
+from palace.index.floor_plan import FloorPlan
 from palace.index.freshness import Drift, Survey, measure_drift
-from palace.index.rooms.floor_plan import FloorPlan
-from palace.index.snapshot import ChangedWhileReadingError, Index
-from palace.index.summary import Summary
+from palace.index.snapshot import Caches, ChangedWhileReadingError, Index, Summary
 from palace.workspace.files.safe_io import is_read_only
 from palace.workspace.workspace import Workspace
 

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from palace.agents.install.additions import JsonServer
 from palace.agents.install.clients import CLIENTS, Client, locate
-from palace.agents.install.receipts import Receipt
 from palace.agents.install.setup import install, uninstall
+from palace.agents.install.undo_records import UndoRecord
 from palace.workspace.workspace import Workspace
 from support.homes import files_in, scratch_home
 from support.repo import Repo
@@ -87,7 +87,7 @@ def test_any_layout_comes_back(data: st.DataObject) -> None:
     some = st.lists(st.sampled_from(['"a": 1', '"b": "//"', '"c": [{}]']), unique=True)
     servers = [f'"servers":{gap()}{spelled(data.draw(some))}'] * data.draw(st.booleans())
     original = gap() + spelled(servers + data.draw(some)) * data.draw(st.integers(0, 3).map(bool)) + gap()
-    server, receipt = JsonServer("servers", "palace", {"args": ["serve"]}), Receipt()
+    server, receipt = JsonServer("servers", "palace", {"args": ["serve"]}), UndoRecord()
     changed = server.insert(original, receipt)
     assert pyjson5.decode(changed)["servers"]["palace"] == {"args": ["serve"]}
     assert server.remove(changed, receipt) == original

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from palace.errors import PalaceError
+from palace.index.floor_plan import FloorPlan
 from palace.index.rooms.detection import MAX_ROOMS
-from palace.index.rooms.floor_plan import FloorPlan
 from palace.operations.admin.init import init
 from palace.operations.code.rooms import list_rooms, room_contents
 from palace.project import Project

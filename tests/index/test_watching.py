@@ -14,9 +14,8 @@ from pathlib import Path
 import pytest
 
 from palace.index import freshness
-from palace.index.caches import Memo
 from palace.index.freshness import Survey
-from palace.index.watch import events as watch_events
+from palace.index.watch import events
 from palace.index.watch.streams import TreeStream, open_stream, shared_file_system
 from palace.index.watch.watcher import MAX_MISSES, Watcher
 from palace.operations.code.explore import explore
@@ -97,7 +96,7 @@ def disturb(repo, chance, step):
 )
 def test_a_watched_survey_equals_a_sweep(repo, seed, kind, monkeypatch):
     # With the usual margin, a run this quick would distrust git's files and sweep at nearly every step.
-    monkeypatch.setattr("palace.workspace.files.listing._FINE_TICK_NS", 10_000_000)
+    monkeypatch.setattr("palace.workspace.listing._FINE_TICK_NS", 10_000_000)
     if kind == "plain":
         shutil.rmtree(repo.root / ".git")
     if kind == "subfolder":
@@ -193,10 +192,10 @@ def test_failing_to_watch_warns_once_and_answers_stay_current(repo, code):
 
 
 def test_a_silent_file_system_is_given_up_on(repo, monkeypatch):
-    monkeypatch.setattr(watch_events, "MARKER_SECONDS", 0.01)
+    monkeypatch.setattr(events, "MARKER_SECONDS", 0.01)
 
     def silent(root, folder, _inbox):
-        return open_stream(root, folder, watch_events.Inbox(folder))
+        return open_stream(root, folder, events.Inbox(folder))
 
     with watched(repo.root, silent) as (project, watcher):
         for number in range(2 * MAX_MISSES + 1):
@@ -287,10 +286,3 @@ def test_palace_watch_prints_a_line_for_each_scan(repo):
 def test_shared_file_systems_are_told_by_the_nearest_mount(root, kind):
     mounts = "a / ext4 rw\nb /mnt/my\\040disk nfs4 rw\nc /mnt/my\\040disk/local tmpfs rw\n"
     assert shared_file_system(Path(root), mounts) == kind
-
-
-def test_a_memo_keeps_what_is_used_and_drops_the_rest():
-    memo, made = Memo(10, len), []
-    for key in [each for number in range(20) for each in ("hot", number)] + [0]:
-        memo.get(key, lambda key=key: made.append(key) or "x")
-    assert made == ["hot", *range(20), 0]

@@ -9,14 +9,8 @@ from palace import PalaceError
 from palace.memory.records import NOTES_PATH, Record
 from palace.operations.admin.transfer import export_text, import_data
 from palace.project import Project
-from palace.workspace.config.settings import (
-    CONFIG_PATH,
-    CuratedRoom,
-    load_config,
-    load_rooms,
-    parse_config,
-    parse_room,
-)
+from palace.workspace.config.settings import CuratedRoom, load_config, load_rooms, parse_config, parse_room
+from palace.workspace.discovery import CONFIG_PATH
 
 FORMS = {
     "utf8_mark": lambda text: text.encode("utf-8-sig"),

@@ -2,7 +2,8 @@ import pytest
 
 from palace.errors import PalaceError
 from palace.workspace.config.guardrails import Guardrails
-from palace.workspace.config.settings import Config, CuratedRoom, parse_config, room_file, starter_config
+from palace.workspace.config.settings import Config, CuratedRoom, parse_config
+from palace.workspace.config.templates import room_file, starter_config
 from palace.workspace.files.globs import Globs
 from palace.workspace.workspace import Workspace
 from support.repo import Repo

@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from palace.errors import PalaceError
-from palace.workspace.files.listing import list_files
 from palace.workspace.git.revisions import (
     FileChange,
     changed_files,
@@ -12,6 +11,7 @@ from palace.workspace.git.revisions import (
     guardrails_at,
     resolve_range,
 )
+from palace.workspace.listing import list_files
 from palace.workspace.workspace import Workspace
 from support.repo import Repo
 

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from palace.workspace.files.listing import Listing, SkipReason, list_files, stamp_of
+from palace.workspace.files.reading import SkipReason
+from palace.workspace.listing import FileListing, list_files, stamp_of
 from palace.workspace.workspace import Workspace
 from support.repo import Repo
 
 
-def listed(root: Path) -> Listing:
+def listed(root: Path) -> FileListing:
     return list_files(Workspace.open(root))
 
 
@@ -35,7 +36,7 @@ def test_force_added_files_are_in_and_deleted_ones_out(repo: Repo) -> None:
     gone = repo.write("gone.py", "")
     repo.git("add", "-f", "forced.py", "gone.py")
     gone.unlink()
-    assert listed(repo.root) == Listing({"forced.py": stamp_of(repo.root, "forced.py")}, {})
+    assert listed(repo.root) == FileListing({"forced.py": stamp_of(repo.root, "forced.py")}, {})
 
 
 def test_a_plain_folder_leaves_out_dependencies(tmp_path: Path) -> None:
@@ -66,7 +67,7 @@ def test_symlinks_are_never_followed(repo: Repo, tmp_path: Path) -> None:
     links = {"lib": tmp_path / "outside", "up": ".", "self": "self", "nowhere": "missing"}
     for name, target in links.items():
         (repo.root / name).symlink_to(target)
-    assert listed(repo.root) == Listing({}, dict.fromkeys(links, SkipReason.SYMLINK))
+    assert listed(repo.root) == FileListing({}, dict.fromkeys(links, SkipReason.SYMLINK))
     assert stamp_of(repo.root, "lib/deep/a.py") is None
 
 
@@ -97,7 +98,7 @@ def test_a_nested_repository_is_named_unless_hidden(repo, monkeypatch, has_git):
         Repo.create(repo.root / name).write("a.py", "")
     if not has_git:
         monkeypatch.setenv("PATH", "")
-    assert listed(repo.root) == Listing({}, {"libs/inner": SkipReason.NESTED_REPOSITORY})
+    assert listed(repo.root) == FileListing({}, {"libs/inner": SkipReason.NESTED_REPOSITORY})
 
 
 def test_a_file_replaced_by_a_folder_is_no_submodule(repo: Repo) -> None:
@@ -114,4 +115,4 @@ def test_a_name_that_is_not_utf8(repo: Repo) -> None:
         repo.write(os.fsdecode(b"caf\xe9.py"), "")
     except OSError:
         pytest.skip("this file system refuses such names")
-    assert listed(repo.root) == Listing({}, {"caf\\xe9.py": SkipReason.BAD_NAME})
+    assert listed(repo.root) == FileListing({}, {"caf\\xe9.py": SkipReason.BAD_NAME})

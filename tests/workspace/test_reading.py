@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from palace.workspace.files.listing import SkipReason
-from palace.workspace.files.reading import Source, decode, hash_file, read_source, source_of
+from palace.workspace.files.decoding import decode
+from palace.workspace.files.reading import SkipReason, Source, hash_file, read_source, source_of
 from support.repo import Repo
 
 TEXT = "# début\ndef f():\n    pass\n"

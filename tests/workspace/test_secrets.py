@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from palace.workspace.secrets.masking import MASK, find_credential, is_secret_file, mask_secrets, masked_lines
+from palace.workspace.secrets.masking import MASK, find_credential, mask_secrets, masked_lines
+from palace.workspace.secrets.names import is_secret_file
 
 VALUE = "q7Zr" + "4mXw9Lp2"
 BEGIN, END = (f"-----{word} RSA " + "PRIVATE KEY-----" for word in ("BEGIN", "END"))

@@ -8,8 +8,8 @@ from typing import Any, Protocol
 
 from palace.agents.install import json_splices
 from palace.agents.install.json_spans import Child, Node
-from palace.agents.install.receipts import Receipt
 from palace.agents.install.settings_file import line_end
+from palace.agents.install.undo_records import UndoRecord
 from palace.errors import PalaceError
 
 _BEGIN, _END = "<!-- palace:begin -->", "<!-- palace:end -->"
@@ -28,7 +28,7 @@ The `palace` MCP server is this repository's code index, and the memory that its
 class Addition(Protocol):
     @property
     def label(self) -> str:
-        """Its name in messages and receipts."""
+        """Its name in messages and undo records."""
 
     @property
     def value(self) -> Any: ...
@@ -36,9 +36,9 @@ class Addition(Protocol):
     def find(self, text: str) -> Any:
         """What stands in its place, or None. It equals `value` only if nobody has edited it."""
 
-    def insert(self, text: str, receipt: Receipt) -> str: ...
+    def insert(self, text: str, undo: UndoRecord) -> str: ...
 
-    def remove(self, text: str, receipt: Receipt) -> str: ...
+    def remove(self, text: str, undo: UndoRecord) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -65,14 +65,14 @@ class JsonServer(_Server):
             return None
         return text[child.start : child.node.end] if _is_unusual(child.node) else child.node.value
 
-    def insert(self, text: str, receipt: Receipt) -> str:
-        return json_splices.insert(text, [self.key], self.name, self.value, receipt)
+    def insert(self, text: str, undo: UndoRecord) -> str:
+        return json_splices.insert(text, [self.key], self.name, self.value, undo)
 
-    def remove(self, text: str, receipt: Receipt) -> str:
+    def remove(self, text: str, undo: UndoRecord) -> str:
         servers = json_splices.container_at(text, [self.key])
         if servers and (child := servers.child(self.name)):
             text = json_splices.cut(text, servers, child)
-        return json_splices.tidy(text, [self.key], dict, receipt)
+        return json_splices.tidy(text, [self.key], dict, undo)
 
 
 class TomlServer(_Server):
@@ -91,9 +91,9 @@ class TomlServer(_Server):
         # One that was rewritten in another form, or commented on, counts as edited.
         return entry if entry is None or self._table(text) else [entry]
 
-    def insert(self, text: str, receipt: Receipt) -> str:
+    def insert(self, text: str, undo: UndoRecord) -> str:
         lines = [f"[{self.key}.{self.name}]", *(f"{k} = {json.dumps(v)}" for k, v in self.value.items())]
-        changed = _append(text, "\n".join(lines), receipt)
+        changed = _append(text, "\n".join(lines), undo)
         try:
             tomllib.loads(changed)
         except tomllib.TOMLDecodeError as error:
@@ -103,9 +103,9 @@ class TomlServer(_Server):
             ) from error
         return changed
 
-    def remove(self, text: str, receipt: Receipt) -> str:
+    def remove(self, text: str, undo: UndoRecord) -> str:
         table = self._table(text)
-        return _cut(text, *table.span(), receipt) if table else text
+        return _cut(text, *table.span(), undo) if table else text
 
     def _table(self, text: str) -> re.Match[str] | None:
         field = r"\s+(?:command\s*=\s*[\"'][\w-]+[\"']|args\s*=\s*\[[^\]#]*\])"
@@ -137,16 +137,16 @@ class Hook:
             return text[alone.start : alone.end]
         return group.node.value | {"hooks": [handler.node.value]}
 
-    def insert(self, text: str, receipt: Receipt) -> str:
-        return json_splices.insert(text, ["hooks", self.event], None, self.value, receipt)
+    def insert(self, text: str, undo: UndoRecord) -> str:
+        return json_splices.insert(text, ["hooks", self.event], None, self.value, undo)
 
-    def remove(self, text: str, receipt: Receipt) -> str:
+    def remove(self, text: str, undo: UndoRecord) -> str:
         if place := self._place(text):
             groups, group, handlers, handler = place
             if len(handlers.children) > 1:
                 return json_splices.cut(text, handlers, handler)
             text = json_splices.cut(text, groups, group)
-        return json_splices.tidy(text, ["hooks", self.event], list, receipt)
+        return json_splices.tidy(text, ["hooks", self.event], list, undo)
 
     def _place(self, text: str) -> tuple[Node, Child, Node, Child] | None:
         if (groups := json_splices.container_at(text, ["hooks", self.event], list)) is None:
@@ -169,12 +169,12 @@ class Rules:
         span = self._span(text)
         return re.sub(r"\r\n?", "\n", text[span[0] : span[1]]) if span else None
 
-    def insert(self, text: str, receipt: Receipt) -> str:
-        return _append(text, self.value, receipt)
+    def insert(self, text: str, undo: UndoRecord) -> str:
+        return _append(text, self.value, undo)
 
-    def remove(self, text: str, receipt: Receipt) -> str:
+    def remove(self, text: str, undo: UndoRecord) -> str:
         span = self._span(text)
-        return _cut(text, *span, receipt) if span else text
+        return _cut(text, *span, undo) if span else text
 
     def _span(self, text: str) -> tuple[int, int] | None:
         begin = text.find(_BEGIN)
@@ -190,17 +190,17 @@ def _is_unusual(node: Node) -> bool:
     return node.has_comments or node.value is None
 
 
-def _append(text: str, block: str, receipt: Receipt) -> str:
+def _append(text: str, block: str, undo: UndoRecord) -> str:
     newline = line_end(text)
-    receipt.lead = "" if not text else newline if text.endswith(("\n", newline)) else newline * 2
-    return text + receipt.lead + f"{block}\n".replace("\n", newline)
+    undo.lead = "" if not text else newline if text.endswith(("\n", newline)) else newline * 2
+    return text + undo.lead + f"{block}\n".replace("\n", newline)
 
 
-def _cut(text: str, start: int, end: int, receipt: Receipt) -> str:
+def _cut(text: str, start: int, end: int, undo: UndoRecord) -> str:
     # The block's own line end: the file's may be mixed, or an editor may have changed them all.
     newline = line_end(text[start:])
     before, after = text[:start], text[end:].removeprefix(newline)
-    if receipt.lead.count(line_end(receipt.lead)) == 2 and not after:
+    if undo.lead.count(line_end(undo.lead)) == 2 and not after:
         return before.removesuffix(newline * 2)
     without_gap = before.removesuffix(newline)
     return (without_gap if without_gap.endswith(("\n", newline)) else before) + after

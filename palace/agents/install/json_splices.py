@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from palace.agents.install.json_spans import Child, Node, parse
-from palace.agents.install.receipts import Receipt
 from palace.agents.install.settings_file import line_end
+from palace.agents.install.undo_records import UndoRecord
 from palace.errors import PalaceError
 
 Keys = Sequence[str]
@@ -30,19 +30,19 @@ def container_at(text: str, keys: Keys, kind: type = dict) -> Node | None:
     return node
 
 
-def insert(text: str, keys: Keys, key: str | None, value: Any, receipt: Receipt) -> str:
+def insert(text: str, keys: Keys, key: str | None, value: Any, undo: UndoRecord) -> str:
     """Append to the object under `keys`, or without a `key` to the list, making whatever is missing."""
     container = container_at(text, keys, list if key is None else dict)
     if container is None:
-        receipt.containers.add(_label(keys))
+        undo.containers.add(_label(keys))
         inner = [value] if key is None else {key: value}
         if keys:
-            return insert(text, keys[:-1], keys[-1], inner, receipt)
+            return insert(text, keys[:-1], keys[-1], inner, undo)
         newline = line_end(text)
-        receipt.lead = newline if text and not text.endswith(newline) else ""
-        return text + receipt.lead + (json.dumps(inner, indent=2) + "\n").replace("\n", newline)
+        undo.lead = newline if text and not text.endswith(newline) else ""
+        return text + undo.lead + (json.dumps(inner, indent=2) + "\n").replace("\n", newline)
     if not (inside := text[container.start + 1 : container.end - 1]).strip():
-        receipt.blanks[_label(keys)] = inside
+        undo.blanks[_label(keys)] = inside
     return _append(text, container, key, value)
 
 
@@ -64,20 +64,20 @@ def cut(text: str, container: Node, child: Child) -> str:
     return head + rest
 
 
-def tidy(text: str, keys: Keys, kind: type, receipt: Receipt) -> str:
+def tidy(text: str, keys: Keys, kind: type, undo: UndoRecord) -> str:
     """Remove the containers that were made for an addition and now hold nothing."""
     node = container_at(text, keys, kind)
     if node is None or node.children or node.has_comments:
         return text
-    if _label(keys) not in receipt.containers:
-        blank = receipt.blanks.get(_label(keys), "")
+    if _label(keys) not in undo.containers:
+        blank = undo.blanks.get(_label(keys), "")
         return text[: node.start + 1] + blank + text[node.end - 1 :]
     if not keys:
         before, after = text[: node.start], text[node.end :].removeprefix(line_end(text))
-        return text if after else before.removesuffix(receipt.lead)
+        return text if after else before.removesuffix(undo.lead)
     parent = container_at(text, keys[:-1])
     child = parent.child(keys[-1]) if parent else None
-    return tidy(cut(text, parent, child), keys[:-1], dict, receipt) if parent and child else text
+    return tidy(cut(text, parent, child), keys[:-1], dict, undo) if parent and child else text
 
 
 def _append(text: str, container: Node, key: str | None, value: Any) -> str:

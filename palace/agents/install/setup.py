@@ -10,12 +10,12 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
-from palace.agents.install import receipts
+from palace.agents.install import undo_records
 from palace.agents.install.additions import Addition, Hook, Rules
 from palace.agents.install.clients import CLIENTS, HOOKS, NAMES, Client, locate, named
-from palace.agents.install.receipts import Receipt
 from palace.agents.install.servers import PATH_REMEDY, configured_entry, on_path, server_for
 from palace.agents.install.settings_file import SettingsFile, printable, real_path, shown_path
+from palace.agents.install.undo_records import UndoRecord
 from palace.errors import PalaceError
 from palace.workspace.files.safe_io import write_atomically, write_failure
 from palace.workspace.secrets.masking import mask_secrets
@@ -23,7 +23,7 @@ from palace.workspace.workspace import Workspace
 from palace_outputs.documents.setup import Action, FileEdit, SetupReport
 
 # Takes a file's text and returns the new one, with a note if something was left as it is.
-Step = Callable[[Addition, str, Receipt], tuple[str, str | None]]
+Step = Callable[[Addition, str, UndoRecord], tuple[str, str | None]]
 
 
 @dataclass
@@ -101,32 +101,32 @@ def _is_set_up(client: Client, root: Path) -> bool:
         return False
 
 
-def _add(addition: Addition, text: str, receipt: Receipt) -> tuple[str, str | None]:
+def _add(addition: Addition, text: str, undo: UndoRecord) -> tuple[str, str | None]:
     label, present = addition.label, addition.find(text)
     if present is not None:
-        if label not in receipt.added:
-            receipt.found.add(label)
+        if label not in undo.added:
+            undo.found.add(label)
         if present == addition.value:
             return text, None
-        if present != receipt.added.get(label):
+        if present != undo.added.get(label):
             return text, f"Kept your own {label}. To get the standard one, delete it and install again."
-        text = addition.remove(text, receipt)  # Ours, from another version or another place.
-    receipt.found.discard(label)
-    receipt.added[label] = addition.value
-    return addition.insert(text, receipt), None
+        text = addition.remove(text, undo)  # Ours, from another version or another place.
+    undo.found.discard(label)
+    undo.added[label] = addition.value
+    return addition.insert(text, undo), None
 
 
-def _take_back(addition: Addition, text: str, receipt: Receipt) -> tuple[str, str | None]:
+def _take_back(addition: Addition, text: str, undo: UndoRecord) -> tuple[str, str | None]:
     label, present = addition.label, addition.find(text)
     if present is not None:
-        if label in receipt.found:
+        if label in undo.found:
             return text, f"Kept the {label}, which was there before install. Delete it by hand if you wish."
-        # With no receipt, as in a clone, only what install would write is known to be Palace's.
-        if present not in (addition.value, receipt.added.get(label)):
+        # With no undo record, as in a clone, only what install would write is known to be Palace's.
+        if present not in (addition.value, undo.added.get(label)):
             return text, f"Kept the {label}, because it was edited. Delete it by hand if you wish."
-        text = addition.remove(text, receipt)
-    receipt.found.discard(label)
-    receipt.added.pop(label, None)
+        text = addition.remove(text, undo)
+    undo.found.discard(label)
+    undo.added.pop(label, None)
     return text, None
 
 
@@ -134,48 +134,48 @@ def _edit(root: Path, target: _Target, step: Step, dry_run: bool) -> FileEdit:
     report = partial(FileEdit, path=shown_path(root, target.spelling), clients=target.clients)
     try:
         file = SettingsFile.read(root, target.spelling)
-        receipt = receipts.load(file.path) if file.exists else _receipt_for_new(file.path)
+        undo = undo_records.load(file.path) if file.exists else _undo_record_for_new(file.path)
         text, notes = file.text, []
         for addition in target.additions(text):
-            text, note = step(addition, text, receipt)
+            text, note = step(addition, text, undo)
             notes += [note] if note else []
-        action = _action(file, text, receipt)
+        action = _action(file, text, undo)
         if action != "unchanged" and file.exists and not os.access(file.path, os.W_OK):
             raise PalaceError("It is read-only. Make it writable.")
         if not dry_run:
-            _write(file, text, action, receipt)
+            _write(file, text, action, undo)
     except PalaceError as error:
         # A file that can't be read is no failure of an uninstall that never had a part in it.
-        if step is _take_back and not receipts.load(real_path(root, target.spelling)).added:
+        if step is _take_back and not undo_records.load(real_path(root, target.spelling)).added:
             return report(action="unchanged", notes=[printable(str(error))])
         return report(action="refused", notes=[printable(str(error))])
     return report(action=action, notes=notes, diff=_diff(file, text) if dry_run else "")
 
 
-def _receipt_for_new(path: Path) -> Receipt:
+def _undo_record_for_new(path: Path) -> UndoRecord:
     missing = list(takewhile(lambda folder: not os.path.lexists(folder), path.parents))
-    return Receipt(made_file=True, made_folders=len(missing))
+    return UndoRecord(made_file=True, made_folders=len(missing))
 
 
-def _action(file: SettingsFile, text: str, receipt: Receipt) -> Action:
+def _action(file: SettingsFile, text: str, undo: UndoRecord) -> Action:
     if text == file.text:
         return "unchanged"
     if not file.exists:
         return "created"
-    return "deleted" if receipt.made_file and not text.strip() else "updated"
+    return "deleted" if undo.made_file and not text.strip() else "updated"
 
 
-def _write(file: SettingsFile, text: str, action: Action, receipt: Receipt) -> None:
-    before = receipts.load(file.path)
-    # The receipt goes first: if it can't be kept, the edit is not made.
-    receipts.save(file.path, receipt)
+def _write(file: SettingsFile, text: str, action: Action, undo: UndoRecord) -> None:
+    before = undo_records.load(file.path)
+    # The undo record goes first: if it can't be kept, the edit is not made.
+    undo_records.save(file.path, undo)
     try:
         if action == "deleted":
-            _delete(file.path, receipt.made_folders)
+            _delete(file.path, undo.made_folders)
         elif action != "unchanged":
             write_atomically(file.path, file.encoded(text))
     except PalaceError:
-        receipts.save(file.path, before)
+        undo_records.save(file.path, before)
         raise
 
 

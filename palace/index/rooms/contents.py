@@ -17,7 +17,7 @@ _IMPORTERS = """SELECT target, sum(outside AND role = 0), sum(outside), count(*)
     FROM imports JOIN files ON id = source WHERE target IN (SELECT value FROM json_each(?2))) GROUP BY 1"""
 
 
-class RoomSurvey:
+class RoomFiles:
     def __init__(self, index: Index, name: str, read_manifest: Callable[[FileEntry], Manifest]) -> None:
         self.index = index
         self.name = name

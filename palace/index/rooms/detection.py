@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
 
+from palace.index.floor_plan import ROOT_ROOM
 from palace.index.roles import role_of
-from palace.index.rooms.floor_plan import ROOT_ROOM
-from palace.index.rooms.folder_tree import SourceTree
+from palace.index.rooms.folder_tree import FolderTree
 from palace_scanners.imports import folders_above
 
 MAX_ROOMS = 37
@@ -26,7 +26,7 @@ _TOP_FOLDERS = """SELECT substr(path, 1, CASE WHEN path GLOB 'src/*/*' THEN inst
 
 def detect_rooms(connection: sqlite3.Connection) -> dict[str, str]:
     """Folders, each with its room's name. A file is in the room of the nearest such folder above it."""
-    tree = SourceTree(connection)
+    tree = FolderTree(connection)
     sides = _side_rooms(connection, tree)
     return _unique({folder: _name(tree, folder) for folder in sorted(_Cut(tree, sides).rooms)})
 
@@ -41,7 +41,7 @@ def detect_rooms_by_name(paths: Iterable[str]) -> dict[str, str]:
         return detect_rooms(connection)
 
 
-def _side_rooms(connection: sqlite3.Connection, tree: SourceTree) -> list[str]:
+def _side_rooms(connection: sqlite3.Connection, tree: FolderTree) -> list[str]:
     """Top folders without source code, such as tests and docs. They are never split."""
     sides = sorted(
         (-count, folder)
@@ -52,7 +52,7 @@ def _side_rooms(connection: sqlite3.Connection, tree: SourceTree) -> list[str]:
 
 
 class _Cut:
-    def __init__(self, tree: SourceTree, sides: list[str]) -> None:
+    def __init__(self, tree: FolderTree, sides: list[str]) -> None:
         self._tree = tree
         self.rooms = set(sides)
         self._pending: set[str] = set()
@@ -94,7 +94,7 @@ class _Cut:
         self._add(parts)
 
 
-def _name(tree: SourceTree, folder: str) -> str:
+def _name(tree: FolderTree, folder: str) -> str:
     """The folder as a maintainer says it: without the part that all of its package's code shares."""
     last = folder.rpartition("/")[2]
     home = next((above for above in (folder, *folders_above(folder)) if above in tree.packages), "")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from palace.index.roles import Role
-from palace.index.rooms.contents import RoomSurvey, id_list
+from palace.index.rooms.contents import RoomFiles, id_list
 from palace.index.rooms.manifests import DECLARING
 from palace.index.snapshot import FileEntry
 from palace_scanners.imports import folder_of, folders_above, join
@@ -18,7 +18,7 @@ _FRONT_DOOR = re.compile(r"(?:^|/)(?:__init__\.py|index\.[jt]sx?|mod\.rs|lib\.rs
 _FRONT_PAGE = re.compile(r"(?i)(?:readme|index|conftest|runtests)\b")
 
 
-def entry_points(room: RoomSurvey) -> list[str]:
+def entry_points(room: RoomFiles) -> list[str]:
     """The best of each kind comes first, so that ten commands don't crowd out the most imported file."""
     if not room.sources:
         return _front_pages(room)
@@ -35,7 +35,7 @@ def entry_points(room: RoomSurvey) -> list[str]:
     return list(dict.fromkeys(file.path for file in best))[:MAX_ENTRY_POINTS]
 
 
-def _front_doors(room: RoomSurvey) -> Iterator[FileEntry]:
+def _front_doors(room: RoomFiles) -> Iterator[FileEntry]:
     """The file that gathers a package's public names. One that imports nothing from the room gathers none."""
     for file in room.sources:
         is_door = _FRONT_DOOR.search(file.path) and folder_of(file.path) in room.homes
@@ -43,7 +43,7 @@ def _front_doors(room: RoomSurvey) -> Iterator[FileEntry]:
             yield file
 
 
-def _declared(room: RoomSurvey) -> Iterator[FileEntry]:
+def _declared(room: RoomFiles) -> Iterator[FileEntry]:
     for folder in (room.home, *folders_above(room.home)):
         for name, suffixes in DECLARING.items():
             manifest = room.index.catalog.by_path.get(join(folder, name))
@@ -52,7 +52,7 @@ def _declared(room: RoomSurvey) -> Iterator[FileEntry]:
                 yield from (file for file in named if file.path in room.by_path)
 
 
-def _defining_main(room: RoomSurvey) -> Iterator[FileEntry]:
+def _defining_main(room: RoomFiles) -> Iterator[FileEntry]:
     select = "SELECT file FROM facts WHERE file IN (SELECT value FROM json_each(?)) AND instr(names, 'main')"
     suspects = {file_id for (file_id,) in room.index.connection.execute(select, (id_list(room.sources),))}
     for file in room.most_imported:
@@ -60,7 +60,7 @@ def _defining_main(room: RoomSurvey) -> Iterator[FileEntry]:
             yield file
 
 
-def _front_pages(room: RoomSurvey) -> list[str]:
+def _front_pages(room: RoomFiles) -> list[str]:
     files = [file for file in room.files if file.role != Role.GENERATED]
     depth = min((file.path.count("/") for file in files), default=0)
     top = [file for file in files if file.path.count("/") == depth]

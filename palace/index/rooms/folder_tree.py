@@ -19,7 +19,7 @@ BULK = re.compile(r"(?:^|/)(?:locales?|i18n|l10n|translations|static|assets|\.[^
 _TOOLING = {"scripts", "tools", "bench", "benches", "extra", "extras", "ci", "hack", "bin"}
 
 
-class SourceTree:
+class FolderTree:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.direct: Counter[str] = Counter()
         """Source files in a folder itself."""

@@ -5,9 +5,9 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
+from palace.index.floor_plan import ROOT_ROOM
 from palace.index.roles import Role
-from palace.index.rooms.contents import RoomSurvey
-from palace.index.rooms.floor_plan import ROOT_ROOM
+from palace.index.rooms.contents import RoomFiles
 from palace.index.rooms.folder_tree import is_manifest
 from palace.index.snapshot import FileEntry
 from palace.workspace.secrets.masking import mask_secrets
@@ -40,7 +40,7 @@ _LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s")
 
 
-def summary(room: RoomSurvey) -> str:
+def summary(room: RoomFiles) -> str:
     # The README of a folder of tests or docs says how to run them, not what they are.
     has_own_words = bool(room.sources) or room.name == ROOT_ROOM
     if has_own_words and (said := next(filter(None, map(_first_sentence, _own_words(room))), "")):
@@ -51,7 +51,7 @@ def summary(room: RoomSurvey) -> str:
     return _WITHOUT_SOURCE[roles.most_common(1)[0][0]] if roles else ""
 
 
-def _own_words(room: RoomSurvey) -> Iterator[str]:
+def _own_words(room: RoomFiles) -> Iterator[str]:
     index = room.index
     for file in room.files:
         if is_manifest(file.path) and folder_of(file.path) == room.home:
@@ -70,7 +70,7 @@ def _own_words(room: RoomSurvey) -> Iterator[str]:
     yield from (doc for file in go_files if (doc := index.details(file).doc).startswith("Package "))
 
 
-def _named(room: RoomSurvey, names: tuple[str, ...]) -> list[FileEntry]:
+def _named(room: RoomFiles, names: tuple[str, ...]) -> list[FileEntry]:
     paths = (join(home, name) for home in room.homes for name in names)
     return [room.by_path[path] for path in paths if path in room.by_path]
 
@@ -98,7 +98,7 @@ def _first_sentence(text: str) -> str:
     return short if short != "…" else f"{sentence[: MAX_SUMMARY_CHARACTERS - 1]}…"
 
 
-def _from_definitions(room: RoomSurvey) -> str:
+def _from_definitions(room: RoomFiles) -> str:
     """The doc of the type that the room is named after, or else the main things that it defines."""
     used = sorted(
         (file for file in room.sources if file.names_length),
@@ -120,12 +120,12 @@ def _from_definitions(room: RoomSurvey) -> str:
     return ""
 
 
-def _from_imports(room: RoomSurvey) -> str:
+def _from_imports(room: RoomFiles) -> str:
     imported = room.index.imports(room.most_imported[0])
     return f"No public definitions; imports {imported[0].path}." if imported else ""
 
 
-def _definitions(room: RoomSurvey, file: FileEntry) -> list[Symbol]:
+def _definitions(room: RoomFiles, file: FileEntry) -> list[Symbol]:
     symbols = room.index.symbols(file)
     # A Ruby module is recorded as a trait, but one that holds types serves as a namespace.
     holders = {symbol.parent for symbol in symbols if symbol.kind in _TYPE_KINDS}
@@ -146,7 +146,7 @@ def _definitions(room: RoomSurvey, file: FileEntry) -> list[Symbol]:
     return sorted(public, key=lambda s: (s.kind not in _TYPE_KINDS, s.line - s.end_line))
 
 
-def _topic(room: RoomSurvey) -> str:
+def _topic(room: RoomFiles) -> str:
     return room.name.rpartition("/")[2].strip("_").lower()
 
 

@@ -13,8 +13,7 @@ import msgspec
 from palace.index.postings import ChunkTerms, Field, PostingsBuilder, keys_of
 from palace.index.roles import role_of
 from palace.index.scan.records import IndexedFile, Outcome, SkippedFile
-from palace.workspace.files.reading import read_source
-from palace.workspace.files.skips import SkipReason
+from palace.workspace.files.reading import SkipReason, read_source
 from palace_scanners.chains import is_plain, last_name
 from palace_scanners.facts import BASE, NO_SYMBOL, FileFacts, Symbol
 from palace_scanners.scanner import scan_text, searchable_chunks

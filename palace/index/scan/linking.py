@@ -9,8 +9,7 @@ from pathlib import Path
 from palace.index.database import get_meta, set_meta
 from palace.index.roles import Role
 from palace.index.snapshot import decode_imports
-from palace.workspace.files.reading import read_source
-from palace.workspace.files.skips import SkipReason
+from palace.workspace.files.reading import SkipReason, read_source
 from palace_scanners.facts import Import
 from palace_scanners.imports import RepositoryFiles
 from palace_scanners.languages import BY_NAME, Language

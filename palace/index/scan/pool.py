@@ -19,8 +19,7 @@ import msgspec
 from palace.errors import PalaceError
 from palace.index.postings import Postings
 from palace.index.scan.records import Job, Outcome, SkippedFile, receive, send
-from palace.workspace.files.reading import hash_file
-from palace.workspace.files.skips import SkipReason
+from palace.workspace.files.reading import SkipReason, hash_file
 from palace_scanners.time_limit import SECONDS as PARSE_SECONDS
 
 MAX_WORKERS = 8

@@ -5,7 +5,7 @@ from typing import IO
 import msgspec
 
 from palace.index.roles import Role
-from palace.workspace.files.skips import SkipReason
+from palace.workspace.files.reading import SkipReason
 
 
 class IndexedFile(msgspec.Struct, array_like=True, tag=True):

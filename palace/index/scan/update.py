@@ -13,7 +13,7 @@ from palace.index.rooms.detection import detect_rooms
 from palace.index.scan.linking import link_imports
 from palace.index.scan.pool import Pool
 from palace.index.scan.records import IndexedFile, Job
-from palace.index.summary import Summary, read_summary
+from palace.index.snapshot import Summary, read_summary
 from palace.workspace.clock import utc_now
 from palace.workspace.workspace import Workspace
 

@@ -9,7 +9,7 @@ from palace.workspace.git.command import run_git, split_nul
 from palace.workspace.workspace import Workspace
 
 
-class Plan:
+class WatchPlan:
     """Each folder is watched before it is read, so nothing can appear in it unseen."""
 
     def __init__(self, workspace: Workspace, watch: Callable[[str], None]) -> None:

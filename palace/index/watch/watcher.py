@@ -9,9 +9,10 @@ from pathlib import Path
 from palace.errors import PalaceError
 from palace.index.freshness import Survey
 from palace.index.watch.events import Changes, Inbox, MissedChangeError
-from palace.index.watch.plan import Plan
+from palace.index.watch.plan import WatchPlan
 from palace.index.watch.streams import OpenStream, Stream, open_stream
-from palace.workspace.files.listing import is_too_recent, printable_name, stamp_of
+from palace.workspace.files.paths import printable_name
+from palace.workspace.listing import is_too_recent, stamp_of
 from palace.workspace.workspace import Workspace
 
 MAX_MISSES = 3
@@ -113,7 +114,7 @@ class _Watch:
         self.stream = stream
         self._settings = _settings(workspace)
         started = time.time_ns()
-        self._plan = Plan(workspace, stream.add)
+        self._plan = WatchPlan(workspace, stream.add)
         self._rules = _Outside(self._plan.rule_files, started)
         self._listings = _Outside([], started)
         self._survey = Survey({}, {}, started)

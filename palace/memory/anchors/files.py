@@ -4,8 +4,8 @@ import time
 from collections import OrderedDict
 from typing import TYPE_CHECKING, NamedTuple
 
-from palace.workspace.files.listing import SkipReason, Stamp, is_too_recent, stamp_of
-from palace.workspace.files.reading import hash_file, read_source
+from palace.workspace.files.reading import SkipReason, hash_file, read_source
+from palace.workspace.listing import Stamp, is_too_recent, stamp_of
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

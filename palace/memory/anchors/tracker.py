@@ -17,7 +17,7 @@ from palace.memory.anchors.files import File, Files
 from palace.memory.anchors.following import MAX_TWINS, Finder, Search
 from palace.memory.anchors.similarity import Similarity, sample_of
 from palace.memory.anchors.symbol_lookup import unit_meant, units_named
-from palace.workspace.files.listing import Listing, list_files
+from palace.workspace.listing import FileListing, list_files
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Tracker:
         self._workspace = workspace
         self._finder = finder
         self._files = Files(workspace)
-        self._listing: Listing | None = None
+        self._listing: FileListing | None = None
         self._lock = threading.RLock()
 
     def forget(self) -> None:

@@ -5,12 +5,13 @@ import re
 import shutil
 
 from palace.errors import PalaceError
-from palace.index.rooms.floor_plan import ROOT_ROOM
+from palace.index.floor_plan import ROOT_ROOM
 from palace.index.rooms.profiles import RoomProfile, RoomProfiles
 from palace.project import Project
 from palace.workspace.clock import utc_now
-from palace.workspace.config.settings import CONFIG_PATH, CuratedRoom, room_paths
+from palace.workspace.config.settings import CuratedRoom, room_paths
 from palace.workspace.config.templates import room_file, starter_config
+from palace.workspace.discovery import CONFIG_PATH
 from palace.workspace.files.safe_io import open_inside, write_atomically, write_failure
 from palace.workspace.workspace import Workspace
 from palace_outputs.documents.index import InitReport

@@ -4,8 +4,7 @@ import functools
 
 from palace.errors import PalaceError
 from palace.workspace.config.guardrails import Guardrails
-from palace.workspace.files.listing import SkipReason
-from palace.workspace.files.reading import source_of
+from palace.workspace.files.reading import SkipReason, source_of
 from palace.workspace.git.command import GitError
 from palace.workspace.git.revisions import DiffRange, changed_files, contents_at, guardrails_at, resolve_range
 from palace.workspace.workspace import Workspace

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from palace.index.rooms.floor_plan import FloorPlan
+from palace.index.floor_plan import FloorPlan
 from palace.operations.changes.change_set import ChangeSet
 from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, MAX_REVIEWED, by_importance, present
 from palace.project import Project

@@ -9,12 +9,13 @@ import msgspec
 from palace.errors import PalaceError
 from palace.project import Project
 from palace.workspace.config.guardrails import Guardrails
-from palace.workspace.config.settings import CONFIG_PATH
-from palace.workspace.files.listing import SkipReason, every_path
-from palace.workspace.files.reading import decode, hash_file, read_source
+from palace.workspace.discovery import CONFIG_PATH
+from palace.workspace.files.decoding import decode
+from palace.workspace.files.reading import SkipReason, hash_file, read_source
 from palace.workspace.files.safe_io import open_inside, write_atomically
 from palace.workspace.git.command import commit_of
 from palace.workspace.git.revisions import changed_files, resolve_range
+from palace.workspace.listing import every_path
 from palace.workspace.secrets.masking import masked_lines
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import Excerpt, Violation, to_json

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from palace.index.snapshot import Index
 from palace.project import Project
-from palace.workspace.files.listing import every_path
+from palace.workspace.listing import every_path
 
 _TOKEN = re.compile(r"[\w./-]*\w/?")
 # A plain word such as `total` is English, unless it is written as code.

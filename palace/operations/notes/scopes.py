@@ -5,11 +5,11 @@ import os
 from typing import Literal
 
 from palace.errors import PalaceError
-from palace.index.rooms.floor_plan import ROOT_ROOM
+from palace.index.floor_plan import ROOT_ROOM
 from palace.memory.paths import shared_path
 from palace.operations.arguments import suggestion
 from palace.project import Project
-from palace.workspace.files.listing import list_files
+from palace.workspace.listing import list_files
 
 ScopeLevel = Literal["file", "room", "palace"]
 

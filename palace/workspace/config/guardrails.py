@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from palace.workspace.config.settings import Config
 from palace.workspace.files.globs import Globs
-
-if TYPE_CHECKING:
-    from palace.workspace.config.settings import Config
 
 Rule = Literal["doNotTouch", "readOnly"]
 

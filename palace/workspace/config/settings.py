@@ -8,31 +8,10 @@ from msgspec import Meta, Struct
 
 from palace.errors import PalaceError
 from palace.workspace.config.jsonc import SINGLE_BACKSLASH, Warn, convert, parse_object
-from palace.workspace.config.templates import room_file, starter_config
 from palace.workspace.discovery import CONFIG_PATH
 from palace.workspace.files.decoding import decode
 from palace.workspace.files.globs import Globs
 from palace.workspace.files.safe_io import SymlinkError, open_inside
-
-__all__ = [
-    "CONFIG_PATH",
-    "ROOMS_FOLDER",
-    "ConfidenceDecay",
-    "Config",
-    "CuratedRoom",
-    "GuardrailSettings",
-    "Project",
-    "ScopeSettings",
-    "VscodeSettings",
-    "curated_text",
-    "load_config",
-    "load_rooms",
-    "parse_config",
-    "parse_room",
-    "room_file",
-    "room_paths",
-    "starter_config",
-]
 
 ROOMS_FOLDER = ".palace/rooms"
 _ROOM_ENDINGS = (".jsonc", ".json")
@@ -41,7 +20,7 @@ MAX_CURATED_BYTES = 2 * 1024 * 1024
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 
 
-class Project(Struct, frozen=True):
+class ProjectSettings(Struct, frozen=True):
     name: str = ""
     description: str = ""
 
@@ -71,7 +50,7 @@ class VscodeSettings(Struct, frozen=True, rename="camel"):
 
 
 class Config(Struct, frozen=True, rename="camel"):
-    project: Project = Project()
+    project: ProjectSettings = ProjectSettings()
     default_room: str = ""
     guardrails: GuardrailSettings = GuardrailSettings()
     exclude: tuple[str, ...] = ()

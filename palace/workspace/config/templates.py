@@ -1,13 +1,8 @@
 """The commented files that `palace init` writes for people to edit."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import msgspec
 
-if TYPE_CHECKING:
-    from palace.workspace.config.settings import CuratedRoom
+from palace.workspace.config.settings import CuratedRoom
 
 
 def starter_config(name: str) -> str:

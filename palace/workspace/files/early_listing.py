@@ -14,7 +14,7 @@ from palace.workspace.discovery import Checkout
 from palace.workspace.files.git_names import names_early
 
 if TYPE_CHECKING:
-    from palace.workspace.files.listing import Listing
+    from palace.workspace.listing import FileListing
     from palace.workspace.workspace import Workspace
 
 _pipes: dict[Path, BinaryIO] = {}
@@ -47,9 +47,10 @@ def listing_early(root: Path, checkout: Checkout) -> Iterator[None]:
                 os.waitpid(child, 0)
 
 
-def take_early_listing(workspace: "Workspace") -> "tuple[Listing, int] | None":
+def take_early_listing(workspace: "Workspace") -> "tuple[FileListing, int] | None":
     """With the time that it began. Only the first to ask gets it."""
-    from palace.workspace.files.listing import Listing, SkipReason
+    from palace.workspace.files.reading import SkipReason
+    from palace.workspace.listing import FileListing
 
     if (pipe := _pipes.pop(workspace.root, None)) is None:
         return None
@@ -57,14 +58,14 @@ def take_early_listing(workspace: "Workspace") -> "tuple[Listing, int] | None":
         began, stamps, skipped = marshal.loads(pipe.read())
     except (EOFError, ValueError):  # the caller meets the same fault, and reports it
         return None
-    return Listing(stamps, {path: SkipReason(reason) for path, reason in skipped.items()}), began
+    return FileListing(stamps, {path: SkipReason(reason) for path, reason in skipped.items()}), began
 
 
 def _list_and_leave(root: Path, checkout: Checkout, writer: int) -> None:
     try:
         began = time.time_ns()
         with names_early(root):
-            from palace.workspace.files.listing import list_files
+            from palace.workspace.listing import list_files
             from palace.workspace.workspace import Workspace
 
             workspace = Workspace(root, checkout)

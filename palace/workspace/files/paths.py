@@ -48,3 +48,8 @@ def _inside(root: Path, absolute: str) -> str | None:
         if real.is_relative_to(root):
             return "/".join(real.relative_to(root).parts + path.relative_to(ancestor).parts)
     return None
+
+
+def printable_name(path: str) -> str:
+    """The path itself if it is UTF-8; otherwise with the odd bytes written as `\\xe9`."""
+    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")

@@ -1,15 +1,13 @@
 """A file's text and hash, or the reason that it has no place in the index."""
 
 import hashlib
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from palace.workspace.files.decoding import decode
 from palace.workspace.files.safe_io import SymlinkError, open_inside
-from palace.workspace.files.skips import SkipReason
-from palace.workspace.secrets.files import is_secret_file
-
-__all__ = ["Source", "decode", "hash_file", "read_source", "size_limit", "source_of"]
+from palace.workspace.secrets.names import is_secret_file
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
 # Most of a notebook is its outputs, which are dropped before indexing.
@@ -24,6 +22,22 @@ _MAX_EMBEDDED = 50_000
 _LONGEST_PARAGRAPH = 20_000
 _MINIFIED_SUFFIXES = (".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")
 _PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".tex", ".org")
+
+
+class SkipReason(StrEnum):
+    SECRET = "secret file"
+    SYMLINK = "symlink"
+    SUBMODULE = "submodule not checked out"
+    NESTED_REPOSITORY = "nested repository"
+    NESTED_WORKTREE = "nested worktree"
+    TOO_LARGE = "too large"
+    BINARY = "binary"
+    MINIFIED = "minified or generated"
+    UNREADABLE = "unreadable"
+    DO_NOT_TOUCH = "do-not-touch"
+    BAD_NAME = "name is not UTF-8"
+    PARSE_TIMEOUT = "parser timed out"
+    PARSE_CRASH = "parser crashed"
 
 
 class Source(NamedTuple):

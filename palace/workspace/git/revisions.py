@@ -3,8 +3,9 @@
 import re
 
 from palace.workspace.config.guardrails import Guardrails
-from palace.workspace.config.settings import CONFIG_PATH, curated_text, parse_config
-from palace.workspace.files.listing import printable_name
+from palace.workspace.config.settings import curated_text, parse_config
+from palace.workspace.discovery import CONFIG_PATH
+from palace.workspace.files.paths import printable_name
 from palace.workspace.files.safe_io import open_inside
 from palace.workspace.git.changes import FileChange, changes_between
 from palace.workspace.git.ranges import DiffRange, resolve_range

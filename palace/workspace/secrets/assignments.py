@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from palace.workspace.secrets.names import Dialect, could_be_secret, kind_of
+from palace.workspace.secrets.names import TextKind, could_be_secret, kind_of
 from palace.workspace.secrets.shapes import Finding
 
 LINES_OF_CONTEXT = 12
@@ -55,7 +55,7 @@ _TYPE_NAME = (
 )
 
 
-def assigned_secrets(text: str, dialect: Dialect) -> Iterator[Finding]:
+def assigned_secrets(text: str, text_kind: TextKind) -> Iterator[Finding]:
     # Lowercasing bytes keeps every offset, which `str.lower` doesn't.
     lowered = text.encode("ascii", errors="replace").lower().decode()
     for word in re.finditer(_NAME_END, lowered):
@@ -64,7 +64,7 @@ def assigned_secrets(text: str, dialect: Dialect) -> Iterator[Finding]:
         if (kind := kind_of(name)) is None:
             continue
         before = before.removesuffix(name)
-        match = _literal(text, word.end(), name, before) or _bare(text, word.end(), name, before, dialect)
+        match = _literal(text, word.end(), name, before) or _bare(text, word.end(), name, before, text_kind)
         if match and could_be_secret(match["value"], name, kind):
             yield Finding(*match.span("value"), kind)
             yield from _continuations(match, kind)
@@ -90,18 +90,18 @@ def _continuations(first: re.Match[str], kind: str) -> Iterator[Finding]:
         position = piece.end()
 
 
-def _bare(text: str, position: int, name: str, before: str, dialect: Dialect) -> re.Match[str] | None:
+def _bare(text: str, position: int, name: str, before: str, text_kind: TextKind) -> re.Match[str] | None:
     before = before.rpartition("\n")[2]
-    if dialect != "source" and before.strip() in _LINE_OPENERS:
-        rest = _REST_OF_SETTING if dialect == "settings" else _REST_OF_LINE
+    if text_kind != "source" and before.strip() in _LINE_OPENERS:
+        rest = _REST_OF_SETTING if text_kind == "settings" else _REST_OF_LINE
         match = re.compile(_OPERATOR + rest).match(text, position) or re.compile(_BARE).match(text, position)
     else:
         match = re.compile(_BARE).match(text, position)
     if match is None:
         return None
-    if (dialect == "source" or name.startswith(("self.", "this."))) and not _in_string_or_comment(before):
+    if (text_kind == "source" or name.startswith(("self.", "this."))) and not _in_string_or_comment(before):
         return None
-    return match if _is_literal(match, name, before, in_code=dialect in ("source", "like code")) else None
+    return match if _is_literal(match, name, before, in_code=text_kind in ("source", "like code")) else None
 
 
 def _in_string_or_comment(before: str) -> bool:

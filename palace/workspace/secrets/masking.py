@@ -4,18 +4,15 @@ from collections.abc import Iterable, Iterator
 from operator import itemgetter
 
 from palace.workspace.secrets.assignments import LINES_OF_CONTEXT, assigned_secrets
-from palace.workspace.secrets.files import is_secret_file
-from palace.workspace.secrets.names import Dialect, dialect_of
+from palace.workspace.secrets.names import TextKind, text_kind_of
 from palace.workspace.secrets.shapes import Finding, known_tokens, private_keys, url_passwords
-
-__all__ = ["MASK", "find_credential", "is_secret_file", "mask_secrets", "masked_lines"]
 
 MASK = "[REDACTED]"
 
 
 def mask_secrets(text: str, path: str = "") -> str:
     without_keys = _mask(text, private_keys(text))
-    return _mask(without_keys, _within_lines(without_keys, dialect_of(text, path)))
+    return _mask(without_keys, _within_lines(without_keys, text_kind_of(text, path)))
 
 
 def masked_lines(lines: list[str], start: int, end: int, path: str = "") -> str:
@@ -27,7 +24,7 @@ def masked_lines(lines: list[str], start: int, end: int, path: str = "") -> str:
     first = max(start, 1) - 1
     context = min(first, LINES_OF_CONTEXT)
     window = "\n".join(lines[first - context : max(end, 0)])
-    masked = _mask(window, _within_lines(window, dialect_of(text, path)))
+    masked = _mask(window, _within_lines(window, text_kind_of(text, path)))
     return "\n".join(masked.split("\n")[context:])
 
 
@@ -38,10 +35,10 @@ def find_credential(text: str) -> str | None:
     return found.kind if found else None
 
 
-def _within_lines(text: str, dialect: Dialect) -> Iterator[Finding]:
+def _within_lines(text: str, text_kind: TextKind) -> Iterator[Finding]:
     yield from known_tokens(text)
     yield from url_passwords(text)
-    yield from assigned_secrets(text, dialect)
+    yield from assigned_secrets(text, text_kind)
 
 
 def _mask(text: str, findings: Iterable[Finding]) -> str:

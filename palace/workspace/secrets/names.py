@@ -84,7 +84,7 @@ def _looks_random(value: str) -> bool:
     )
 
 
-Dialect = Literal["source", "settings", "like code", "plain"]
+TextKind = Literal["source", "settings", "like code", "plain"]
 """The first two are known from a file's name; the others are guessed from the text."""
 
 # Shell scripts are absent, because their bare words are values.
@@ -99,10 +99,37 @@ _CODE = (
 )
 
 
-def dialect_of(text: str, path: str) -> Dialect:
+def text_kind_of(text: str, path: str) -> TextKind:
     _, dot, suffix = path.lower().rpartition(".")
     if dot and re.fullmatch(_SOURCE, suffix):
         return "source"
     if dot and re.fullmatch(_SETTINGS, suffix):
         return "settings"
     return "like code" if re.search(_CODE, text) else "plain"
+
+
+_SECRET_FILE_NAMES = {
+    *(".env", ".envrc", ".flaskenv", ".dev.vars", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass"),
+    *(".htpasswd", ".git-credentials", ".dockercfg", ".s3cfg", ".boto", ".my.cnf", ".vault-token"),
+    *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk", "kubeconfig"),
+    *("credentials", "credentials.json", ".credentials.json", "credentials.toml", ".secrets"),
+    *("secrets.json", "secrets.yaml", "secrets.yml", "secrets.toml", "client_secret.json"),
+    *("service-account.json", "service_account.json", "application_default_credentials.json"),
+}
+_SECRET_FILE_SUFFIXES = (
+    *(".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".keytab"),
+    *(".tfstate", ".tfstate.backup", ".tfvars", ".docker/config.json", ".kube/config"),
+)
+_TEMPLATE_WORDS = {"example", "sample", "template", "dist", "defaults", "tpl", "tmpl", "schema"}
+
+
+def is_secret_file(path: str) -> bool:
+    path = path.lower()
+    name = path[path.rfind("/") + 1 :]
+    if (
+        name in _SECRET_FILE_NAMES
+        or path.endswith(_SECRET_FILE_SUFFIXES)
+        or name.startswith((".env.", ".env-", ".env_"))
+    ):
+        return _TEMPLATE_WORDS.isdisjoint(name.replace("-", ".").replace("_", ".").split("."))
+    return False

@@ -12,7 +12,7 @@ from palace.memory.storage.locations import home
 from palace.workspace.files.safe_io import write_atomically
 
 
-class Receipt(msgspec.Struct, omit_defaults=True):
+class UndoRecord(msgspec.Struct, omit_defaults=True):
     added: dict[str, Any] = {}
     """Each addition's value, by its label."""
     found: set[str] = set()
@@ -28,16 +28,16 @@ class Receipt(msgspec.Struct, omit_defaults=True):
     """How many of the file's nearest parents were made for it."""
 
 
-def load(file: Path) -> Receipt:
+def load(file: Path) -> UndoRecord:
     try:
-        return msgspec.json.decode(_place(file).read_bytes(), type=Receipt)
+        return msgspec.json.decode(_place(file).read_bytes(), type=UndoRecord)
     except (OSError, msgspec.DecodeError):
-        return Receipt()
+        return UndoRecord()
 
 
-def save(file: Path, receipt: Receipt) -> None:
-    if receipt.added or receipt.found:
-        write_atomically(_place(file), msgspec.json.encode(receipt))
+def save(file: Path, undo: UndoRecord) -> None:
+    if undo.added or undo.found:
+        write_atomically(_place(file), msgspec.json.encode(undo))
     else:
         with suppress(OSError):
             _place(file).unlink()

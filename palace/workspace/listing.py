@@ -11,22 +11,12 @@ from typing import NamedTuple
 from palace.workspace.discovery import CONFIG_PATH, PALACE_FOLDER, checkout_at
 from palace.workspace.files.git_names import git_names
 from palace.workspace.files.globs import Globs
+from palace.workspace.files.paths import printable_name
+from palace.workspace.files.reading import SkipReason
 from palace.workspace.files.safe_io import is_link, lstat_inside
-from palace.workspace.files.skips import SkipReason
 from palace.workspace.git.command import GitError, run_git, split_nul
-from palace.workspace.secrets.files import is_secret_file
+from palace.workspace.secrets.names import is_secret_file
 from palace.workspace.workspace import Workspace
-
-__all__ = [
-    "Listing",
-    "SkipReason",
-    "Stamp",
-    "every_path",
-    "is_too_recent",
-    "list_files",
-    "printable_name",
-    "stamp_of",
-]
 
 Stamp = tuple[int, int, int, int]
 """Size, inode, mtime and ctime in nanoseconds. Each fits a signed 64-bit integer."""
@@ -38,12 +28,12 @@ _INT64_MAX = 2**63 - 1
 _NEVER_ENTERED = {"", "..", ".git", PALACE_FOLDER}
 
 
-class Listing(NamedTuple):
+class FileListing(NamedTuple):
     stamps: dict[str, Stamp]
     skipped: dict[str, SkipReason]
 
 
-def list_files(workspace: Workspace) -> Listing:
+def list_files(workspace: Workspace) -> FileListing:
     """The files that git tracks or would add, less the excluded and the do-not-touch."""
     # Most projects have no config, and its parser takes half as long to load as this takes to run.
     if os.path.lexists(workspace.root / CONFIG_PATH):
@@ -76,11 +66,6 @@ def is_too_recent(seen_ns: int, mtime: int, ctime: int) -> bool:
     return abs(seen_ns - mtime) < tick or ctime > seen_ns - tick
 
 
-def printable_name(path: str) -> str:
-    """The path itself if it is UTF-8; otherwise with the odd bytes written as `\\xe9`."""
-    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
-
-
 def _stamp(status: os.stat_result) -> Stamp:
     modified = status.st_mtime_ns
     if not -_INT64_MAX <= modified <= _INT64_MAX:
@@ -90,7 +75,7 @@ def _stamp(status: os.stat_result) -> Stamp:
 
 class _Lister:
     def __init__(self, workspace: Workspace, excluded: tuple[str, ...], hidden: tuple[str, ...]) -> None:
-        self.listing = Listing({}, {})
+        self.listing = FileListing({}, {})
         self._workspace = workspace
         self._base = os.path.join(workspace.root, "")
         self._excluded = Globs(excluded)
