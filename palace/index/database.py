@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from palace.version import __version__
+from palace.index.format import current_format
 from palace.workspace.files.safe_io import files_of, refuse_planted
 
-FORMAT = f"{__version__}/2"
-"""Raise the number when tables, facts or terms change. An index in another format is rebuilt."""
 FILE_NAME = "index.db"
 BUSY_SECONDS = 600
 """How long to wait for another process's scan."""
@@ -50,7 +48,7 @@ def is_current(connection: sqlite3.Connection) -> bool:
     found = connection.execute(
         "SELECT type FROM sqlite_master WHERE name = 'meta' OR type NOT IN ('table', 'index')"
     )
-    return found.fetchall() == [("table",)] and get_meta(connection, "format") == FORMAT.encode()
+    return found.fetchall() == [("table",)] and get_meta(connection, "format") == current_format().encode()
 
 
 def reset(connection: sqlite3.Connection) -> None:
@@ -62,7 +60,7 @@ def reset(connection: sqlite3.Connection) -> None:
     for name, columns in _TABLES.items():
         connection.execute(f"CREATE TABLE {name} {columns}")
     connection.execute("CREATE INDEX importers ON imports (target)")
-    set_meta(connection, "format", FORMAT.encode())
+    set_meta(connection, "format", current_format().encode())
 
 
 @contextmanager
