@@ -55,10 +55,10 @@ class Finder:
 
 
 def _of_same_language(wanted: MissingCode, paths: Iterable[str]) -> list[str]:
-    family = language_of(wanted.path).imports
+    family = language_of(wanted.path).family
     is_script = not splitext(wanted.path)[1]  # its language is in its first line
     return [
-        path for path in paths if path != wanted.path and (is_script or language_of(path).imports == family)
+        path for path in paths if path != wanted.path and (is_script or language_of(path).family == family)
     ]
 
 

@@ -41,8 +41,6 @@ _SAME_AS_ARGUMENT = re.compile(
     "Optional|Union|Final|ClassVar|Annotated|Promise|PromiseLike|Awaitable|Task|Readonly|Partial|Required|NonNullable"
     "|Omit|Pick|(?:shared|unique|weak)_ptr|optional"
 )
-# Elsewhere these are likelier to be types of the project.
-_OWN_WRAPPERS = {"rust": ("Option", "Result", "Box", "Rc", "Arc")}
 _HOLDS_ARGUMENT = re.compile(
     "[Ll]ist|[Ss]et|[Ff]rozen[Ss]et|[Tt]uple|Sequence|Iterable|Iterator|Generator|Collection|Array|ReadonlyArray|Vec"
     "|vector|ArrayList|MutableList|IList|IEnumerable"
@@ -84,28 +82,28 @@ def lead_length(written: str) -> int:
 
 
 @functools.lru_cache(maxsize=20_000)
-def type_chain(written: str, language: str) -> str:
+def type_chain(written: str, wrappers: tuple[str, ...]) -> str:
     """The chain for a value of a declared type. Of a union, the first member that is something is taken."""
     if " extends " in written and len(branches := _split(written[:MAX_TYPE_CHARACTERS], "?:")) > 2:
         # A conditional type is read as its last branch that can have a value.
-        return type_chain(branches[-2] if branches[-1] == "never" else branches[-1], language)
+        return type_chain(branches[-2] if branches[-1] == "never" else branches[-1], wrappers)
     text = _TYPE_NOISE.sub("", written[:MAX_TYPE_CHARACTERS]).strip().removeprefix("->").strip(":&!() \n")
     text = next((part for part in _split(text, "|&") if part and part not in _NOTHING), "")
     if text.startswith("typeof "):
         return chain_of(text[7:].encode())
     if text.startswith(("[]", "...")) or text.endswith("[]") or (text[:1], text[-1:]) == ("[", "]"):
-        return f"{type_chain(text.strip('[].'), language)}.{COLLECTION}"
+        return f"{type_chain(text.strip('[].'), wrappers)}.{COLLECTION}"
     generic = _GENERIC.fullmatch(text)
     if generic is None or last_name(generic[1]) in _ANY_TYPE:
         return UNKNOWN
     name = chain_of(((ROOT if written.startswith(ROOT) else "") + generic[1]).encode())
     last, first_argument = last_name(name), _split(generic[2] or "", ",")[0]
-    if first_argument and (_SAME_AS_ARGUMENT.fullmatch(last) or last in _OWN_WRAPPERS.get(language, ())):
-        return type_chain(first_argument, language)
+    if first_argument and (_SAME_AS_ARGUMENT.fullmatch(last) or last in wrappers):
+        return type_chain(first_argument, wrappers)
     if first_argument and last in ("type", "Type"):
-        return type_chain(first_argument, language).removesuffix(f".{INSTANCE}")
+        return type_chain(first_argument, wrappers).removesuffix(f".{INSTANCE}")
     if first_argument and _HOLDS_ARGUMENT.fullmatch(last):
-        return f"{type_chain(first_argument, language)}.{COLLECTION}"
+        return f"{type_chain(first_argument, wrappers)}.{COLLECTION}"
     return LITERAL if _OWN_TYPES.fullmatch(name) else f"{name or UNKNOWN}.{INSTANCE}"
 
 

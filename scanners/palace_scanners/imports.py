@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from palace_scanners.facts import Import
-from palace_scanners.languages import Language
+from palace_scanners.language import Language
 
 
 class Target(NamedTuple):
@@ -52,10 +52,10 @@ class RepositoryFiles:
         return self.rules(language).resolve(importer, imported)
 
     def rules(self, language: Language) -> "ImportRules":
-        if language.imports not in self._rules:
-            module = importlib.import_module(f"palace_scanners.languages.{language.imports}.imports")
-            self._rules[language.imports] = module.Rules(self)
-        return self._rules[language.imports]
+        if language.family not in self._rules:
+            module = importlib.import_module(f"palace_scanners.languages.{language.family}.imports")
+            self._rules[language.family] = module.Rules(self)
+        return self._rules[language.family]
 
     @functools.cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -33,11 +33,12 @@ def split_words(data: bytes) -> list[bytes]:
 
 
 def terms_of(text: str) -> list[str]:
-    return list(chain.from_iterable(map(_recent_terms, split_words(text.encode("utf-8", "replace")))))
+    return list(chain.from_iterable(map(cached_word_terms, split_words(text.encode("utf-8", "replace")))))
 
 
 @functools.lru_cache(maxsize=30_000)
-def _recent_terms(word: bytes) -> tuple[str, ...]:
+def cached_word_terms(word: bytes) -> tuple[str, ...]:
+    """Return `word_terms`, remembered for recent words because most words repeat."""
     return tuple(word_terms(word))
 
 

@@ -17,13 +17,11 @@ from palace.workspace.files.reading import SkipReason, read_source
 from palace_scanners.chains import is_plain, last_name
 from palace_scanners.facts import BASE, NO_SYMBOL, FileFacts, Symbol
 from palace_scanners.scanner import scan_text, searchable_chunks
-from palace_scanners.terms import split_words, word_terms
+from palace_scanners.terms import cached_word_terms, split_words
 
 MAX_CACHED_WORDS = 150_000
 _HEAD = 600
 _encode = msgspec.msgpack.Encoder().encode
-# A file's names are words of its body too, so their terms have just been worked out.
-_recent_terms = functools.lru_cache(maxsize=2048)(word_terms)
 
 
 class _Keys(dict[bytes, tuple[int, ...]]):
@@ -35,7 +33,7 @@ class _Keys(dict[bytes, tuple[int, ...]]):
     def __missing__(self, word: bytes) -> tuple[int, ...]:
         if len(self) > MAX_CACHED_WORDS:
             self.clear()
-        keys = self[word] = tuple(keys_of(self._field, _recent_terms(word)))
+        keys = self[word] = tuple(keys_of(self._field, cached_word_terms(word)))
         return keys
 
     def of(self, text: str) -> list[int]:

@@ -12,7 +12,8 @@ from palace.index.snapshot import decode_imports
 from palace.workspace.files.reading import SkipReason, read_source
 from palace_scanners.facts import Import
 from palace_scanners.imports import RepositoryFiles
-from palace_scanners.languages import BY_NAME, Language
+from palace_scanners.language import Language
+from palace_scanners.languages import BY_NAME
 
 MAX_DEFINERS = 2
 """A name that more visible files define doesn't say which of them is used."""
@@ -59,7 +60,7 @@ class _Linker:
     def targets(
         self, path: str, language: Language, role: int, imports: list[Import], mentions: str
     ) -> Iterator[str]:
-        if not language.imports:
+        if not language.family:
             return
         rules = self.tree.rules(language)
         in_packages: set[str] = set()
@@ -72,7 +73,7 @@ class _Linker:
                 yield from target.paths
         words = set(mentions.split("\n")) if mentions else set()
         for word in words:
-            definers = self._definers.get((language.imports, word), ())
+            definers = self._definers.get((language.family, word), ())
             visible = {
                 other
                 for other, owner, other_role in (definers if len(definers) <= MAX_NAMESAKES else ())
@@ -91,5 +92,5 @@ class _Linker:
         for path, language, role, exports in rows:
             for qualified in exports.split("\n"):
                 owner, _, name = qualified.rpartition(".")
-                definers[BY_NAME[language].imports, name].append((path, owner, role))
+                definers[BY_NAME[language].family, name].append((path, owner, role))
         return definers

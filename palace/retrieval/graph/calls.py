@@ -28,7 +28,6 @@ as_ref as_str cmp collect default eq expect fmt into into_iter is_empty to_strin
 """
 EVERYDAY_METHODS = frozenset(_EVERYDAY_TEXT.lower().split())
 """On an unknown receiver, these are far more often the language's own than the project's."""
-_INITIALISERS = ("__init__", "__new__")
 
 
 class Edge(NamedTuple):
@@ -123,7 +122,7 @@ class Graph:
         if isinstance(settled, Named):
             targets = [settled.definition]
         elif isinstance(value, Instance) and value.as_base:
-            targets = [] if file.language.name == "python" else self.bases(value.definition)[:1]
+            targets = self.bases(value.definition)[:1] if file.language.resolver.base_call_constructs else []
         elif value is None and ("." in call.chain or file.language.shares_names):
             if not (targets := self._guesses(file, name, on_receiver="." in call.chain)):
                 return None
@@ -198,7 +197,8 @@ class Graph:
 
     def _constructed_type(self, target: Definition) -> list[Definition]:
         """Calling a class calls its constructor."""
-        is_constructor = target.symbol.kind == "constructor" or target.symbol.name in _INITIALISERS
+        initializers = self._files.scopes(target.file).language.resolver.initializers
+        is_constructor = target.symbol.kind == "constructor" or target.symbol.name in initializers
         owner = self._owner(target) if is_constructor else None
         return [owner] if owner else []
 

@@ -45,8 +45,8 @@ class Files:
 
     def kin(self, file: FileScopes, name: str) -> list[FileEntry]:
         """Files that define a name, in a language that this file can call."""
-        family = file.language.imports
-        return [other for other in self.defining(name) if language_of(other.path).imports in (family, "")]
+        family = file.language.family
+        return [other for other in self.defining(name) if language_of(other.path).family in (family, "")]
 
     def shared(self, file: FileScopes, name: str, *, as_type: bool) -> list[Definition]:
         """Top-level definitions that a file sees without an import; the nearest, if some are nearer."""
@@ -65,7 +65,8 @@ class Files:
     def parts(self, definition: Definition) -> list[Definition]:
         """The declarations of a partial type in C#, the main one first: `Box.cs`, not `Box.Extra.cs`."""
         symbol = definition.symbol
-        if symbol.kind not in TYPE_KINDS or "partial" not in symbol.signature.split():
+        modifier = self.scopes(definition.file).language.resolver.partial_modifier
+        if symbol.kind not in TYPE_KINDS or modifier not in symbol.signature.split():
             return [definition]
         package = self._tree.packages[definition.file.path]
         others = (f for f in self.defining(symbol.name) if self._tree.packages[f.path] == package)

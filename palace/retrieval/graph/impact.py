@@ -13,6 +13,7 @@ from palace.retrieval.definitions import Definition, definitions_in
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.walks import Walk
 from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, VALUE_KINDS
+from palace_scanners.frameworks import frameworks_of
 from palace_scanners.imports import RepositoryFiles
 from palace_scanners.languages import language_of
 from palace_scanners.terms import identifier_parts, terms_of
@@ -71,11 +72,11 @@ def orphaned_importers(index: Index, gone: list[str]) -> list[FileEntry]:
     """Files that still import a path that no longer exists."""
     now = repository_files(index.connection, index.workspace.root)
     before = RepositoryFiles({**dict.fromkeys(gone, ""), **now.packages}, now.read)
-    terms = {term for path in gone if language_of(path).imports for term in terms_of(_subject(path))[-1:]}
+    terms = {term for path in gone if language_of(path).family for term in terms_of(_subject(path))[-1:]}
     orphans = []
     for file_id in {file_id for term in terms for file_id in index.postings(Field.BODY, term)}:
         file = index.catalog.by_id[file_id]
-        if (language := language_of(file.path)).imports:
+        if (language := language_of(file.path)).family:
             targets = (before.resolve(language, file.path, i) for i in index.import_statements(file))
             if any(target and not any(path in now for path in target.paths) for target in targets):
                 orphans.append(file)
@@ -131,9 +132,7 @@ def _calling(index: Index, sources: list[FileEntry]) -> Counter[int]:
 def _is_test_case(file: FileEntry) -> bool:
     if file.role != Role.TEST or not language_of(file.path).grammar or _NOT_A_TEST_CASE.search(file.path):
         return False
-    name = file.path.rpartition("/")[2]
-    # Python's runners collect by name; the rest of a test folder is scaffolding.
-    return not name.endswith(".py") or name.startswith("test") or name.endswith("_test.py")
+    return not any(f.is_test_support(file.path) for f in frameworks_of(language_of(file.path)))
 
 
 def _subject(path: str) -> str:

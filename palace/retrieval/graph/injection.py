@@ -1,40 +1,47 @@
-"""Python test parameters that a fixture of the same name fills in."""
+"""Resolves the parameters that a framework fills in. The rules are in `palace_scanners/frameworks/`."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from palace.index.roles import Role
 from palace.retrieval.definitions import Definition
-from palace.retrieval.graph.files import MAX_NAMESAKE_FILES
+from palace.retrieval.graph.evaluator import Evaluator
+from palace.retrieval.graph.files import MAX_NAMESAKE_FILES, Files
 from palace.retrieval.graph.scopes import FileScopes
 from palace.retrieval.graph.values import Collection, Named, Value
 from palace_scanners.chains import last_name
 from palace_scanners.facts import NO_SYMBOL
-from palace_scanners.imports import folders_above, join
-
-if TYPE_CHECKING:
-    from palace.retrieval.graph.resolver import Resolver
+from palace_scanners.frameworks import Framework, Function, frameworks_of
 
 
-def injected(resolver: "Resolver", file: FileScopes, scope: int, name: str) -> Value:
-    """The nearest fixture wins: the file's own, then a conftest.py above it, then a plug-in's."""
+def injected(evaluator: Evaluator, file: FileScopes, scope: int, name: str) -> Value:
+    """Return the value that a framework passes for a parameter of the function around a scope."""
     position = file.scopes[scope].symbol
-    if file.language.name != "python" or file.file.role != Role.TEST or position == NO_SYMBOL:
+    if position == NO_SYMBOL:
         return None
-    user = file.definition(position)
-    if not (user.symbol.name.startswith("test") or _is_fixture(file, user)):
-        return None
-    nearby = [file.file.path, *(join(folder, "conftest.py") for folder in folders_above(file.file.path))]
-    files = [f for f in resolver.files.defining(name) if f.path in nearby or f.role == Role.SOURCE]
-    files.sort(key=lambda other: nearby.index(other.path) if other.path in nearby else len(nearby))
-    for other in map(resolver.files.scopes, files[:MAX_NAMESAKE_FILES]):
-        for candidate in map(other.definition, other.declared.get((0, name), ())):
-            if candidate != user and _is_fixture(other, candidate):
-                value = resolver.result(Named(candidate))
-                return value.element if isinstance(value, Collection) else value  # one that yields
+    for framework in frameworks_of(file.language):
+        if framework.injects_into(_describe(file, position)):
+            for provider in _providers(evaluator.files, framework, file.file.path, name):
+                if provider != file.definition(position):
+                    value = evaluator.result(Named(provider))
+                    # A provider that yields is declared as an iterator, but passes the element.
+                    return value.element if isinstance(value, Collection) else value
     return None
 
 
-def _is_fixture(file: FileScopes, definition: Definition) -> bool:
-    decorators = range(definition.symbol.first_line, definition.symbol.line)
-    calls = file.references.calls if decorators else ()
-    return any(call.line in decorators and last_name(call.chain) == "fixture" for call in calls)
+def _providers(files: Files, framework: Framework, path: str, name: str) -> Iterator[Definition]:
+    """Yield the providers of a name, from the framework's own places first and then from source files."""
+    nearby = framework.provider_paths(path)
+    candidates = [f for f in files.defining(name) if f.path in nearby or f.role == Role.SOURCE]
+    candidates.sort(key=lambda other: nearby.index(other.path) if other.path in nearby else len(nearby))
+    for other in map(files.scopes, candidates[:MAX_NAMESAKE_FILES]):
+        for position in other.declared.get((0, name), ()):
+            if framework.is_provider(_describe(other, position)):
+                yield other.definition(position)
+
+
+def _describe(file: FileScopes, position: int) -> Function:
+    symbol = file.symbols[position]
+    above = range(symbol.first_line, symbol.line)
+    calls = file.references.calls if above else ()
+    decorators = frozenset(last_name(call.chain) for call in calls if call.line in above)
+    return Function(symbol.name, decorators, file.file.role == Role.TEST)

@@ -1,23 +1,20 @@
 """Members of types and modules, through base types."""
 
-from typing import TYPE_CHECKING
-
 from palace.retrieval.definitions import Definition
+from palace.retrieval.graph.evaluator import Evaluator
 from palace.retrieval.graph.files import MAX_NAMESAKE_FILES
-from palace.retrieval.graph.names import ANY_LINE
+from palace.retrieval.graph.names import ANY_LINE, Names
 from palace.retrieval.graph.values import EXTERNAL, Collection, Instance, Module, Named, Value
 from palace_scanners.facts import BASE, CALLABLE_KINDS, VALUE_KINDS
-
-if TYPE_CHECKING:
-    from palace.retrieval.graph.resolver import Resolver
 
 MAX_ANCESTORS = 60
 
 
 class Members:
-    def __init__(self, resolver: "Resolver") -> None:
-        self._resolver = resolver
-        self._files = resolver.files
+    def __init__(self, evaluator: Evaluator, names: Names) -> None:
+        self._evaluator = evaluator
+        self._names = names
+        self._files = evaluator.files
         self._ancestors: dict[tuple[int, int], list[Definition]] = {}
 
     def of(self, value: Value, name: str, *, as_type: bool = False) -> Value:
@@ -28,9 +25,9 @@ class Members:
                 return self._of_type(value, name, as_type)
             case Named(definition) if definition.symbol.kind in VALUE_KINDS | CALLABLE_KINDS:
                 own = self._own(Instance(definition), definition, name, as_type)
-                return own or self._resolver.once(
+                return own or self._evaluator.once(
                     ("through", definition.key, value.receiver, name),
-                    lambda: self.of(self._resolver.contents(value), name, as_type=as_type),
+                    lambda: self.of(self._evaluator.contents(value), name, as_type=as_type),
                 )
             case Named(definition):
                 return self._of_type(Instance(definition), name, as_type)
@@ -48,7 +45,7 @@ class Members:
         bindings += file.bindings.get(
             (file.references.homes[definition.position], BASE + definition.symbol.name), ()
         )
-        return [self._resolver.bound(file, binding) for binding in bindings]
+        return [self._evaluator.bound(file, binding) for binding in bindings]
 
     def ancestors(self, definition: Definition) -> list[Definition]:
         """The type and then its bases, each after all that derive from it."""
@@ -63,12 +60,11 @@ class Members:
         return self._ancestors[definition.key]
 
     def _of_module(self, module: Module, name: str, as_type: bool) -> Value:
-        names = self._resolver.names
-        if value := names.exported(module, name, as_type=as_type):
+        if value := self._names.exported(module, name, as_type=as_type):
             return value
-        default = names.exported(module, "default", as_type=False) if name != "default" else None
+        default = self._names.exported(module, "default", as_type=False) if name != "default" else None
         return (
-            self._resolver.once(("default", module, name), lambda: self.of(default, name))
+            self._evaluator.once(("default", module, name), lambda: self.of(default, name))
             if default
             else None
         )
@@ -89,9 +85,7 @@ class Members:
             return Named(self._files.implementation(member), receiver)
         in_body = file.bindings.get((file.body_of.get(owner.position, -1), name), [])
         is_function = owner.symbol.kind in CALLABLE_KINDS
-        return self._resolver.names.assigned(
-            file, [*([] if is_function else in_body), *file.attributes.get(key, ())]
-        )
+        return self._names.assigned(file, [*([] if is_function else in_body), *file.attributes.get(key, ())])
 
     def _elsewhere(self, owner: Definition, name: str, as_type: bool) -> Definition | None:
         """A member in another file: Go methods, Rust impls, extensions, partial and reopened classes."""
@@ -104,7 +98,7 @@ class Members:
             if (member := other.choose(positions or [], as_type=as_type)) and not member.symbol.private:
                 if other.rules.sees(other.file.path, owner.file.path):
                     return member
-                meant = self._resolver.follow(other, 0, owner_name, ANY_LINE, as_type=True)
+                meant = self._evaluator.follow(other, 0, owner_name, ANY_LINE, as_type=True)
                 if isinstance(meant, Named) and meant.definition == owner:
                     return member
         return None

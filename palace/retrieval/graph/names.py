@@ -1,24 +1,20 @@
 """What a name means at a place: by its scopes, its enclosing type, imports, and its package."""
 
-from typing import TYPE_CHECKING
-
 from palace.retrieval.definitions import Definition
+from palace.retrieval.graph.evaluator import Evaluator
 from palace.retrieval.graph.injection import injected
 from palace.retrieval.graph.scopes import FileScopes
 from palace.retrieval.graph.values import EXTERNAL, Instance, Module, Named, Value
 from palace_scanners.chains import UNKNOWN
 from palace_scanners.facts import VALUE_KINDS, Binding, Import
 
-if TYPE_CHECKING:
-    from palace.retrieval.graph.resolver import Resolver
-
 ANY_LINE = 1 << 30
 
 
 class Names:
-    def __init__(self, resolver: "Resolver") -> None:
-        self._resolver = resolver
-        self._files = resolver.files
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+        self._files = evaluator.files
 
     def lookup(self, file: FileScopes, scope: int, name: str, line: int, *, as_type: bool) -> Value:
         language = file.language
@@ -28,13 +24,15 @@ class Names:
         for current in file.outwards(scope):
             if (
                 not current
-                and language.implicit_this
+                and language.resolver.implicit_this
                 and (value := self._inherited(file, scope, name, as_type))
             ):
                 return value
             # Without an implicit `this`, methods don't see the names in their class's body.
             hidden = (
-                current != scope and not (language.implicit_this or as_type) and file.is_type_body(current)
+                current != scope
+                and not (language.resolver.implicit_this or as_type)
+                and file.is_type_body(current)
             )
             if not hidden and self._binds(file, current, name, as_type):
                 return self._local(file, current, name, line if current == scope else ANY_LINE, as_type)
@@ -61,18 +59,18 @@ class Names:
             if file.symbols[position].qualified == name:
                 return file.definition(position)
         home = next((s for s in file.outwards(scope) if self._binds(file, s, name, True)), 0)
-        value = self._resolver.follow(file, home, name, ANY_LINE, as_type=True) if name else None
+        value = self._evaluator.follow(file, home, name, ANY_LINE, as_type=True) if name else None
         return value.definition if isinstance(value, Named) else None
 
     def assigned(self, file: FileScopes, bindings: list[Binding], line: int = ANY_LINE) -> Value:
         """A declared type if it says something; otherwise the last value given before the line."""
         for binding in bindings:
-            if binding.declared and (value := self._resolver.bound(file, binding)):
+            if binding.declared and (value := self._evaluator.bound(file, binding)):
                 return value
         if line == ANY_LINE:
-            return next(filter(None, (self._resolver.bound(file, b) for b in bindings)), None)
+            return next(filter(None, (self._evaluator.bound(file, b) for b in bindings)), None)
         earlier = [binding for binding in bindings if binding.line < line] or bindings[:1]
-        return self._resolver.bound(file, earlier[-1]) if earlier else None
+        return self._evaluator.bound(file, earlier[-1]) if earlier else None
 
     def _binds(self, file: FileScopes, scope: int, name: str, as_type: bool) -> bool:
         key = (scope, name)
@@ -93,14 +91,14 @@ class Names:
         bindings = file.bindings.get(key, [])
         value = self.assigned(file, bindings, line)
         if value is None and len(bindings) == 1 and bindings[0].chain == UNKNOWN:
-            return self._resolver.once(
-                (file.file.id, *key), lambda: injected(self._resolver, file, scope, name)
+            return self._evaluator.once(
+                (file.file.id, *key), lambda: injected(self._evaluator, file, scope, name)
             )
         return value
 
     def _inherited(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
         owner = self.owner(file, scope) if scope else None
-        value = self._resolver.members.of(Instance(owner), name, as_type=as_type) if owner else None
+        value = self._evaluator.member(Instance(owner), name, as_type=as_type) if owner else None
         is_constructor = isinstance(value, Named) and value.definition.symbol.kind == "constructor"
         if value and value is not EXTERNAL and not is_constructor:
             return value
@@ -109,7 +107,7 @@ class Names:
     def _in_open_module(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
         """A type or constant that another file adds to a module around this place."""
         modules = (file.definition(p) for p in file.enclosing(scope) if file.symbols[p].kind == "module")
-        members = (self._resolver.members.of(Instance(module), name, as_type=as_type) for module in modules)
+        members = (self._evaluator.member(Instance(module), name, as_type=as_type) for module in modules)
         found = (m for m in members if isinstance(m, Named) and not m.definition.symbol.private)
         return next(found, None)
 
@@ -121,8 +119,8 @@ class Names:
         if target.name in ("", "*"):
             return module
         key = ("import", module, target.name, as_type)
-        value = self._resolver.once(
-            key, lambda: self._resolver.steps(module, target.name.split("."), as_type=as_type)
+        value = self._evaluator.once(
+            key, lambda: self._evaluator.steps(module, target.name.split("."), as_type=as_type)
         )
         # A default import of a file with no default export is the file, as with CommonJS or a component.
         return value or (module if target.name == "default" else None)
@@ -132,7 +130,7 @@ class Names:
             for current in file.outwards(scope):
                 for imported in file.imports.get((current, "*"), ()):
                     source = self._imported(file, imported, True)
-                    value = self._resolver.members.of(source, name, as_type=as_type)
+                    value = self._evaluator.member(source, name, as_type=as_type)
                     if value and value is not EXTERNAL:
                         return value
             return None
@@ -140,12 +138,13 @@ class Names:
         return (
             None
             if name == "default"
-            else self._resolver.once(("*", file.file.id, scope, name, as_type), search)
+            else self._evaluator.once(("*", file.file.id, scope, name, as_type), search)
         )
 
     def _beyond_file(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
-        if name == "super" and any(file.symbols[p].kind == "module" for p in file.enclosing(scope)):
-            return Module((file.file,))  # from inside Rust's `mod tests { }`
+        is_parent = name and name == file.language.resolver.parent_module
+        if is_parent and any(file.symbols[p].kind == "module" for p in file.enclosing(scope)):
+            return Module((file.file,))
         if path := file.rules.module_named(file.file.path, name):
             return self._files.module([path])
         if value := self._from_wildcards(file, scope, name, as_type):

@@ -1,9 +1,9 @@
 """Follows a chain, step by step, to what it refers to."""
 
-from collections.abc import Callable, Hashable
 from itertools import takewhile
 
 from palace.index.snapshot import Index
+from palace.retrieval.graph.evaluator import MAX_DEPTH, Evaluator
 from palace.retrieval.graph.files import Files
 from palace.retrieval.graph.members import Members
 from palace.retrieval.graph.names import Names
@@ -12,36 +12,18 @@ from palace.retrieval.graph.values import EXTERNAL, Collection, Instance, Module
 from palace_scanners.chains import CALL, COLLECTION, ELEMENT, INSTANCE, LITERAL, ROOT, UNKNOWN
 from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Binding, Call
 
-MAX_DEPTH = 24
-"""How many bindings and imports one answer may pass through. It keeps Python's stack out of reach."""
 _UNWRAPPERS = frozenset({"unwrap", "expect", "clone", "as_ref", "as_mut"})
 """Wrapper types are read as what they hold, so these methods change nothing."""
 
 
-class Resolver:
+class Resolver(Evaluator):
     def __init__(self, index: Index) -> None:
-        self.files = Files(index)
+        super().__init__(Files(index))
         self.names = Names(self)
-        self.members = Members(self)
-        self._known: dict[Hashable, Value] = {}
-        self._open: set[Hashable] = set()
-        self._cuts = 0
+        self.members = Members(self, self.names)
 
-    def once(self, key: Hashable, work: Callable[[], Value]) -> Value:
-        """Remember an answer. Something that depends on itself is unknown."""
-        if key in self._known:
-            return self._known[key]
-        if key in self._open or len(self._open) >= MAX_DEPTH:
-            self._cuts += len(self._open) >= MAX_DEPTH
-            return None
-        cuts = self._cuts
-        self._open.add(key)
-        value = work()
-        self._open.remove(key)
-        # From nearer the start, a path that ran too deep may succeed. The bound stops endless retries.
-        if value or cuts == self._cuts or len(self._open) > MAX_DEPTH // 2:
-            self._known[key] = value
-        return value
+    def member(self, value: Value, name: str, *, as_type: bool = False) -> Value:
+        return self.members.of(value, name, as_type=as_type)
 
     def bound(self, file: FileScopes, binding: Binding) -> Value:
         key = (file.file.id, binding.scope, binding.line, binding.chain)
@@ -55,7 +37,7 @@ class Resolver:
     def _past_property(self, file: FileScopes, name: str, value: Value) -> Value:
         """C# often names a property after its type. What is called under that name is the type."""
         symbol = value.definition.symbol if isinstance(value, Named) else None
-        if file.language.name != "csharp" or symbol is None or symbol.kind != "field":
+        if not file.language.resolver.properties_named_as_types or symbol is None or symbol.kind != "field":
             return value
         if symbol.signature.replace("?", "").split().count(name) < 2:
             return value
@@ -164,7 +146,9 @@ class Resolver:
         namesake = file.choose(file.declared.get((home, symbol.name), []), as_type=True)
         return (
             Instance(namesake)
-            if namesake and symbol.name.lstrip("$_")[:1].isupper() and file.is_ecmascript
+            if namesake
+            and symbol.name.lstrip("$_")[:1].isupper()
+            and file.language.resolver.constructor_functions
             else None
         )
 

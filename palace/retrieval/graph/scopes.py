@@ -29,7 +29,7 @@ class FileScopes:
     def __init__(self, index: Index, tree: RepositoryFiles, file: FileEntry) -> None:
         self.file = file
         self.language = BY_NAME[index.details(file).language]
-        self.rules = tree.rules(self.language) if self.language.imports else ImportRules(tree)
+        self.rules = tree.rules(self.language) if self.language.family else ImportRules(tree)
         self.symbols = index.symbols(file)
         self.references = references = index.references(file)
         self.scopes = references.scopes
@@ -41,20 +41,20 @@ class FileScopes:
         self.attributes: defaultdict[tuple[str, str], list[Binding]] = defaultdict(list)
         """What methods assign to `self.name`, keyed like `members`."""
         self.imports: defaultdict[Key, list[Import]] = defaultdict(list)
-        self.is_ecmascript = self.language.imports == "javascript"
         self._add_symbols()
+        explicit_exports = self.language.resolver.explicit_exports
         passed_on = set()
         for binding in references.bindings:
             if binding.name[0] == ".":
                 self.attributes[self.owner_name(binding.scope), binding.name[1:]].append(binding)
-            elif self.is_ecmascript and (binding.scope, binding.name) == (0, binding.chain):
+            elif explicit_exports and (binding.scope, binding.name) == (0, binding.chain):
                 passed_on.add(binding.name)  # `export { name }`
             else:
                 self.bindings[binding.scope, binding.name].append(binding)
         for imported in index.import_statements(file):
             name = imported.alias or self.rules.local_name(imported, self.rules.resolve(file.path, imported))
             scope = self.body_of.get(imported.scope, 0)
-            is_hidden = self.is_ecmascript and not (scope or imported.exported or name in passed_on)
+            is_hidden = explicit_exports and not (scope or imported.exported or name in passed_on)
             if is_hidden and (0, name) not in self.declared and (0, name) not in self.bindings:
                 scope = AROUND_FILE
             self.imports[scope, name].append(imported)
@@ -74,7 +74,7 @@ class FileScopes:
             written_outside = owner and not transparent and not (parent and parent.qualified == owner)
             in_value = parent and parent.kind in VALUE_KINDS and symbol.kind == "method"
             # At the top of a file, the methods of a nameless object are what CommonJS exports.
-            in_object = self.is_ecmascript and home and symbol.kind == "method"
+            in_object = self.language.resolver.object_methods and home and symbol.kind == "method"
             if not (written_outside or in_value or in_object) and symbol.kind != "constructor":
                 self.declared[home, symbol.name].append(position)
 
@@ -85,7 +85,7 @@ class FileScopes:
         """Among namesakes: a type only when one is wanted, and an implementation before its overloads."""
         if as_type:
             positions = [p for p in positions if self.symbols[p].kind in _MAY_BE_TYPES]
-        elif self.is_ecmascript:
+        elif self.language.resolver.separate_type_names:
             positions = [p for p in positions if not self._is_type_of_local(p)]
 
         def fitness(position: int) -> tuple[bool, ...]:
@@ -109,7 +109,7 @@ class FileScopes:
             is_own_value = bindings and all(
                 binding.line >= line and binding.chain.startswith(f"{name}.{CALL}") for binding in bindings
             )
-            if self.is_type_body(scope) or not (is_own_value or self.language.name == "java"):
+            if self.is_type_body(scope) or not (is_own_value or self.language.resolver.separate_method_names):
                 break
             scope = self.scopes[scope].parent
         return scope

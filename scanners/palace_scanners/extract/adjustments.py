@@ -4,7 +4,7 @@ import importlib
 
 from palace_scanners.extract.grammars import Match
 from palace_scanners.facts import FileFacts
-from palace_scanners.languages import Language
+from palace_scanners.language import Language
 
 Found = dict[str, list[Match]]
 """Matches by their main capture."""
@@ -27,9 +27,9 @@ class SyntaxAdjustments:
 
 
 def adjustments_for(language: Language, path: str, source: bytes) -> SyntaxAdjustments:
-    if not language.dialect:
+    if not language.adjustments:
         return SyntaxAdjustments(path, source)
     adjustments: type[SyntaxAdjustments] = importlib.import_module(
-        f"palace_scanners.languages.{language.dialect}.adjustments"
+        f"palace_scanners.languages.{language.adjustments}.adjustments"
     ).Adjustments
     return adjustments(path, source)

@@ -10,7 +10,7 @@ from palace_scanners.extract.definitions import Outline
 from palace_scanners.extract.grammars import Match, grammar_of, line_of, text_of
 from palace_scanners.extract.references import references_of
 from palace_scanners.facts import FileFacts, Import
-from palace_scanners.languages import Language
+from palace_scanners.language import Language
 from palace_scanners.terms import split_words
 
 _MAIN_CAPTURES = (
@@ -23,8 +23,8 @@ _MAX_PREFIX = 400
 def extract(language: Language, text: str, path: str = "") -> FileFacts:
     source = text.encode("utf-8", "replace")
     grammar = grammar_of(language)
-    dialect = adjustments_for(language, path, source)
-    tree = grammar.parse(dialect.parsable())
+    adjustments = adjustments_for(language, path, source)
+    tree = grammar.parse(adjustments.parsable())
     by_pattern = defaultdict(list)
     for pattern, captures in grammar.matches(tree):
         by_pattern[pattern].append(captures)
@@ -34,7 +34,7 @@ def extract(language: Language, text: str, path: str = "") -> FileFacts:
         main = next(name for name in _MAIN_CAPTURES if name in matches[0])
         settings = grammar.settings[pattern]
         found[main] += [(settings, captures) for captures in matches]
-    dialect.refine(found)
+    adjustments.refine(found)
 
     def nodes(name: str) -> list[Node]:
         return [captures[name][0] for _, captures in found[name]]
@@ -50,7 +50,7 @@ def extract(language: Language, text: str, path: str = "") -> FileFacts:
         references=references_of(source, language, found, outline),
         mentions=_mentions(source, nodes("comment")) if language.shares_names else [],
     )
-    dialect.finish(facts)
+    adjustments.finish(facts)
     return facts
 
 

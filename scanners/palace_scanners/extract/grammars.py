@@ -2,16 +2,15 @@
 
 import functools
 import importlib
-from pathlib import Path
 from typing import NamedTuple
 
 import tree_sitter
 from tree_sitter import Node
 
-from palace_scanners.languages import Language
+from palace_scanners import languages
+from palace_scanners.language import Language
 from palace_scanners.time_limit import ParseTimeoutError, deadline, is_overdue
 
-QUERY_FOLDER = Path(__file__).parent.parent / "languages"
 _CHUNK_BYTES = 4096
 
 Captures = dict[str, list[tree_sitter.Node]]
@@ -46,9 +45,7 @@ class Grammar(NamedTuple):
 def grammar_of(language: Language) -> Grammar:
     module, function = language.grammar.split(":")
     compiled = tree_sitter.Language(getattr(importlib.import_module(module), function)())
-    source = "\n".join(
-        next(QUERY_FOLDER.glob(f"*/{name}.scm")).read_text("utf-8") for name in language.queries
-    )
+    source = "\n".join((languages.FOLDER / name).read_text("utf-8") for name in language.queries)
     query = tree_sitter.Query(compiled, source)
     return Grammar(compiled, query, [query.pattern_settings(i) for i in range(query.pattern_count)])
 

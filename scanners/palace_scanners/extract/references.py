@@ -10,7 +10,7 @@ from palace_scanners.chains import CALL, MAX_STEPS, UNKNOWN, chain_of, lead_leng
 from palace_scanners.extract.definitions import Outline, owner_name
 from palace_scanners.extract.grammars import Captures, Match, Settings, text_of
 from palace_scanners.facts import BASE, NO_SYMBOL, RESULT, VALUE_KINDS, Binding, Call, References, Scope
-from palace_scanners.languages import Language
+from palace_scanners.language import Language
 
 MAX_EXPRESSION_BYTES = 300
 """Of the text between two calls of a chain. Anything longer is not a plain path to a value."""
@@ -177,7 +177,7 @@ class _Expressions:
         typed = captures.get("type") or (captures[main] if main in ("base", "returns") else None)
         valued = captures.get("value") or (captures[main] if main == "result" else None)
         if typed:
-            chain = type_chain(text_of(self._source, typed[0]), self._language.name)
+            chain = type_chain(text_of(self._source, typed[0]), self._language.wrapper_types)
         else:
             chain = self._chain(valued[0].start_byte, valued[0].end_byte) if valued else UNKNOWN
         if chain and "key" in captures:

@@ -4,6 +4,8 @@ import re
 
 from palace_scanners.extract.extractor import extract
 from palace_scanners.facts import FileFacts
+from palace_scanners.formats import Format
+from palace_scanners.language import Language
 from palace_scanners.languages import BY_NAME
 
 # A comment is matched only so that a script inside it is passed over.
@@ -20,7 +22,17 @@ _LANGUAGES = {
 }
 
 
-def component_facts(text: str) -> FileFacts:
+class ComponentFormat(Format):
+    def facts(self, language: Language, path: str, text: str) -> FileFacts:
+        return extract(*_scripts(text))
+
+    def fingerprinted_code(self, language: Language, text: str) -> tuple[Language, str]:
+        # Stored fingerprints depend on the grammar, and those of plain JavaScript blocks use TypeScript's.
+        return BY_NAME["tsx" if re.search("lang=.[jt]sx", text) else "typescript"], _scripts(text)[1]
+
+
+def _scripts(text: str) -> tuple[Language, str]:
+    """Return the scripts' language, and their code with blank lines in place of everything else."""
     parts: list[str] = []
     position, language = 0, "javascript"
     for block in _SCRIPT.finditer(text):
@@ -31,4 +43,4 @@ def component_facts(text: str) -> FileFacts:
         gap = "\n" * text.count("\n", position, block.start("code"))
         parts += [gap or (";" if parts else ""), block["code"]]
         position = block.end("code")
-    return extract(BY_NAME[language], "".join(parts))
+    return BY_NAME[language], "".join(parts)

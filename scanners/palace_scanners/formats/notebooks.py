@@ -9,6 +9,8 @@ from itertools import groupby
 from palace_scanners.chunks import Chunk, chunks_of
 from palace_scanners.extract.extractor import extract
 from palace_scanners.facts import FileFacts, Symbol
+from palace_scanners.formats import Format
+from palace_scanners.language import Language
 from palace_scanners.languages import BY_NAME
 
 _TOKEN = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)(\s*+:)?|[{}\[\]]')
@@ -22,6 +24,17 @@ _MAX_OTHER_CHARACTERS = 100
 """A line of the file with more than this beside its source may hold an output, and is not shown."""
 
 
+class NotebookFormat(Format):
+    def facts(self, language: Language, path: str, text: str) -> FileFacts:
+        return _Notebook(text).facts()
+
+    def chunks(self, text: str, symbols: list[Symbol]) -> tuple[list[str], list[Chunk]]:
+        return _Notebook(text).chunks(symbols)
+
+    def fingerprinted_code(self, language: Language, text: str) -> None:
+        return None
+
+
 @dataclass
 class _Cell:
     kind: str = ""
@@ -29,7 +42,7 @@ class _Cell:
     """Its source, piece by piece, each with its line of the file."""
 
 
-class Notebook:
+class _Notebook:
     def __init__(self, text: str) -> None:
         self._cells: list[_Cell] = []
         self._is_python = True
@@ -67,22 +80,22 @@ class Notebook:
     def facts(self) -> FileFacts:
         code: list[str] = []
         # For each line of code: its line of the file, and the first and last of its run.
-        places: list[tuple[int, int, int]] = []
+        file_lines: list[tuple[int, int, int]] = []
         for cell in self._cells if self._is_python else ():
             if cell.kind == "code" and not _FOREIGN_CELL.match("".join(piece for _, piece in cell.strings)):
                 for run in self._runs(cell):
                     for line, piece in run:
                         for written in piece.removesuffix("\n").split("\n"):
                             code.append(_without_magic(written))
-                            places.append((line, run[0][0], run[-1][0]))
+                            file_lines.append((line, run[0][0], run[-1][0]))
         facts = extract(BY_NAME["python"], "\n".join(code))
         for symbol in facts.symbols:
-            symbol.line, first, last = places[symbol.line - 1]
-            symbol.first_line = max(places[symbol.first_line - 1][0], first)
-            symbol.end_line = min(places[symbol.end_line - 1][0], last)
+            symbol.line, first, last = file_lines[symbol.line - 1]
+            symbol.first_line = max(file_lines[symbol.first_line - 1][0], first)
+            symbol.end_line = min(file_lines[symbol.end_line - 1][0], last)
         for facts_with_lines in (facts.imports, facts.references.calls, facts.references.bindings):
             for fact in facts_with_lines:
-                fact.line = places[fact.line - 1][0]
+                fact.line = file_lines[fact.line - 1][0]
         return facts
 
     def chunks(self, symbols: list[Symbol]) -> tuple[list[str], list[Chunk]]:

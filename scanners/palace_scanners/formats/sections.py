@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from palace_scanners.facts import NO_SYMBOL, FileFacts, Symbol
+from palace_scanners.formats import Format
+from palace_scanners.language import Language
 from palace_scanners.summaries import first_paragraph, shorten
 
 MAX_TITLE = 120
@@ -19,14 +21,23 @@ Heading = tuple[int, int, str]
 """Line, level and title."""
 
 
-def markdown_facts(text: str) -> FileFacts:
-    lines = text.split("\n")
-    return _facts(lines, list(_markdown_headings(lines)))
+class Markdown(Format):
+    def facts(self, language: Language, path: str, text: str) -> FileFacts:
+        lines = text.split("\n")
+        return _facts(lines, list(_markdown_headings(lines)))
 
 
-def restructuredtext_facts(text: str) -> FileFacts:
-    lines = text.split("\n")
-    return _facts(lines, list(_adorned_headings(lines)))
+class RestructuredText(Format):
+    def facts(self, language: Language, path: str, text: str) -> FileFacts:
+        lines = text.split("\n")
+        return _facts(lines, list(_adorned_headings(lines)))
+
+
+class PlainText(RestructuredText):
+    """Text has no symbols, except that many Sphinx projects keep reStructuredText in `.txt` files."""
+
+    def facts(self, language: Language, path: str, text: str) -> FileFacts:
+        return super().facts(language, path, text) if path.lower().endswith(".txt") else FileFacts()
 
 
 def _markdown_headings(lines: list[str]) -> Iterator[Heading]:

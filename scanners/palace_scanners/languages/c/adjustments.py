@@ -11,7 +11,7 @@ from palace_scanners.extract.adjustments import Found, SyntaxAdjustments
 from palace_scanners.extract.definitions import owner_name
 from palace_scanners.extract.grammars import Match, text_of
 from palace_scanners.facts import FileFacts
-from palace_scanners.languages import is_header
+from palace_scanners.languages.c import is_header
 from palace_scanners.languages.c.preprocessor import without_preprocessor
 
 _NAMES = frozenset(

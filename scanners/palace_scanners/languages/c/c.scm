@@ -1,4 +1,4 @@
-; Also compiled for C++. dialects/c.py finds the name in a @declarator, a @binding or a called @name,
+; Also compiled for C++. adjustments.py finds the name in a @declarator, a @binding or a called @name,
 ; and tells functions from variables where no kind is set.
 (comment) @comment
 

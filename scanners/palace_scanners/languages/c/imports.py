@@ -2,7 +2,8 @@
 
 from palace_scanners.facts import Import
 from palace_scanners.imports import ImportRules, Target, folder_of, join, nearest, with_ending
-from palace_scanners.languages import is_header, language_of
+from palace_scanners.languages import language_of
+from palace_scanners.languages.c import is_header
 
 _INCLUDE_FOLDERS = ("include", "inc", "src", "")
 
@@ -32,4 +33,4 @@ class Rules(ImportRules):
     def sees(self, user: str, definer: str) -> bool:
         """The linker joins source files. A header is seen without an include only by other headers,
         which declare its types ahead or count on being included after it."""
-        return language_of(definer).imports == "c" and (is_header(user) or not is_header(definer))
+        return language_of(definer).family == "c" and (is_header(user) or not is_header(definer))

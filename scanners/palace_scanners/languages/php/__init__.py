@@ -1,0 +1,17 @@
+"""PHP files see each other through namespaces, and can also include each other by path."""
+
+from palace_scanners.language import Language, LayoutRules
+
+LANGUAGES = (
+    Language(
+        "php",
+        (".php",),
+        grammar="tree_sitter_php:language_php",
+        queries=("php/php.scm",),
+        family="php",
+        this=("$this", "self", "static"),
+        base=("parent",),
+        shares_names=True,
+        layout=LayoutRules(quotes_decide_escapes=True),
+    ),
+)

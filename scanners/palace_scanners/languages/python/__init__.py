@@ -1,0 +1,21 @@
+"""Python source files, and Jupyter notebooks, whose cells are read as Python."""
+
+from palace_scanners.language import Language, LayoutRules, ResolverRules
+
+PYTHON = Language(
+    "python",
+    (".py", ".pyi", ".pyw"),
+    grammar="tree_sitter_python:language",
+    queries=("python/python.scm",),
+    family="python",
+    interpreters=("python",),
+    frameworks=("pytest",),
+    this=("self", "cls"),
+    resolver=ResolverRules(base_call_constructs=False, initializers=("__init__", "__new__")),
+    layout=LayoutRules(docstrings=True, unordered_string_prefixes=True),
+)
+NOTEBOOK = PYTHON._replace(
+    name="notebook", suffixes=(".ipynb",), interpreters=(), frameworks=(), format="notebooks:NotebookFormat"
+)
+
+LANGUAGES = (PYTHON, NOTEBOOK)

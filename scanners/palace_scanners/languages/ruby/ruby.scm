@@ -1,4 +1,4 @@
-; dialects/ruby.py reads the settings `symbol`, `relative` and `bare`.
+; adjustments.py reads the settings `symbol`, `relative` and `bare`.
 (comment) @comment
 
 ((method name: (identifier) @name body: (_)? @body) @definition (#eq? @name "initialize") (#set! kind constructor))

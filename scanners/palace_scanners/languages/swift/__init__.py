@@ -1,0 +1,17 @@
+"""Swift files in one module see each other. `adjustments.py` handles extensions and private names."""
+
+from palace_scanners.language import Language, ResolverRules
+
+LANGUAGES = (
+    Language(
+        "swift",
+        (".swift",),
+        grammar="tree_sitter_swift:language",
+        queries=("swift/swift.scm",),
+        family="swift",
+        adjustments="swift",
+        this=("self", "Self"),
+        shares_names=True,
+        resolver=ResolverRules(implicit_this=True),
+    ),
+)

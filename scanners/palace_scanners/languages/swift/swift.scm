@@ -1,6 +1,6 @@
 [(comment) (multiline_comment)] @comment
 
-; dialects/swift.py adds the owner of an extension's members, and what is private.
+; adjustments.py adds the owner of an extension's members, and what is private.
 (function_declaration "func" . _ @name body: (_)? @body) @definition
 (protocol_function_declaration "func" . _ @name) @definition
 ((init_declaration "init" @name body: (_)? @body) @definition (#set! kind constructor))

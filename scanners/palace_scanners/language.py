@@ -1,0 +1,78 @@
+"""The description of one language. Each folder in `languages/` fills in one or more of these rows.
+
+Every command loads every row, so a row holds only plain data. It names its heavier parts (grammar, queries,
+import rules, adjustments and frameworks), and those are loaded when a file needs them.
+"""
+
+from typing import NamedTuple
+
+
+class ResolverRules(NamedTuple):
+    """The ways in which a language departs from the call resolver's defaults."""
+
+    implicit_this: bool = False
+    """A method can use the other members of its type by their bare names."""
+    explicit_exports: bool = False
+    """Other files can reach an imported name through this file only if the file exports it again."""
+    object_methods: bool = False
+    """Object literals have methods, and those are not visible by their bare names around the literal."""
+    constructor_functions: bool = False
+    """Calling a plain function with a capitalised name makes an instance of it."""
+    separate_type_names: bool = False
+    """A type and a variable can share a name, and an expression then means the variable."""
+    separate_method_names: bool = False
+    """A local variable never hides a method of the same name."""
+    properties_named_as_types: bool = False
+    """A property is often named after its type (`Color Color`), and calling that name means the type."""
+    base_call_constructs: bool = True
+    """`super(...)` calls the base's constructor. If false, it only returns the object as its base."""
+    initializers: tuple[str, ...] = ()
+    """The names of ordinary methods that run when their class is called."""
+    partial_modifier: str = ""
+    """The keyword that marks a type whose declaration is spread over several files."""
+    parent_module: str = ""
+    """The name by which a module that is written inside a file refers to that file."""
+
+
+class LayoutRules(NamedTuple):
+    """Which differences in strings are only layout, so that a fingerprint ignores them."""
+
+    docstrings: bool = False
+    """A string that is a whole statement is documentation, and can be indented or wrapped anew."""
+    unordered_string_prefixes: bool = False
+    """The case and order of a string's prefix letters mean nothing, and neither does a `u` among them."""
+    quotes_decide_escapes: bool = False
+    """Single and double quotes differ in what they escape or interpolate."""
+
+
+class Language(NamedTuple):
+    name: str
+    suffixes: tuple[str, ...]
+    file_names: tuple[str, ...] = ()
+    """Whole file names, in lower case, that are in this language although they lack its suffix."""
+    interpreters: tuple[str, ...] = ()
+    """The programs that mark a script as this language when its `#!` line names them."""
+    grammar: str = ""
+    """The `module:function` that returns the tree-sitter grammar. Prose has no grammar."""
+    queries: tuple[str, ...] = ()
+    """Paths of query files under `languages/`, which are joined in this order."""
+    family: str = ""
+    """The folder in `languages/` whose `imports.py` applies. Languages of one family can call each other."""
+    adjustments: str = ""
+    """The folder in `languages/` whose `adjustments.py` does what the queries cannot express."""
+    format: str = ""
+    """The `module:class` in `formats/` that reads the file, if the file is not plain source code."""
+    frameworks: tuple[str, ...] = ()
+    """The modules in `frameworks/` that apply to this language's files."""
+    is_prose: bool = False
+    """Line breaks and indentation carry no meaning."""
+    this: tuple[str, ...] = ("this",)
+    """The name of the current object, followed by any names for its class."""
+    base: tuple[str, ...] = ("super",)
+    """The names of the current object when it is treated as its base class."""
+    shares_names: bool = False
+    """A file can use another without importing it, through a package, a namespace or the linker."""
+    wrapper_types: tuple[str, ...] = ()
+    """Generic types of this language alone that are read as their first argument, as `Box<T>` is as `T`."""
+    resolver: ResolverRules = ResolverRules()
+    layout: LayoutRules = LayoutRules()
