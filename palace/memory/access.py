@@ -1,5 +1,6 @@
 """Who is asking, and which subtrees of memory they may read, write or own."""
 
+import getpass
 import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
@@ -12,6 +13,7 @@ RIGHTS: tuple[Right, ...] = ("read", "write", "owner")
 """Each includes those before it."""
 CODE = "/code"
 """No record need be here: reading it stands for reading the checkout."""
+NEEDS_CODE = f"This needs `read` on {CODE}. Ask one of its owners for a grant."
 
 
 class Access(NamedTuple):
@@ -63,8 +65,6 @@ def checked_space(name: str) -> str:
 
 
 def local_user() -> str:
-    import getpass
-
     try:
         return getpass.getuser()
     except (OSError, KeyError):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from palace.errors import PalaceError
 from palace.memory.records import Record
+from palace.workspace.secrets.masking import find_credential
 
 MAX_CHARACTERS = 100_000
 MAX_CONVERSATION_CHARACTERS = 2_000_000
@@ -17,7 +18,6 @@ def admit(record: Record) -> None:
 
 
 def admit_text(text: str, limit: int = MAX_CHARACTERS) -> None:
-    from palace.workspace.secrets.masking import find_credential
 
     if len(text) > limit:
         raise PalaceError(

@@ -1,22 +1,24 @@
 """The three stores that one checkout sees: the project's, the person's, and copies of Markdown notes."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
-from palace.memory.access import PERSONAL_SPACE, Access, Right, View
+from palace.memory.access import CODE, PERSONAL_SPACE, Access, Right, View
+from palace.memory.anchors.anchor import Anchor, Location
+from palace.memory.anchors.tracker import BlindTracker, Tracker
+from palace.memory.markdown.copies import refresh_copies, write_team_note
+from palace.memory.markdown.team_notes import Mirror
+from palace.memory.meta import NoteMeta
 from palace.memory.records import ABOUT, COPIES, NOTES_PATH, PERSONAL, PROJECT, Link, Order, Record, Selection
 from palace.memory.storage.databases import Databases
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.memory.storage.store import Store
 from palace.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from palace.memory.anchors.tracker import Tracker
 
 _SORT_KEYS = {
     "newest": "created_at",
@@ -39,16 +41,26 @@ class Memory:
         self,
         workspace: Workspace,
         databases: Databases,
-        open_tracker: Callable[[View], "Tracker"],
+        tracker: Tracker,
         view: View,
     ) -> None:
         self.workspace, self.view = workspace, view
-        self._databases, self._open_tracker = databases, open_tracker
+        self._databases, self._tracker = databases, tracker
         self._shared: Store | None = None
 
+    @cached_property
+    def tracker(self) -> Tracker:
+        """Makes and locates anchors. For a principal who may not read the code, it reveals nothing."""
+        if not self.sees_code:
+            return BlindTracker()
+        if self.view.principal:
+            commit = (self.workspace.head_commit() or "none")[:12]
+            self.workspace.warn(f"Anchors are judged against the server's checkout, at commit {commit}.")
+        return self._tracker
+
     @property
-    def tracker(self) -> "Tracker":
-        return self._open_tracker(self.view)
+    def sees_code(self) -> bool:
+        return self.may_read(CODE, self.view.code_space)
 
     @property
     def shared(self) -> Store:
@@ -85,22 +97,34 @@ class Memory:
         shared: Mapping[str, Right] = self.shared.access.grants if self.shared.access else {"/": "owner"}
         return {**shared} if self.personal.access else {**shared, "~": "owner"}
 
-    def refreshed_stores(self, *, personal: bool = False) -> list[Store]:
-        """Where knowledge is, with the copies of Markdown notes brought up to date."""
-        from palace.memory.markdown.copies import refresh_copies
-
-        stores = [self.shared]
-        if self.view.space == PROJECT:
-            refresh_copies(self._for_upkeep(), quiet=self.view.principal is not None)
-            stores.append(self.copies)
+    def stores(self, *, personal: bool = False) -> list[Store]:
+        """The stores that this view searches. This does no work, so the copies may be out of date."""
+        stores = [self.shared, self.copies] if self.view.space == PROJECT else [self.shared]
         return list(dict.fromkeys([*stores, self.personal])) if personal else stores
 
-    def _for_upkeep(self) -> "Memory":
-        return (
-            Memory(self.workspace, self._databases, self._open_tracker, View())
-            if self.view.principal
-            else self
-        )
+    def refreshed_stores(self, *, personal: bool = False) -> list[Store]:
+        """Call `refresh_copies`, then return `stores`. Use this before answering a question from memory."""
+        stores = self.stores(personal=personal)
+        if self.copies in stores:
+            self.refresh_copies()
+        return stores
+
+    def refresh_copies(self, *, thorough: bool = False) -> None:
+        """Copy the Markdown files that have changed into the `copies` store, whatever the caller's rights."""
+        refresh_copies(self._mirror, thorough=thorough, quiet=self.view.principal is not None)
+
+    def write_team_note(self, record: Record, anchors: list[Link]) -> Record:
+        """Create or rewrite a note's file in .palace/notes, and return the searchable copy of it."""
+        if self.view.principal:
+            raise PalaceError(
+                "A team note is a file in git, which this server can't commit. Change it in your clone."
+            )
+        return write_team_note(self._mirror, record, anchors)
+
+    def located(self, record: Record) -> list[tuple[Link, Location]]:
+        """The record's anchors, each with where its code is now."""
+        links = self.store_of(record).links(sources=[record.id], relation=ABOUT)
+        return [(link, self.tracker.locate(Anchor.from_link(link))) for link in links]
 
     def store_of(self, record: Record) -> Store:
         if record.space == PERSONAL:
@@ -109,15 +133,15 @@ class Memory:
 
     def get(self, record_id: str, *kinds: str, not_kinds: Collection[str] = ()) -> Record:
         """The record, which must be of one of these kinds if any are given."""
-        wanted = " or ".join(kinds) or "record"
+        expected = " or ".join(kinds) or "record"
         # The file wins, so the copies come first.
         for store in sorted(self.refreshed_stores(personal=True), key=lambda store: store is not self.copies):
             if (record := store.get(record_id.strip())) and record.kind not in not_kinds:
                 if kinds and record.kind not in kinds:
-                    raise PalaceError(f"{record.id} is of kind {record.kind}. Give the id of a {wanted}.")
+                    raise PalaceError(f"{record.id} is of kind {record.kind}. Give the id of a {expected}.")
                 return record
         raise PalaceError(
-            f"There is no {wanted} with the id {record_id[:80]!r}. Check the id, or look it up again."
+            f"There is no {expected} with the id {record_id[:80]!r}. Check the id, or look it up again."
         )
 
     def find(self, selection: Selection, order: Order = "newest", limit: int = -1) -> list[Record]:
@@ -132,11 +156,7 @@ class Memory:
         store = self.store_of(record)
         old = store.links(sources=[record.id], relation=ABOUT)
         if store is self.copies:
-            from palace.memory.markdown.copies import write_team_note
-
-            return write_team_note(
-                self, replace(record, **changes), old if anchors is None else list(anchors)
-            )
+            return self.write_team_note(replace(record, **changes), old if anchors is None else list(anchors))
         with store.transaction():
             for link in old if anchors is not None else ():
                 store.unlink(link)
@@ -160,10 +180,10 @@ class Memory:
 
     def delete(self, records: Sequence[Record]) -> None:
         """All or nothing."""
-        homes = [self._database_store_of(record) for record in records]
-        with self.transactions(homes):
-            for store in dict.fromkeys(homes):
-                store.delete([r.id for r, home in zip(records, homes, strict=True) if home is store])
+        stores = [self._database_store_of(record) for record in records]
+        with self.transactions(stores):
+            for store in dict.fromkeys(stores):
+                store.delete([r.id for r, own in zip(records, stores, strict=True) if own is store])
 
     @contextmanager
     def transactions(self, stores: Iterable[Store]) -> Iterator[None]:
@@ -179,9 +199,13 @@ class Memory:
                 held.enter_context(store.transaction())
             yield
 
+    @property
+    def _mirror(self) -> Mirror:
+        return Mirror(self.workspace, self.copies.unrestricted(), self._tracker)
+
     def _database_store_of(self, record: Record) -> Store:
         if record.space == COPIES:
             raise PalaceError(
-                f"{record.id} is the file {record.meta.get('source')}. Move or delete that instead."
+                f"{record.id} is the file {NoteMeta.of(record).source}. Move or delete that instead."
             )
         return self.store_of(record)

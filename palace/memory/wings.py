@@ -54,7 +54,7 @@ class Wings:
     def is_own(self, wing: str) -> bool:
         return wing == self.own or wing.strip().casefold() in self._own_names
 
-    def place_of(self, space: str, path: str) -> WingRoom:
+    def wing_room_of(self, space: str, path: str) -> WingRoom:
         first, _, rest = path[1:].partition("/")
         if space == PERSONAL and first != _PROJECT:
             return WingRoom(unquote(first) or PERSONAL, unquote(rest) or "general")
@@ -66,7 +66,7 @@ class Wings:
         counts: Counter[WingRoom] = Counter()
         for store in self._stores(wing):
             for path, count in store.tally("path", DRAWERS).items():
-                if self._is_in(place := self.place_of(store.space, path), wing, None):
+                if self._is_in(place := self.wing_room_of(store.space, path), wing, None):
                     counts[place] += count
         return counts
 
@@ -78,7 +78,7 @@ class Wings:
             path
             for store in stores
             for path in store.tally("path", DRAWERS)
-            if self._is_in(self.place_of(store.space, path), wing, room)
+            if self._is_in(self.wing_room_of(store.space, path), wing, room)
         ]
         return stores, replace(DRAWERS, paths=paths)
 
@@ -104,7 +104,7 @@ class Wings:
             return (twin, False) if twin else (store.add(drawer), True)
 
     def update(self, drawer: Record, content: str | None, wing: str | None, room: str | None) -> Record:
-        old = self.place_of(drawer.space, drawer.path)
+        old = self.wing_room_of(drawer.space, drawer.path)
         place = WingRoom(wing or old.wing, room or old.room)
         store, fields = self._destination(place, text_of(drawer) if content is None else content, drawer)
         if (self.own if self.is_own(place.wing) else place.wing, place.room) == old:

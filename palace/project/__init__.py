@@ -15,13 +15,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from palace.errors import PalaceError
-from palace.memory.access import CODE, View
+from palace.memory.access import NEEDS_CODE, View
 from palace.project.stores import Stores
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from palace.index.store import IndexStore
-    from palace.memory.anchors.tracker import Tracker
     from palace.memory.memory import Memory
 
 
@@ -35,7 +34,6 @@ class Project:
         self._stores = stores or Stores(Workspace.open(root))
         self.workspace = self._stores.workspace
         self.view = view or View()
-        self._has_named_commit = False
 
     def seen_as(self, view: View) -> Project:
         """Return the same project in another space, or with a principal's rights. It needs no closing."""
@@ -48,15 +46,15 @@ class Project:
 
     @cached_property
     def memory(self) -> Memory:
-        return self._stores.memory(self.view, self._tracker)
+        return self._stores.memory(self.view)
 
     @property
     def sees_code(self) -> bool:
-        return self.view.principal is None or self.memory.may_read(CODE, self.view.code_space)
+        return self.view.principal is None or self.memory.sees_code
 
     def require_code(self) -> None:
         if not self.sees_code:
-            raise PalaceError(f"This needs `read` on {CODE}. Ask one of its owners for a grant.")
+            raise PalaceError(NEEDS_CODE)
 
     def is_folder(self, path: str) -> bool:
         """Tell whether a path is a folder. A caller who may not read the code is always told no."""
@@ -80,12 +78,3 @@ class Project:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _tracker(self, view: View) -> Tracker:
-        if view.principal and not self.sees_code:
-            return self._stores.blind_tracker(self.require_code)
-        if view.principal and not self._has_named_commit:
-            self._has_named_commit = True
-            commit = (self.workspace.head_commit() or "none")[:12]
-            self.workspace.warn(f"Anchors are judged against the server's checkout, at commit {commit}.")
-        return self._stores.tracker()

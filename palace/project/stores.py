@@ -7,7 +7,6 @@ that runs before every edit loads the index only if a note's code has moved.
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from palace.memory.access import View
@@ -40,28 +39,16 @@ class Stores:
                 self._index.after_scan = self._after_scan
             return self._index
 
-    def memory(self, view: View, open_tracker: Callable[[View], Tracker]) -> Memory:
+    def memory(self, view: View) -> Memory:
+        from palace.memory.anchors.tracker import Tracker
         from palace.memory.memory import Memory
         from palace.memory.storage.databases import Databases
-
-        with self._opening:
-            self._databases = self._databases or Databases(self.workspace)
-            return Memory(self.workspace, self._databases, open_tracker, view)
-
-    def tracker(self) -> Tracker:
-        from palace.memory.anchors.tracker import Tracker
         from palace.project.moved_code import Finder
 
         with self._opening:
+            self._databases = self._databases or Databases(self.workspace)
             self._tracker = self._tracker or Tracker(self.workspace, Finder(self.index))
-            return self._tracker
-
-    @staticmethod
-    def blind_tracker(refuse: Callable[[], None]) -> Tracker:
-        """Return a tracker for a caller who may not read the code."""
-        from palace.memory.anchors.tracker import BlindTracker
-
-        return BlindTracker(refuse)
+            return Memory(self.workspace, self._databases, self._tracker, view)
 
     def reload(self) -> None:
         """Forget what was read from the working tree."""
@@ -83,4 +70,4 @@ class Stores:
         if updated and (team_url() or project_file(self.workspace).exists()):
             from palace.project.pending_anchors import start_pending_anchors
 
-            start_pending_anchors(self.memory(View(), lambda _: self.tracker()))
+            start_pending_anchors(self.memory(View()))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from palace.agents.hooks.message import Message, Output, edited_path, session_of
+from palace.memory.meta import ActivityMeta
 from palace.memory.paths import shared_file
 from palace.memory.records import NOTES_FOLDER, Record
 from palace.memory.sessions import activities, hook_sessions, lifecycle
@@ -22,7 +23,7 @@ def pre_edit(
         return {"permissionDecision": "deny", "permissionDecisionReason": refusal}
     store, session = project.memory.shared, session_of(project, message)
     own = activities.on_file(store, session, path)
-    last_edit = next((each.created_at for each in own if each.meta.get("kind") == "file_edit"), "")
+    last_edit = next((each.created_at for each in own if ActivityMeta.of(each).kind == "file_edit"), "")
     output: Output = {}
     # Keep asking until this session has edited the file after the others did, as then the user agreed.
     if rivals := [

@@ -21,11 +21,12 @@ OnConflict = Literal["error", "replace", "ignore"]
 
 
 def tree_labels(space: str, path: str) -> list[str]:
-    return [HOME] * (space == PERSONAL) + [label for label in path.split("/") if label]
+    labels = [label for label in path.split("/") if label]
+    return [HOME, *labels] if space == PERSONAL else labels
 
 
 def written(labels: list[str]) -> str:
-    return "/" * (labels[:1] != [HOME]) + "/".join(labels)
+    return ("" if labels[:1] == [HOME] else "/") + "/".join(labels)
 
 
 def version_hash(record: Record) -> str:
@@ -139,8 +140,9 @@ class Trees:
         return [record for store in stores for record in store.find(selection, "oldest")]
 
     def _place(self, labels: list[str]) -> tuple[Store, str]:
-        is_home = labels[:1] == [HOME]
-        return self._memory.personal if is_home else self._memory.shared, "/" + "/".join(labels[is_home:])
+        if labels[:1] == [HOME]:
+            return self._memory.personal, "/" + "/".join(labels[1:])
+        return self._memory.shared, "/" + "/".join(labels)
 
 
 def _require_free(store: Store, path: str, name: str | None, leaving: Collection[str]) -> None:

@@ -12,6 +12,7 @@ from palace.errors import PalaceError
 from palace.mcp.call import Call
 from palace.mcp.compat.answers import Answer, Limit, how_searched, stored_in
 from palace.mcp.registry import tool
+from palace.memory.meta import LessonMeta
 from palace.memory.notes.decay import LONGEST_DAYS
 from palace.memory.notes.personal import LEARNINGS_PATH
 from palace.memory.records import PERSONAL, Record, Selection
@@ -32,7 +33,7 @@ Category = Literal[
     "other",
 ]
 LESSONS_PATH = "/project/lessons"
-_MARK = {"protocol": "vector-memory"}
+_MARK = LessonMeta.entries(protocol="vector-memory")
 _LESSONS = Selection(live=True, meta=_MARK)
 _CATEGORY_OF_KIND = {"decision": "architecture", "learning": "learning", "postmortem": "bug-fix"}
 
@@ -48,7 +49,7 @@ def store_memory(
     if not content.strip():
         raise PalaceError("The content is empty. Say what was learned.")
     store = call.project.memory.shared
-    meta = {**_MARK, "category": category, "tags": list(tags)}
+    meta = _MARK | LessonMeta.entries(category=category, tags=list(tags))
     path = LEARNINGS_PATH if store.space == PERSONAL else LESSONS_PATH
     lesson = Record.new("decision" if category == "architecture" else "learning", path, content, meta=meta)
     with store.transaction():
@@ -110,7 +111,7 @@ def clear_old_memories(
 
 
 def _category(record: Record) -> str:
-    return str(record.meta.get("category") or _CATEGORY_OF_KIND.get(record.kind, "other"))
+    return LessonMeta.of(record).category or _CATEGORY_OF_KIND.get(record.kind, "other")
 
 
 def _shown(record: Record) -> Answer:
@@ -118,6 +119,6 @@ def _shown(record: Record) -> Answer:
         "id": record.id,
         "content": record.body,
         "category": _category(record),
-        "tags": record.meta.get("tags", []),
+        "tags": LessonMeta.of(record).tags,
         "created_at": record.created_at,
     }

@@ -8,7 +8,8 @@ from msgspec import Meta
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.memory.notes.postmortems import Severity, Status
+from palace.memory.meta import Severity
+from palace.memory.notes.postmortems import Status
 from palace.operations.notes import postmortems
 from palace_outputs.document import Document
 

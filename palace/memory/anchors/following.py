@@ -36,7 +36,7 @@ class Search:
         self._anchor = anchor
         self._files = files
         self._finder = finder
-        self._likeness = Similarity(anchor)
+        self._similarity = Similarity(anchor)
 
     def twins(self) -> list[Twin]:
         """Whatever could be mistaken for the code if it were deleted now, the most alike first."""
@@ -56,20 +56,20 @@ class Search:
     def _other_paths(self) -> list[str]:
         anchor = self._anchor
         return self._finder.find(
-            MissingCode(anchor.path, anchor.symbol, self._likeness.words), self._files.text_of
+            MissingCode(anchor.path, anchor.symbol, self._similarity.words), self._files.text_of
         )
 
     def _candidates(self, paths: list[str], margin: float = 0.0) -> Iterator[Candidate]:
-        anchor, likeness = self._anchor, self._likeness
+        anchor, similarity = self._anchor, self._similarity
         for unit in (unit for path in paths for unit in self._units(path)):
             if (unit.file.path, unit.qualified) == (anchor.path, anchor.symbol):
                 continue
-            if not likeness.is_same_kind(unit) or not self._is_within_reach(unit):
+            if not similarity.is_same_kind(unit) or not self._is_within_reach(unit):
                 continue
-            score = likeness.score(unit)
+            score = similarity.score(unit)
             # Hashing is the dear part. Comments can make the same code read differently, but not wholly.
-            may_be_same = score > 0.1 or not likeness.is_distinctive or self._kept_name(unit)
-            is_same = may_be_same and likeness.is_same(unit)
+            may_be_same = score > 0.1 or not similarity.is_distinctive or self._kept_name(unit)
+            is_same = may_be_same and similarity.is_same(unit)
             is_namesake = margin > 0 and anchor.symbol and unit.qualified == anchor.symbol
             if is_same or is_namesake or score >= self._needed_score(unit) - margin:
                 yield Candidate(unit, is_same, score)
@@ -88,7 +88,7 @@ class Search:
         anchor = self._anchor
         if not anchor.symbol:
             return not anchor.crowded or self._kept_name(unit)
-        if (self._likeness.is_distinctive and not anchor.crowded) or unit.qualified == anchor.symbol:
+        if (self._similarity.is_distinctive and not anchor.crowded) or unit.qualified == anchor.symbol:
             return True
         same_owner = unit.qualified.rpartition(".")[0] == anchor.symbol.rpartition(".")[0]
         return unit.file.path == anchor.path and (same_owner or self._kept_name(unit))
@@ -97,7 +97,7 @@ class Search:
         anchor, is_here = self._anchor, unit.file.path == self._anchor.path
         if anchor.symbol and (unit.qualified == anchor.symbol or (is_here and self._kept_name(unit))):
             return SAME_SYMBOL
-        if not self._likeness.is_distinctive:
+        if not self._similarity.is_distinctive:
             return _NEVER
         if self._kept_name(unit):
             return SAME_NAME

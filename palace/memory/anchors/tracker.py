@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
+from palace.memory.access import NEEDS_CODE
 from palace.memory.anchors import snapshots
 from palace.memory.anchors.anchor import Anchor, Location, Twin
 from palace.memory.anchors.clues import clues_in_file
@@ -102,12 +102,11 @@ class Tracker:
 class BlindTracker(Tracker):
     """For a caller who may not read the code: no anchor has a state, and none can be made."""
 
-    def __init__(self, refuse: Callable[[], None]) -> None:
-        self._refuse = refuse
+    def __init__(self) -> None:
+        """Needs no workspace and no finder, because it never reads a file."""
 
     def capture(self, path: str, symbol: str = "", line: int = 0) -> Anchor:
-        self._refuse()
-        return Anchor(path=path, symbol=symbol)
+        raise PalaceError(NEEDS_CODE)
 
     def locate(self, anchor: Anchor) -> Location:
         return Location("none", anchor.path, anchor.symbol)

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from palace.errors import PalaceError
 from palace.memory.exchange.go_database import UNREAD_TABLES, Row, read_tables
 from palace.memory.memory import Memory
+from palace.memory.meta import ActivityMeta, ConversationMeta, PostmortemMeta, SessionMeta
 from palace.memory.notes import postmortems
 from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, scope_key
 from palace.memory.sessions import activities, conversations, lifecycle
@@ -118,7 +119,7 @@ def _list(row: Row, column: str) -> list[Any]:
 
 
 def _postmortem(row: Row) -> Record:
-    account = postmortems.PostmortemMeta(
+    details = PostmortemMeta(
         title=row["title"],
         what_happened=row.get("what_happened", ""),
         root_cause=row.get("root_cause", ""),
@@ -127,22 +128,20 @@ def _postmortem(row: Row) -> Record:
         severity=row["severity"] if row.get("severity") in postmortems.CONFIDENCE else "medium",
         related_decision=row.get("related_decision", ""),
     )
-    return replace(account.record(row.get("status", "open")), **_identity(row, updated="resolved_at"))
+    return replace(
+        postmortems.new_record(details, row.get("status", "open")), **_identity(row, updated="resolved_at")
+    )
 
 
 def _conversation(row: Row) -> Record:
-    body, spans = row.get("summary", ""), []
-    for message in _list(row, "messages"):
-        body += "\n\n" * bool(body) + f"{message['role']}: "
-        spans.append(
-            {"role": message["role"], "start": len(body), "end": len(body) + len(message["content"])}
-        )
-        body += message["content"]
+    summary = row.get("summary", "")
+    messages = [(message["role"], message["content"]) for message in _list(row, "messages")]
+    body, spans = conversations.transcript(summary, messages)
     return Record(
         path=conversations.CONVERSATIONS_PATH,
         kind=conversations.CONVERSATION,
         body=body,
-        meta={"summary": row.get("summary", ""), "sessionId": row.get("session_id", ""), "messages": spans},
+        meta=ConversationMeta.entries(summary=summary, session_id=row.get("session_id", ""), messages=spans),
         author=row.get("agent_type", ""),
         confidence=0.0,
         **_identity(row),
@@ -151,16 +150,21 @@ def _conversation(row: Row) -> Record:
 
 def _session(row: Row) -> Record:
     identity = _identity(row, "started_at", "last_activity")
-    meta = {"agentType": row.get("agent_type", ""), "agentId": row.get("agent_id", ""), "worktree": ""}
+    agent_type, agent_id = row.get("agent_type", ""), row.get("agent_id", "")
     return Record(
         path=lifecycle.SESSIONS_PATH,
         kind=lifecycle.SESSION,
         body=row.get("goal", ""),
-        meta=meta
-        | {"outcome": activities.outcome_of(row.get("state", "")), "summary": row.get("summary", "")},
+        meta=SessionMeta.entries(
+            agent_type=agent_type,
+            agent_id=agent_id,
+            worktree="",
+            outcome=activities.outcome_of(row.get("state", "")),
+            summary=row.get("summary", ""),
+        ),
         status=lifecycle.ENDED,
         valid_to=identity["updated_at"],
-        author=meta["agentId"] or meta["agentType"],
+        author=agent_id or agent_type,
         confidence=0.0,
         **identity,
     )
@@ -169,13 +173,17 @@ def _session(row: Row) -> Record:
 def _activity(memory: Memory, row: Row) -> Record:
     is_on_file = row["kind"] in activities.FILE_KINDS and "target" in row
     target = _file(memory, row["target"]) if is_on_file else row.get("target", "")
-    meta = {"sessionId": row["session_id"], "agentType": "", "kind": row["kind"]}
     return Record(
         path=f"{lifecycle.SESSIONS_PATH}/{row['session_id']}",
         kind=activities.ACTIVITY,
         body=target,
-        meta=meta
-        | {"outcome": activities.outcome_of(row.get("outcome", "")), "details": row.get("details", "")},
+        meta=ActivityMeta.entries(
+            session_id=row["session_id"],
+            agent_type="",
+            kind=row["kind"],
+            outcome=activities.outcome_of(row.get("outcome", "")),
+            details=row.get("details", ""),
+        ),
         scope=scope_key("file", target) if is_on_file else scope_key("session", row["session_id"]),
         confidence=0.0,
         **_identity(row, "timestamp"),

@@ -9,12 +9,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from palace.errors import PalaceError
-from palace.memory.markdown.linked_folders import DOCUMENT, linked_folders, tree_path_of
+from palace.memory.markdown.linked_folders import DOCUMENT, copy_documents, linked_folders, tree_path_of
 from palace.memory.markdown.manifest import Manifest, Summary, digest_of
 from palace.memory.markdown.markdown_folder import read_markdown, stamps_under
-from palace.memory.memory import Memory
+from palace.memory.markdown.team_notes import Mirror, copy_notes, write_note
+from palace.memory.meta import NoteMeta
 from palace.memory.records import NOTES_FOLDER, NOTES_PATH, Link, Record, Selection
 from palace.memory.storage.sqlite import DiscardedError
+from palace.workspace.secrets.masking import mask_secrets
+from palace.workspace.workspace import Workspace
 
 LARGE_FOLDER_FILES = 200
 LARGE_FOLDER_SECONDS = 30
@@ -24,41 +27,36 @@ RULES_FILE = "AGENTS.md"
 RULES_CHARACTERS = 1500
 
 
-def refresh_copies(memory: Memory, *, thorough: bool = False, quiet: bool = False) -> None:
+def refresh_copies(mirror: Mirror, *, thorough: bool = False, quiet: bool = False) -> None:
     """Never fatal: the rest of memory is still worth reading."""
     try:
         try:
-            problems = _refresh(memory, thorough)
+            problems = _refresh(mirror, thorough)
         except DiscardedError:
-            problems = _refresh(memory, thorough)
+            problems = _refresh(mirror, thorough)
     except PalaceError as error:
         problems = [f"Markdown notes may be out of date. {error}"]
     if not thorough and len(problems) > MAX_WARNINGS:
         more = len(problems) - MAX_WARNINGS
         problems[MAX_WARNINGS:] = [f"{more} more Markdown files have problems, which `palace scan` lists."]
     for problem in () if quiet else problems:
-        memory.workspace.warn(problem)
+        mirror.workspace.warn(problem)
 
 
-def write_team_note(memory: Memory, record: Record, anchors: list[Link]) -> Record:
+def write_team_note(mirror: Mirror, record: Record, anchors: list[Link]) -> Record:
     """Create or rewrite the record's file, and return the copy."""
-    from palace.memory.markdown.team_notes import write_note
 
-    if memory.view.principal:
-        raise PalaceError(
-            "A team note is a file in git, which this server can't commit. Change it in your clone."
-        )
     if record.kind == DOCUMENT:
         raise PalaceError(
-            f"Palace never writes to a linked folder. Edit {record.meta.get('source')} yourself."
+            f"Palace never writes to a linked folder. Edit {NoteMeta.of(record).source} yourself."
         )
-    refresh_copies(memory)
-    with memory.copies.transaction():
-        write_note(memory, record, anchors)
+    refresh_copies(mirror)
+    with mirror.copies.transaction():
+        write_note(mirror, record, anchors)
         for link in anchors:
-            memory.copies.link(link)  # the file holds less of an anchor than we know
-        _refresh(memory, thorough=False)
-        copy = memory.copies.get(record.id)
+            mirror.copies.link(link)  # the file holds less of an anchor than we know
+        _refresh(mirror, thorough=False)
+        copy = mirror.copies.get(record.id)
     if copy is None:
         raise PalaceError(
             f"The file of {record.id} was changed by someone else just now. Look in {NOTES_FOLDER}."
@@ -66,10 +64,10 @@ def write_team_note(memory: Memory, record: Record, anchors: list[Link]) -> Reco
     return copy
 
 
-def folder_rules(memory: Memory, records: Iterable[Record]) -> list[str]:
+def folder_rules(workspace: Workspace, records: Iterable[Record]) -> list[str]:
     """The AGENTS.md of each linked folder that one of these records comes from."""
     paths = [record.path for record in records if record.kind == DOCUMENT]
-    folders = linked_folders(memory.workspace) if paths else []
+    folders = linked_folders(workspace) if paths else []
     used = [folder for folder in folders if any(path.startswith(tree_path_of(folder)) for path in paths)]
     return [
         f"Rules of {folder}, from its {RULES_FILE}: {rules}" for folder in used if (rules := rules_of(folder))
@@ -77,7 +75,6 @@ def folder_rules(memory: Memory, records: Iterable[Record]) -> list[str]:
 
 
 def rules_of(folder: Path) -> str:
-    from palace.workspace.secrets.masking import mask_secrets
 
     try:
         name = next((name for name in os.listdir(folder) if name.lower() == RULES_FILE.lower()), RULES_FILE)
@@ -87,25 +84,25 @@ def rules_of(folder: Path) -> str:
     return rules if len(rules) <= RULES_CHARACTERS else f"{rules[:RULES_CHARACTERS]}… (the file has the rest)"
 
 
-def _refresh(memory: Memory, thorough: bool) -> list[str]:
-    ledger = Manifest(memory.copies)
+def _refresh(mirror: Mirror, thorough: bool) -> list[str]:
+    manifest = Manifest(mirror.copies)
     problems: list[str] = []
-    summaries = ledger.summaries()
-    folders = {NOTES_PATH: memory.workspace.root / NOTES_FOLDER}
-    folders |= {tree_path_of(folder): folder for folder in linked_folders(memory.workspace)}
+    summaries = manifest.summaries()
+    folders = {NOTES_PATH: mirror.workspace.root / NOTES_FOLDER}
+    folders |= {tree_path_of(folder): folder for folder in linked_folders(mirror.workspace)}
     for place in summaries.keys() - folders.keys():
-        with memory.copies.transaction():
-            memory.copies.delete([record.id for record in memory.copies.find(Selection(under=place))])
-            ledger.forget(place)
+        with mirror.copies.transaction():
+            mirror.copies.delete([record.id for record in mirror.copies.find(Selection(under=place))])
+            manifest.forget(place)
     for place, folder in folders.items():
         summary = summaries.get(place, Summary())
         is_large = place != NOTES_PATH and summary.file_count > LARGE_FOLDER_FILES
         if thorough or not is_large or not 0 <= time.time() - summary.checked_at < LARGE_FOLDER_SECONDS:
             stamps = _stamps(place, folder, problems)
             if (stamps or summary.digest) and summary.digest != digest_of(stamps):
-                summary = _copy(memory, place, folder)
+                summary = _copy(mirror, place, folder)
             elif is_large:
-                ledger.confirm(place, summary)
+                manifest.confirm(place, summary)
         problems += summary.problems
     return problems
 
@@ -127,15 +124,13 @@ def _stamps(place: str, folder: Path, problems: list[str]) -> dict[str, str]:
     return {name: stamp for name, stamp in stamps_under(folder).items() if name.lower() != "readme.md"}
 
 
-def _copy(memory: Memory, place: str, folder: Path) -> Summary:
-    from palace.memory.markdown.linked_folders import copy_documents
-    from palace.memory.markdown.team_notes import copy_notes
+def _copy(mirror: Mirror, place: str, folder: Path) -> Summary:
 
-    with memory.copies.transaction():
+    with mirror.copies.transaction():
         # Listed again under the lock, or a note that another process has just written would count as deleted.
         stamps = _stamps(place, folder, [])
         return (
-            copy_notes(memory, stamps)
+            copy_notes(mirror, stamps)
             if place == NOTES_PATH
-            else copy_documents(memory.copies, folder, stamps)
+            else copy_documents(mirror.copies, folder, stamps)
         )

@@ -1,12 +1,15 @@
 """The YAML block at the top of a Markdown file: read as the text that was typed, and edited key by key."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping
-from typing import Any
-
-import yaml
+from typing import TYPE_CHECKING, Any
 
 from palace.errors import PalaceError
+
+if TYPE_CHECKING:
+    import yaml
 
 MAX_DEPTH = 12
 
@@ -14,7 +17,6 @@ _BLOCK = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.D
 _UNCLOSED = re.compile(r"\A\s*---[ \t]*\n\w+:")
 # Text pasted from a page has no-break spaces where YAML needs plain ones: in the indent, and after a key.
 _LINE_START = re.compile(r"^[ \xa0]*(?:-[ \xa0]+)?(?:\w+:[ \xa0]+)?", re.MULTILINE)
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULL = "tag:yaml.org,2002:null"
 
 
@@ -39,6 +41,8 @@ class FrontMatter:
         return _as_text(self._nodes[key]) if key in self._nodes else ""
 
     def typed(self, key: str) -> Any:
+        import yaml
+
         if key not in self._nodes:
             return None
         try:
@@ -48,6 +52,8 @@ class FrontMatter:
 
     def rewritten(self, changes: Mapping[str, object], body: str) -> str:
         """The file with these keys set, or removed by None. Other keys and comments keep their bytes."""
+        import yaml
+
         if self._root and (self._root.flow_style or self._root.start_mark.column):
             plain = yaml.serialize(yaml.MappingNode(self._root.tag, self._root.value, flow_style=False))
             return FrontMatter(f"---\n{plain}---\n").rewritten(changes, body)
@@ -66,15 +72,18 @@ def without_front_matter(text: str) -> str:
 
 
 def _compose(source: str, lines_above: int) -> yaml.MappingNode | None:
+    import yaml
+
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
         depth = 0
-        for event in yaml.parse(source, _LOADER):
+        for event in yaml.parse(source, loader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if isinstance(event, yaml.AliasEvent):
                 raise PalaceError("its front matter has a YAML alias (*). Write the value out, or quote it")
             if depth > MAX_DEPTH:
                 raise PalaceError(f"its front matter is nested more than {MAX_DEPTH} deep. Flatten it")
-        root = yaml.compose(source, _LOADER)
+        root = yaml.compose(source, loader)
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"line {lines_above + mark.line + 1}" if mark else "its front matter"
@@ -90,6 +99,8 @@ def _name(key: yaml.Node) -> str:
 
 
 def _as_text(node: yaml.Node) -> Any:
+    import yaml
+
     if isinstance(node, yaml.MappingNode):
         return {_name(key): _as_text(value) for key, value in node.value}
     if isinstance(node, yaml.SequenceNode):
@@ -99,6 +110,8 @@ def _as_text(node: yaml.Node) -> Any:
 
 def _end_line(node: yaml.Node) -> int:
     """The line after its last. A block's own end lies beyond the comments that follow it."""
+    import yaml
+
     if isinstance(node, yaml.CollectionNode) and not node.flow_style:
         last = node.value[-1]
         return _end_line(last[1] if isinstance(last, tuple) else last)
@@ -106,6 +119,8 @@ def _end_line(node: yaml.Node) -> int:
 
 
 def _entry(key: str, value: object) -> str:
+    import yaml
+
     if value is None:
         return ""
     return yaml.safe_dump({key: value}, allow_unicode=True, sort_keys=False, width=2**30)

@@ -11,6 +11,7 @@ from palace.errors import PalaceError
 from palace.memory.markdown.front_matter import without_front_matter
 from palace.memory.markdown.manifest import Entry, Manifest, Summary
 from palace.memory.markdown.markdown_folder import read_markdown
+from palace.memory.meta import NoteMeta
 from palace.memory.records import Record
 from palace.memory.storage import locations
 from palace.memory.storage.store import Store
@@ -71,9 +72,9 @@ _HEADING_OR_FENCE = re.compile(r"^(?:(```|~~~)|#{1,6}[ \t])", re.MULTILINE)
 
 
 def copy_documents(copies: Store, folder: Path, stamps: dict[str, str]) -> Summary:
-    """Read the files that differ from the ledger. The caller holds the transaction."""
-    ledger, place = Manifest(copies), tree_path_of(folder)
-    before = ledger.entries(place)
+    """Read the files that differ from the manifest. The caller holds the transaction."""
+    manifest, place = Manifest(copies), tree_path_of(folder)
+    before = manifest.entries(place)
     entries = {name: entry for name, entry in before.items() if entry.stamp == stamps.get(name)}
     copies.delete([record_id for name in before.keys() - entries.keys() for record_id in before[name].ids])
     for name in sorted(stamps.keys() - entries.keys()):
@@ -86,7 +87,7 @@ def copy_documents(copies: Store, folder: Path, stamps: dict[str, str]) -> Summa
     problems = [
         f"{folder / name} is not searched: {e.problem}." for name, e in sorted(entries.items()) if e.problem
     ]
-    return ledger.save(place, entries, problems)
+    return manifest.save(place, entries, problems)
 
 
 def sections(text: str) -> list[str]:
@@ -119,7 +120,7 @@ def _documents(folder: Path, name: str) -> Iterator[Record]:
             name=PurePosixPath(name).stem,
             kind=DOCUMENT,
             body=section,
-            meta={"source": str(folder / name)},
+            meta=NoteMeta.entries(source=str(folder / name)),
             created_at=timestamp_of(modified),
             updated_at=timestamp_of(modified),
             used_at=timestamp_of(modified),

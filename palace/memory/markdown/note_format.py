@@ -10,6 +10,7 @@ import msgspec
 from palace.errors import PalaceError
 from palace.memory.admission import MAX_CHARACTERS
 from palace.memory.markdown.front_matter import FrontMatter
+from palace.memory.meta import NoteMeta
 from palace.memory.records import NOTE_KINDS, RETIRED, Link, Record, scope_key
 
 STATUSES = sorted({"active", "exploring", "implemented", *RETIRED})
@@ -52,9 +53,9 @@ class NoteFile:
             anchor=[AnchorEntry(link.target, link.symbol, link.hash) for link in anchors],
             confidence=round(record.confidence, 4),
             status=record.status,
-            tags=list(record.meta.get("tags") or ()),
-            rationale=record.meta.get("rationale") or "",
-            meta={key: value for key, value in sorted(record.meta.items()) if key not in _META_WITH_OWN_KEY},
+            tags=NoteMeta.of(record).tags,
+            rationale=NoteMeta.of(record).rationale,
+            meta=dict(sorted(NoteMeta.revised(record, *_META_WITH_OWN_KEY).items())),
             body=record.body,
         )
 

@@ -6,61 +6,73 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from palace.errors import PalaceError
 from palace.memory.admission import admit
 from palace.memory.anchors.anchor import Anchor
+from palace.memory.anchors.tracker import Tracker
 from palace.memory.markdown.manifest import Entry, Manifest, Summary
 from palace.memory.markdown.markdown_folder import read_markdown
 from palace.memory.markdown.note_format import AnchorEntry, NoteFile, parse, render
-from palace.memory.memory import Memory
+from palace.memory.meta import NoteMeta
 from palace.memory.records import ABOUT, NOTES_FOLDER, NOTES_PATH, Link, Record
+from palace.memory.storage.store import Store
 from palace.workspace.clock import timestamp_of
 from palace.workspace.files.safe_io import write_atomically
 from palace.workspace.secrets.masking import mask_secrets
+from palace.workspace.workspace import Workspace
 
 NAME_LENGTH = 48
 
 
-def copy_notes(memory: Memory, stamps: dict[str, str]) -> Summary:
-    """Read the files that differ from the ledger. The caller holds the transaction."""
-    ledger = Manifest(memory.copies)
-    before = ledger.entries(NOTES_PATH)
+class Mirror(NamedTuple):
+    """What it takes to keep the searchable copies in step with a checkout's Markdown files."""
+
+    workspace: Workspace
+    copies: Store
+    tracker: Tracker
+    """Completes the anchors of team notes, whose files hold only a path, a symbol and a hash."""
+
+
+def copy_notes(mirror: Mirror, stamps: dict[str, str]) -> Summary:
+    """Read the files that differ from the manifest. The caller holds the transaction."""
+    manifest = Manifest(mirror.copies)
+    before = manifest.entries(NOTES_PATH)
     entries = {name: before[name] for name in stamps if name in before and before[name].stamp == stamps[name]}
     notes: dict[str, tuple[NoteFile, float]] = {}
     for name in stamps.keys() - entries.keys():
-        entries[name] = _read(memory, name, stamps[name], notes)
+        entries[name] = _read(mirror, name, stamps[name], notes)
     ids = _assign_ids(entries)
     for name in ids.keys() - notes.keys():
         if entries[name].ids != [ids[name]]:
-            entries[name] = _read(memory, name, stamps[name], notes)
+            entries[name] = _read(mirror, name, stamps[name], notes)
     outdated = [i for name, entry in before.items() if entries.get(name) is not entry for i in entry.ids]
     outdated += [ids[name] for name in notes]
     known = defaultdict(list)
-    for link in memory.copies.links(sources=outdated):
+    for link in mirror.copies.links(sources=outdated):
         known[link.source].append(link)
-    memory.copies.delete(outdated)
+    mirror.copies.delete(outdated)
     for name, (note, modified) in sorted(notes.items()):
-        links = [_link(memory, ids[name], place, known[ids[name]]) for place in note.anchor]
-        memory.copies.restore(_record(replace(note, id=ids[name]), name, modified), links)
+        links = [_link(mirror, ids[name], place, known[ids[name]]) for place in note.anchor]
+        mirror.copies.restore(_record(replace(note, id=ids[name]), name, modified), links)
         entries[name].ids = [ids[name]]
-    return ledger.save(NOTES_PATH, entries, _problems(entries, ids))
+    return manifest.save(NOTES_PATH, entries, _problems(entries, ids))
 
 
-def write_note(memory: Memory, record: Record, anchors: list[Link]) -> None:
-    folder = memory.workspace.root / NOTES_FOLDER
+def write_note(mirror: Mirror, record: Record, anchors: list[Link]) -> None:
+    folder = mirror.workspace.root / NOTES_FOLDER
     admit(record)
-    note, copy = NoteFile.of(record, anchors), memory.copies.get(record.id)
-    if record.meta.get("source") and not copy:
-        raise PalaceError(f"{record.meta['source']} has gone or changed just now. Look the note up again.")
-    name = str(copy.meta["source"]).removeprefix(f"{NOTES_FOLDER}/") if copy else _free_name(memory, record)
+    note, copy = NoteFile.of(record, anchors), mirror.copies.get(record.id)
+    if (source := NoteMeta.of(record).source) and not copy:
+        raise PalaceError(f"{source} has gone or changed just now. Look the note up again.")
+    name = NoteMeta.of(copy).source.removeprefix(f"{NOTES_FOLDER}/") if copy else _free_name(mirror, record)
     if os.path.realpath(folder / name) != str(folder / name):
         raise PalaceError(f"{folder / name} lies behind a symlink, and Palace won't write through one.")
     try:
         if copy:
             old_text = read_markdown(folder, name)[0]
-            shown = NoteFile.of(copy, memory.copies.links(sources=[copy.id], relation=ABOUT)[::-1])
+            shown = NoteFile.of(copy, mirror.copies.links(sources=[copy.id], relation=ABOUT)[::-1])
             if sorted(shown.anchor) == sorted(note.anchor):
                 note.anchor = shown.anchor
             text = render(note, old_text, shown)
@@ -73,9 +85,9 @@ def write_note(memory: Memory, record: Record, anchors: list[Link]) -> None:
     write_atomically(folder / name, (text.replace("\n", "\r\n") if uses_crlf else text).encode())
 
 
-def _read(memory: Memory, name: str, stamp: str, notes: dict[str, tuple[NoteFile, float]]) -> Entry:
+def _read(mirror: Mirror, name: str, stamp: str, notes: dict[str, tuple[NoteFile, float]]) -> Entry:
     try:
-        text, modified = read_markdown(memory.workspace.root / NOTES_FOLDER, name)
+        text, modified = read_markdown(mirror.workspace.root / NOTES_FOLDER, name)
         notes[name] = parse(text), modified
     except PalaceError as error:
         return Entry(stamp, problem=mask_secrets(str(error)))
@@ -110,7 +122,7 @@ def _problems(entries: dict[str, Entry], ids: dict[str, str]) -> list[str]:
 
 def _record(note: NoteFile, name: str, modified: float) -> Record:
     symbol = note.anchor[0].symbol if note.anchor else ""
-    labels = {"tags": note.tags, "rationale": note.rationale, "symbol": symbol}
+    labels = NoteMeta.entries(tags=note.tags, rationale=note.rationale, symbol=symbol)
     meta = {key: value for key, value in note.meta.items() if key not in labels}
     meta |= {key: value for key, value in labels.items() if value}
     return Record(
@@ -118,7 +130,7 @@ def _record(note: NoteFile, name: str, modified: float) -> Record:
         path=NOTES_PATH,
         kind=note.kind,
         body=mask_secrets(note.body, name),
-        meta=_masked(meta) | {"source": f"{NOTES_FOLDER}/{name}"},
+        meta=_masked(meta) | NoteMeta.entries(source=f"{NOTES_FOLDER}/{name}"),
         status=note.status,
         scope=note.scope,
         confidence=note.confidence,
@@ -136,24 +148,24 @@ def _masked(value: Any) -> Any:
     return mask_secrets(value) if isinstance(value, str) else value
 
 
-def _link(memory: Memory, note_id: str, place: AnchorEntry, known: list[Link]) -> Link:
+def _link(mirror: Mirror, note_id: str, place: AnchorEntry, known: list[Link]) -> Link:
     """A file holds only a hash. While the code matches it, the rest of the anchor comes from the code."""
     for link in known:
         is_same_place = link.target == place.path and f".{link.symbol}".endswith(f".{place.symbol}")
         if is_same_place and link.detail and place.hash in ("", link.hash):
             return link
     with suppress(PalaceError):
-        anchor = memory.tracker.capture(place.path, place.symbol)
+        anchor = mirror.tracker.capture(place.path, place.symbol)
         if place.hash in ("", anchor.hash):
             return anchor.to_link(note_id)
     return Anchor(path=place.path, symbol=place.symbol, hash=place.hash).to_link(note_id)
 
 
-def _free_name(memory: Memory, record: Record) -> str:
+def _free_name(mirror: Mirror, record: Record) -> str:
     """Its first words, and a little of its id, so that two branches never add the same name."""
     words = "-".join(re.findall(r"[^\W_]+", record.body[: 4 * NAME_LENGTH].lower()))
     stem = words if len(words) <= NAME_LENGTH else words[: NAME_LENGTH + 1].rsplit("-", 1)[0]
     name = f"{stem or record.kind}-{re.sub(r'[^0-9a-z]', '', record.id)[-4:]}.md"
-    while os.path.lexists(memory.workspace.root / NOTES_FOLDER / name):
+    while os.path.lexists(mirror.workspace.root / NOTES_FOLDER / name):
         name = f"{stem or record.kind}-{os.urandom(4).hex()}.md"
     return name

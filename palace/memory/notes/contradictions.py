@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from palace.memory.memory import Memory
+from palace.memory.meta import NoteMeta
 from palace.memory.notes.claims import disagreement, say_the_same
 from palace.memory.notes.classification import READ_CHARACTERS
 from palace.memory.records import NOTE_KINDS, Record, Selection
@@ -16,9 +17,9 @@ COMPARED = 8
 """How many of a note's best matches are read."""
 REPORTED = 3
 """Of each sort, for one note."""
-SURVEYED = 200
+EXAMINED = 200
 """A listing starts from this many of the newest notes. Their counterparts may be of any age."""
-SURVEYED_LINKS = 1000
+EXAMINED_LINKS = 1000
 
 
 class Contradiction(NamedTuple):
@@ -53,14 +54,14 @@ def find_contradictions(
     memory: Memory, scope: str | None = None, *, resolved: bool = False
 ) -> list[Contradiction]:
     """The open candidates, or the resolved ones, that have a side in this scope."""
-    links = memory.shared.links(relation=CONTRADICTS, limit=SURVEYED_LINKS)
+    links = memory.shared.links(relation=CONTRADICTS, limit=EXAMINED_LINKS)
     found = [
         pair
         for pair in _linked(memory, [(link.source, link.target) for link in links])
         if _within(pair.newer, scope) or _within(pair.older, scope)
     ]
     stores = memory.refreshed_stores()
-    for record in memory.find(Selection(kinds=NOTE_KINDS, scope=scope, live=not resolved), limit=SURVEYED):
+    for record in memory.find(Selection(kinds=NOTE_KINDS, scope=scope, live=not resolved), limit=EXAMINED):
         found += _worded(stores, record, live=not resolved)
     return [pair for pair in _distinct(found) if pair.resolved == resolved]
 
@@ -75,7 +76,7 @@ def _may_meet(one: Record, other: Record) -> bool:
     """What is said of two different files, rooms or symbols can differ, and be worth saying twice."""
     if one.scope != other.scope:
         return one.scope.partition(":")[0] != other.scope.partition(":")[0]
-    symbols = one.meta.get("symbol"), other.meta.get("symbol")
+    symbols = NoteMeta.of(one).symbol, NoteMeta.of(other).symbol
     return not all(symbols) or symbols[0] == symbols[1]
 
 

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from palace.memory.meta import DecayProgress, NoteMeta
 from palace.memory.records import Record, Selection
 from palace.memory.storage.store import Store
 from palace.workspace.clock import timestamp
@@ -47,7 +48,7 @@ def apply(store: Store, settings: ConfidenceDecay) -> list[Decayed]:
             # Read again under the lock: another process may have used or decayed them since.
             for record in store.find(Selection(ids=ids[start : start + _BATCH], live=True)):
                 if fade := _fade(record, settings):
-                    meta = record.meta | {"decay": {"since": record.used_at, "steps": fade.steps}}
+                    meta = NoteMeta.revised(record, decay=DecayProgress(record.used_at, fade.steps))
                     # Fading is no news, so it leaves the time of the last edit alone.
                     store.update(record, confidence=fade.confidence, meta=meta, updated_at=record.updated_at)
                     applied.append(fade)
@@ -57,11 +58,8 @@ def apply(store: Store, settings: ConfidenceDecay) -> list[Decayed]:
 def _fade(record: Record, settings: ConfidenceDecay) -> Decayed | None:
     idle_days = (datetime.now(UTC) - datetime.fromisoformat(record.used_at).astimezone(UTC)).days
     steps = (idle_days - settings.decay_days) // settings.decay_interval
-    match record.meta.get("decay"):
-        case {"since": record.used_at, "steps": int(charged)}:
-            owed = steps - charged
-        case _:
-            owed = steps
+    progress = NoteMeta.of(record).decay
+    owed = steps - progress.steps if progress and progress.since == record.used_at else steps
     confidence = max(settings.min_confidence, moved(record.confidence, -owed * settings.decay_rate))
     return (
         Decayed(record, idle_days, steps, confidence) if owed > 0 and confidence < record.confidence else None

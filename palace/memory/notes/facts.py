@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from palace.errors import PalaceError
+from palace.memory.meta import FactMeta
 from palace.memory.records import FACT, Record, Selection
 from palace.memory.storage.store import Store
 from palace.workspace.clock import instant, plain, timestamp
@@ -18,10 +19,12 @@ class Triple(NamedTuple):
 
     @classmethod
     def of(cls, fact: Record) -> "Triple":
-        return cls(*(str(fact.meta.get(part, "")) for part in cls._fields))
+        meta = FactMeta.of(fact)
+        return cls(meta.subject, meta.predicate, meta.object)
 
     def keys(self) -> dict[str, str]:
-        return {f"{part}Key": key_of(text) for part, text in self._asdict().items()}
+        """The normalised parts, by the names of their fields in `FactMeta`."""
+        return {f"{part}_key": key_of(text) for part, text in self._asdict().items()}
 
 
 def key_of(name: str) -> str:
@@ -35,7 +38,11 @@ def holds_at(fact: Record, moment: str) -> bool:
 
 def matching(stores: Sequence[Store], **keys: str) -> list[Record]:
     """The oldest first."""
-    found = [fact for store in stores for fact in store.find(Selection(kinds=[FACT], meta=keys), "oldest")]
+    found = [
+        fact
+        for store in stores
+        for fact in store.find(Selection(kinds=[FACT], meta=FactMeta.entries(**keys)), "oldest")
+    ]
     return sorted(found, key=start_of)
 
 
@@ -52,19 +59,19 @@ def add(store: Store, stores: Sequence[Store], triple: Triple, start: str | None
         raise PalaceError(f"The fact would end ({end}) before it starts ({start}). Check the dates.")
     keys, now = triple.keys(), timestamp()
     with store.transaction():
-        siblings = matching(stores, subjectKey=keys["subjectKey"], predicateKey=keys["predicateKey"])
+        siblings = matching(stores, subject_key=keys["subject_key"], predicate_key=keys["predicate_key"])
         for twin in (fact for fact in siblings if Triple.of(fact).keys() == keys):
             if twin.valid_to == valid_to and valid_from in (None, twin.valid_from):
                 return twin
             if valid_from and twin.valid_to is None and valid_to is None:  # still true, said with a new start
                 if valid_from >= (twin.valid_from or ""):
                     return twin
-                home = next(each for each in stores if each.space == twin.space)
-                return home.update(twin, valid_from=valid_from)
+                owner = next(each for each in stores if each.space == twin.space)
+                return owner.update(twin, valid_from=valid_from)
         if not (valid_from or valid_to):
             valid_from = max((f.valid_to for f in siblings if f.valid_to and f.valid_to <= now), default=None)
         fields = {"valid_from": valid_from, "valid_to": valid_to, "status": _status(valid_to)}
-        meta = triple._asdict() | keys
+        meta = FactMeta.entries(**triple._asdict(), **keys)
         return store.add(Record.new(FACT, FACTS_PATH, " ".join(triple), meta=meta, **fields))
 
 

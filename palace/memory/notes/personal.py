@@ -7,6 +7,7 @@ from pathlib import Path
 
 from palace.errors import PalaceError
 from palace.memory.access import Access
+from palace.memory.meta import NoteMeta
 from palace.memory.records import PROJECT, Record, Selection
 from palace.memory.storage.databases import Databases
 from palace.memory.storage.store import Store
@@ -24,11 +25,11 @@ def promote(personal: Store, learning: Record, content: str) -> tuple[Record, bo
         known = personal.find(Selection(under="/corridor", kinds=["learning"]))
         words = content.casefold().split()
         earlier = next((each for each in known if each.body.casefold().split() == words), None) or next(
-            (each for each in known if each.meta.get("promotedFrom") == learning.id), None
+            (each for each in known if NoteMeta.of(each).promoted_from == learning.id), None
         )
         if earlier is None:
             # Tags, rationale and anchors stay behind: they speak of the project.
-            fields = {"confidence": learning.confidence, "meta": {"promotedFrom": learning.id}}
+            fields = {"confidence": learning.confidence, "meta": NoteMeta.entries(promoted_from=learning.id)}
             return personal.add(Record.new("learning", LEARNINGS_PATH, content, **fields)), True
         if earlier.body != content or not earlier.is_live:
             earlier = personal.update(earlier, body=content, status="active", used_at=timestamp())

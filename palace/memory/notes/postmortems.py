@@ -5,54 +5,42 @@ from typing import Literal
 
 import msgspec
 
+from palace.memory.meta import PostmortemMeta
+from palace.memory.notes.claims import say_the_same
 from palace.memory.records import Record
 
 KIND = "postmortem"
 PATH = "/project/postmortems"
-Severity = Literal["low", "medium", "high", "critical"]
 Status = Literal["open", "resolved", "recurring"]
 # Confidence orders what a pack shows, so a worse failure comes first.
 CONFIDENCE = {"low": 0.6, "medium": 0.7, "high": 0.8, "critical": 0.9}
 
 
-class PostmortemMeta(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
-    """A postmortem's meta."""
+def new_record(details: PostmortemMeta, status: Status) -> Record:
+    """A record for the postmortem, whose body is the one paragraph that packs and briefs show."""
+    meta, confidence = msgspec.to_builtins(details), CONFIDENCE[details.severity]
+    return Record.new(KIND, PATH, _paragraph(details), meta=meta, status=status, confidence=confidence)
 
-    title: str = ""
-    what_happened: str = ""
-    root_cause: str = ""
-    lessons_learned: list[str] = []
-    prevention_steps: list[str] = []
-    severity: Severity = "medium"
-    related_decision: str = ""
-    resolution: str = ""
 
-    @classmethod
-    def of(cls, record: Record) -> "PostmortemMeta":
-        return msgspec.convert(record.meta, cls)
+def repeats(details: PostmortemMeta, record: Record) -> bool:
+    """Whether a new postmortem has the title or the root cause of a stored one."""
+    earlier = PostmortemMeta.of(record)
+    return say_the_same(details.title, earlier.title) or (
+        # A cause as short as "unknown" or "human error" is no sign of the same failure.
+        len(details.root_cause.split()) > 3 and say_the_same(details.root_cause, earlier.root_cause)
+    )
 
-    def paragraph(self) -> str:
-        """What packs and briefs show."""
-        parts = (
-            f"{self.severity.capitalize()} severity: {self.title}",
-            self.what_happened,
-            self.root_cause and f"Root cause: {self.root_cause}",
-            _listed("Lessons", self.lessons_learned),
-            _listed("Prevention", self.prevention_steps),
-        )
-        lines = (" ".join(part.split()) for part in parts if part)
-        return " ".join(line if line.endswith((".", "!", "?", "。")) else f"{line}." for line in lines)
 
-    def record(self, status: Status, author: str = "") -> Record:
-        return Record.new(
-            KIND,
-            PATH,
-            self.paragraph(),
-            meta=msgspec.to_builtins(self),
-            status=status,
-            confidence=CONFIDENCE[self.severity],
-            author=author,
-        )
+def _paragraph(details: PostmortemMeta) -> str:
+    parts = (
+        f"{details.severity.capitalize()} severity: {details.title}",
+        details.what_happened,
+        f"Root cause: {details.root_cause}" if details.root_cause else "",
+        _listed("Lessons", details.lessons_learned),
+        _listed("Prevention", details.prevention_steps),
+    )
+    lines = (" ".join(part.split()) for part in parts if part)
+    return " ".join(line if line.endswith((".", "!", "?", "。")) else f"{line}." for line in lines)
 
 
 def _listed(label: str, items: Sequence[str]) -> str:

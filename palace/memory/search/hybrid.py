@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from palace.memory.records import Selection
 from palace.memory.search.keywords import Hit, search
+from palace.memory.search.vectors import Vectors
 from palace.memory.storage.store import Store
-from palace.semantic.model import SemanticUnavailableError, chosen_model
+from palace.semantic.model import SemanticUnavailableError, chosen_model, load_model
 
 Mode = Literal["hybrid", "meaning", "keywords"]
 
@@ -57,8 +58,6 @@ def _by_meaning(
     name = chosen_model()
     if not (filled := [store for store in stores if store.count(selection, 1)]):
         return [], True
-    from palace.memory.search.vectors import Vectors
-    from palace.semantic.model import load_model
 
     model = load_model(name)
     (vector,) = model.embed([text])

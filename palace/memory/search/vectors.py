@@ -13,6 +13,7 @@ from palace.memory.storage import locations
 from palace.memory.storage.postgres_vectors import PostgresVectors
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.memory.storage.store import Store
+from palace.semantic.lance import LanceFolder
 from palace.semantic.model import Model, SemanticUnavailableError, Vector
 
 T = TypeVar("T")
@@ -34,7 +35,7 @@ class VectorTable(Protocol):
 
 class Vectors:
     def __init__(self, store: Store, model: Model) -> None:
-        self._store, self._model, self._shelf = store, model, _shelf_of(store, model)
+        self._store, self._model, self._table = store, model, _table_of(store, model)
 
     def nearest(
         self, vector: Vector, selection: Selection, limit: int, floor: float, deadline: float
@@ -42,10 +43,10 @@ class Vectors:
         """Selected records at least as similar as `floor`, and whether every record had its vector."""
 
         def look() -> tuple[list[tuple[Record, float]], bool]:
-            _, is_complete = self._catch_up(self._shelf.cursor(), deadline)
+            _, is_complete = self._catch_up(self._table.cursor(), deadline)
             count = 4 * limit
             while True:
-                near = {key: s for key, s in self._shelf.closest(vector, count).items() if s >= floor}
+                near = {key: s for key, s in self._table.closest(vector, count).items() if s >= floor}
                 ids = near.keys() if selection.ids is None else near.keys() & set(selection.ids)
                 found = self._store.find(replace(selection, ids=ids))
                 if len(found) >= limit or len(near) < count:
@@ -53,33 +54,33 @@ class Vectors:
                     return [(record, near[record.id]) for record in found[:limit]], is_complete
                 count *= 8
 
-        return self._using_shelf(look)
+        return self._using_table(look)
 
     def sync(self, *, force: bool) -> int:
         """Returns how many records were embedded."""
 
         def work() -> int:
-            if force and not self._store.access:  # the shelf holds other people's too
-                self._shelf.clear()
+            if force and not self._store.access:  # the table holds other people's too
+                self._table.clear()
             # From the start, because a search may have moved the cursor since.
             return self._catch_up("", float("inf"))[0]
 
-        return self._using_shelf(work)
+        return self._using_table(work)
 
     def count(self) -> int:
         """Records whose vector is up to date."""
-        digests = self._using_shelf(self._shelf.digests)
+        digests = self._using_table(self._table.digests)
         return sum(digests.get(record.id) == _digest(record) for record in self._store.find(EMBEDDED))
 
-    def _using_shelf(self, work: Callable[[], T]) -> T:
+    def _using_table(self, work: Callable[[], T]) -> T:
         try:
-            with self._shelf.locked():
+            with self._table.locked():
                 try:
                     return work()
                 except PalaceError:
                     raise
                 except Exception:  # LanceDB reports damage with several built-in types
-                    self._shelf.clear()
+                    self._table.clear()
                     return work()
         except PalaceError:
             raise
@@ -90,7 +91,7 @@ class Vectors:
         store = self._store.unrestricted()
         if (newest := store.cursor()) == reached:
             return 0, True
-        changed, digests = store.changed_since(reached), self._shelf.digests()
+        changed, digests = store.changed_since(reached), self._table.digests()
         records = {record.id: record for record in store.find(replace(EMBEDDED, ids=changed))}
         due = [record for record in records.values() if digests.get(record.id) != _digest(record)]
         rows: list[tuple[str, str, Vector]] = []
@@ -101,15 +102,13 @@ class Vectors:
         gone = (digests.keys() if changed is None else changed) - records.keys()
         outdated = digests.keys() & {*gone, *(record.id for record in due)}
         is_complete = len(rows) == len(due)
-        self._shelf.write(rows, outdated, newest if is_complete else reached)
+        self._table.write(rows, outdated, newest if is_complete else reached)
         return len(rows), is_complete
 
 
-def _shelf_of(store: Store, model: Model) -> VectorTable:
+def _table_of(store: Store, model: Model) -> VectorTable:
     name = f"{store.key} {model.key}"
     if isinstance(store.database, SqliteDatabase):
-        from palace.semantic.lance import LanceFolder
-
         return LanceFolder(locations.vector_folder(store.database.file, name), model.dimensions)
     return PostgresVectors(store.database, name)
 

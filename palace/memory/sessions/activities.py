@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Literal
 
+from palace.memory.meta import ActivityMeta
 from palace.memory.records import Record, Selection, scope_key
 from palace.memory.sessions import lifecycle
 from palace.memory.storage.store import Store
@@ -13,8 +14,8 @@ ACTIVITY = "activity"
 BRIEFED = "briefed"
 """A hook showed the session a file's notes."""
 FILE_KINDS = ("file_read", "file_edit", BRIEFED)
-EDIT = {"kind": "file_edit"}
-FAILURE = {"outcome": "failure"}
+EDIT = ActivityMeta.entries(kind="file_edit")
+FAILURE = ActivityMeta.entries(outcome="failure")
 
 # Hot spots are about the present, and must cost the same however long the history is.
 _HOT_PERIOD = timedelta(days=30)
@@ -34,13 +35,13 @@ def log(store: Store, session_id: str, kind: str, target: str, outcome: str, det
     scope = scope_key("file", target) if kind in FILE_KINDS else scope_key("session", session_id)
     with store.transaction():
         session = lifecycle.unended(store, session_id)
-        meta = {
-            "sessionId": session.id,
-            "agentType": lifecycle.agent_of(session),
-            "kind": kind,
-            "outcome": outcome_of(outcome),
-            "details": details,
-        }
+        meta = ActivityMeta.entries(
+            session_id=session.id,
+            agent_type=lifecycle.agent_of(session),
+            kind=kind,
+            outcome=outcome_of(outcome),
+            details=details,
+        )
         store.touch([session.id], "updated_at")
         return store.add(
             Record.new(

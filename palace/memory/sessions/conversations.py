@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from palace.errors import PalaceError
+from palace.memory.meta import ConversationMeta, MessageSpan
 from palace.memory.records import Record
 from palace.memory.storage.store import Store
 from palace_scanners.terms import terms_of
@@ -18,24 +19,29 @@ Message = tuple[str, str]
 def add(store: Store, messages: Sequence[Message], summary: str, session: Record | None) -> Record:
     if not any(content.strip() for _, content in messages):
         raise PalaceError("The conversation is empty. Give at least one message with a role and content.")
-    pieces, spans, end = [summary], [], len(summary)
-    for role, content in messages:
-        label = ("\n\n" if end else "") + f"{role}: "
-        start, end = end + len(label), end + len(label) + len(content)
-        pieces += [label, content]
-        spans.append({"role": role, "start": start, "end": end})
-    meta = {"summary": summary, "sessionId": session.id if session else "", "messages": spans}
+    body, spans = transcript(summary, messages)
+    meta = ConversationMeta.entries(summary=summary, session_id=session.id if session else "", messages=spans)
     author = session.author if session else ""
     return store.add(
-        Record.new(
-            CONVERSATION, CONVERSATIONS_PATH, "".join(pieces), meta=meta, author=author, confidence=0.0
-        )
+        Record.new(CONVERSATION, CONVERSATIONS_PATH, body, meta=meta, author=author, confidence=0.0)
     )
 
 
+def transcript(summary: str, messages: Sequence[Message]) -> tuple[str, list[MessageSpan]]:
+    """The readable body of a conversation, and where each message lies in it."""
+    pieces, spans, end = [summary], [], len(summary)
+    for role, content in messages:
+        label = f"\n\n{role}: " if end else f"{role}: "
+        start, end = end + len(label), end + len(label) + len(content)
+        pieces += [label, content]
+        spans.append(MessageSpan(role, start, end))
+    return "".join(pieces), spans
+
+
 def messages_of(conversation: Record) -> list[Message]:
-    spans = conversation.meta.get("messages") or [{"role": "user", "start": 0, "end": None}]
-    return [(span["role"], conversation.body[span["start"] : span["end"]]) for span in spans]
+    """A conversation that was stored as plain text counts as one message from the user."""
+    spans = ConversationMeta.of(conversation).messages or [MessageSpan("user", 0, None)]
+    return [(span.role, conversation.body[span.start : span.end]) for span in spans]
 
 
 def best_passages(conversation: Record, query: str, limit: int) -> list[Message]:
@@ -54,6 +60,6 @@ def _passages(text: str) -> list[str]:
     """They overlap by half, so that no word is only ever seen cut in two."""
     size, step = _PASSAGE_CHARACTERS, _PASSAGE_CHARACTERS // 2
     return [
-        "…" * (start > 0) + text[start : start + size] + "…" * (start + size < len(text))
+        ("…" if start else "") + text[start : start + size] + ("…" if start + size < len(text) else "")
         for start in range(0, max(1, len(text) - step), step)
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from palace.errors import PalaceError
+from palace.memory.meta import HandoffMeta
 from palace.memory.records import Record, Selection
 from palace.memory.sessions import activities, lifecycle
 from palace.memory.storage.store import Store
@@ -24,14 +25,14 @@ def create(
 ) -> Record:
     if not task.strip():
         raise PalaceError("The task is empty. Say what is left to do.")
-    meta = {
-        "to": to.strip(),
-        "context": context,
-        "pending": list(pending),
-        "fromAgent": lifecycle.agent_of(session) if session else "",
-        "sessionId": session.id if session else "",
-        "files": activities.edited_files(store, session)[:_MAX_FILES] if session else [],
-    }
+    meta = HandoffMeta.entries(
+        to=to.strip(),
+        context=context,
+        pending=list(pending),
+        from_agent=lifecycle.agent_of(session) if session else "",
+        session_id=session.id if session else "",
+        files=activities.edited_files(store, session)[:_MAX_FILES] if session else [],
+    )
     author = session.author if session else ""
     return store.add(Record.new(HANDOFF, HANDOFFS_PATH, task, status=OPEN, meta=meta, author=author))
 
@@ -45,7 +46,7 @@ def get(store: Store, handoff_id: str) -> Record:
 
 def holder_of(store: Store, handoff: Record) -> Record | None:
     """The live session that accepted it. Without one, an unfinished handoff is open, whatever was stored."""
-    session = store.get(handoff.meta.get("acceptedBy", "")) if handoff.status == ACCEPTED else None
+    session = store.get(HandoffMeta.of(handoff).accepted_by) if handoff.status == ACCEPTED else None
     return session if session and lifecycle.state_of(session) == lifecycle.ACTIVE else None
 
 
@@ -54,17 +55,19 @@ def unfinished(store: Store) -> list[Record]:
 
 
 def held_by(store: Store, session: Record) -> list[Record]:
-    return store.find(Selection(kinds=[HANDOFF], statuses=[ACCEPTED], meta={"acceptedBy": session.id}))
+    return store.find(
+        Selection(kinds=[HANDOFF], statuses=[ACCEPTED], meta=HandoffMeta.entries(accepted_by=session.id))
+    )
 
 
 def accept(store: Store, handoff_id: str, session: Record) -> Record:
     with store.transaction():
         handoff = _available(store, handoff_id, session.id)
         store.touch([session.id], "updated_at")
-        previous = handoff.meta.get("acceptedBy", "")
+        previous = HandoffMeta.of(handoff).accepted_by
         if previous == session.id:
             return handoff
-        meta = handoff.meta | {"acceptedBy": session.id, "takenFrom": previous}
+        meta = HandoffMeta.revised(handoff, accepted_by=session.id, taken_from=previous)
         return store.update(handoff, status=ACCEPTED, meta=meta)
 
 
@@ -72,7 +75,7 @@ def complete(store: Store, handoff_id: str, session_id: str | None, summary: str
     """A caller with no session is a person, who may close any task."""
     with store.transaction():
         handoff = _available(store, handoff_id, session_id)
-        return store.update(handoff, status=COMPLETED, meta=handoff.meta | {"summary": summary})
+        return store.update(handoff, status=COMPLETED, meta=HandoffMeta.revised(handoff, summary=summary))
 
 
 def settle(store: Store, session: Record, outcome: str, summary: str, remaining: str) -> list[Record]:
@@ -85,21 +88,28 @@ def settle(store: Store, session: Record, outcome: str, summary: str, remaining:
     edited = activities.edited_files(store, session)
     settled = []
     for handoff in held:
-        files = list(dict.fromkeys([*edited, *handoff.meta.get("files", [])]))[:_MAX_FILES]
-        meta = handoff.meta | {"files": files, "summary": summary or handoff.meta.get("summary", "")}
-        if remaining.strip():
-            meta["checkpoint"] = remaining
-        elif outcome == "success":
-            settled.append(store.update(handoff, status=COMPLETED, meta=meta | {"summary": summary}))
-            continue
-        settled.append(store.update(handoff, status=OPEN, meta=meta | {"acceptedBy": ""}))
+        before = HandoffMeta.of(handoff)
+        files = list(dict.fromkeys([*edited, *before.files]))[:_MAX_FILES]
+        if outcome == "success" and not remaining.strip():
+            status, meta = COMPLETED, HandoffMeta.revised(handoff, files=files, summary=summary)
+        else:
+            checkpoint = {"checkpoint": remaining} if remaining.strip() else {}
+            status, meta = (
+                OPEN,
+                HandoffMeta.revised(
+                    handoff, files=files, summary=summary or before.summary, **checkpoint, accepted_by=""
+                ),
+            )
+        settled.append(store.update(handoff, status=status, meta=meta))
     return settled
 
 
 def taken_from(store: Store, session: Record) -> list[Record]:
     """Those that another session accepted while this one was expired."""
     return store.find(
-        Selection(kinds=[HANDOFF], updated_since=session.created_at, meta={"takenFrom": session.id})
+        Selection(
+            kinds=[HANDOFF], updated_since=session.created_at, meta=HandoffMeta.entries(taken_from=session.id)
+        )
     )
 
 

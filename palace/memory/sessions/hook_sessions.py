@@ -2,6 +2,7 @@
 
 import os
 
+from palace.memory.meta import ActivityMeta, SessionMeta
 from palace.memory.records import Record, Selection
 from palace.memory.sessions import activities, lifecycle
 from palace.memory.storage.store import Store
@@ -11,38 +12,38 @@ from palace.workspace.workspace import Workspace
 
 
 def find(store: Store, hook_id: str) -> Record | None:
-    return next(iter(_unended(store, {"hookId": hook_id}, 1)), None)
+    return next(iter(_unended(store, SessionMeta.entries(hook_id=hook_id), 1)), None)
 
 
 def start(store: Store, workspace: Workspace, agent: str, hook_id: str) -> Record:
-    meta = {"hookId": hook_id, "client": client_process()}
+    meta = SessionMeta.entries(hook_id=hook_id, client=client_process())
     with store.transaction():  # an agent's parallel edits each run a hook
         return find(store, hook_id) or lifecycle.start(store, workspace, agent, extra=meta)
 
 
 def restart(store: Store, session: Record) -> None:
     """After a resume or a compaction the agent has forgotten what it was shown, and its client may be new."""
-    meta = session.meta | {"client": client_process(), "forgotAt": timestamp()}
-    if meta["client"] != session.meta.get("client"):
-        meta.pop("server", None)
+    client = client_process()
+    outdated = [] if client == SessionMeta.of(session).client else ["server"]
+    meta = SessionMeta.revised(session, *outdated, client=client, forgot_at=timestamp())
     store.update(session, meta=meta)
 
 
 def is_remembered(session: Record, activity: Record) -> bool:
     """Whether the activity shows that the agent has had its file's notes, and still has."""
-    is_proof = activity.meta.get("kind") in (activities.BRIEFED, "file_edit")
-    return is_proof and activity.created_at > str(session.meta.get("forgotAt", ""))
+    is_proof = ActivityMeta.of(activity).kind in (activities.BRIEFED, "file_edit")
+    return is_proof and activity.created_at > SessionMeta.of(session).forgot_at
 
 
 def of_this_client(store: Store) -> Record | None:
     """The hook session of the client that started this server, unless another server has joined it."""
     client = client_process()
-    found = _unended(store, {"client": client}) if client else []
-    return next((each for each in found if each.meta.get("server") in (None, os.getpid())), None)
+    found = _unended(store, SessionMeta.entries(client=client)) if client else []
+    return next((each for each in found if SessionMeta.of(each).server in (None, os.getpid())), None)
 
 
 def join(store: Store, session: Record, goal: str, agent_id: str) -> Record:
-    meta = session.meta | {"server": os.getpid(), "agentId": agent_id}
+    meta = SessionMeta.revised(session, server=os.getpid(), agent_id=agent_id)
     return store.update(session, body=goal or session.body, meta=meta, author=agent_id or session.author)
 
 

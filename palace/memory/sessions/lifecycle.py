@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from palace.errors import PalaceError
+from palace.memory.meta import SessionMeta
 from palace.memory.records import Record, Selection
 from palace.memory.storage.store import Store
 from palace.workspace.clock import timestamp
@@ -26,19 +27,16 @@ def start(
 ) -> Record:
     if not (agent_type := agent_type.strip()):
         raise PalaceError("The agent's type is empty. Give a name such as claude-code.")
-    meta = {
-        "agentType": agent_type,
-        "agentId": agent_id,
-        "worktree": workspace.worktree_name,
-        **(extra or {}),
-    }
-    meta |= {"principal": store.actor} if store.actor else {}
+    meta = SessionMeta.entries(agent_type=agent_type, agent_id=agent_id, worktree=workspace.worktree_name)
+    meta |= extra or {}
+    if store.actor:
+        meta |= SessionMeta.entries(principal=store.actor)
     author = agent_id or agent_type
     return store.add(Record.new(SESSION, SESSIONS_PATH, goal, meta=meta, author=author, confidence=0.0))
 
 
 def end(store: Store, session: Record, outcome: str, summary: str) -> Record:
-    meta = session.meta | {"outcome": outcome, "summary": summary}
+    meta = SessionMeta.revised(session, outcome=outcome, summary=summary)
     return store.update(session, status=ENDED, valid_to=timestamp(), meta=meta)
 
 
@@ -63,7 +61,8 @@ def state_of(session: Record) -> str:
 
 
 def agent_of(session: Record) -> str:
-    return str(session.meta.get("agentType", session.author))
+    agent_type = SessionMeta.of(session).agent_type
+    return session.author if agent_type is None else agent_type
 
 
 def live_selection() -> Selection:
@@ -76,7 +75,9 @@ def live(store: Store, but: str | None = None) -> list[Record]:
 
 
 def live_of(store: Store, principal: str, limit: int) -> list[Record]:
-    return store.find(replace(live_selection(), meta={"principal": principal}), "updated", limit)
+    return store.find(
+        replace(live_selection(), meta=SessionMeta.entries(principal=principal)), "updated", limit
+    )
 
 
 def keep_alive(store: Store, session_id: str) -> None:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from palace.errors import PalaceError
+from palace.memory.meta import HandoffMeta
 from palace.memory.records import Record
 from palace.memory.sessions.handoffs import ACCEPTED, COMPLETED, HANDOFF, OPEN
 
@@ -11,7 +12,7 @@ ONGOING, CHECKPOINT, DONE = "ongoing", "checkpoint", "done"
 _TAG = re.compile(rf"\s*\[TASK: ?({ONGOING}|{CHECKPOINT}|{DONE})\](\s*)", re.IGNORECASE | re.ASCII)
 _WRITER = re.compile(r"^writer_agent:[ \t]*(\S.{0,127})$", re.MULTILINE)
 # New text replaces all that the writer was shown.
-_SHOWN_KEYS = ("to", "context", "pending", "checkpoint", "summary")
+_SHOWN_FIELDS = ("to", "context", "pending", "checkpoint", "summary")
 
 
 def stage_in(text: str) -> str | None:
@@ -21,8 +22,9 @@ def stage_in(text: str) -> str | None:
 def stage_of(handoff: Record) -> str:
     if handoff.status == COMPLETED:
         return DONE
-    was_resumed = handoff.status == ACCEPTED or handoff.meta.get("checkpoint")
-    return CHECKPOINT if was_resumed or stage_in(str(handoff.meta.get("tag"))) == CHECKPOINT else ONGOING
+    meta = HandoffMeta.of(handoff)
+    was_resumed = handoff.status == ACCEPTED or meta.checkpoint
+    return CHECKPOINT if was_resumed or stage_in(meta.tag) == CHECKPOINT else ONGOING
 
 
 def handoff_fields(text: str, earlier: Record | None) -> dict[str, Any] | None:
@@ -31,30 +33,29 @@ def handoff_fields(text: str, earlier: Record | None) -> dict[str, Any] | None:
         return None
     if not text[tag.end() :].strip():
         raise PalaceError("The task is empty. After the tag, say what is to be done.")
-    meta = {key: value for key, value in (earlier.meta if earlier else {}).items() if key not in _SHOWN_KEYS}
-    if writer := _WRITER.search(text):
-        meta["fromAgent"] = writer[1].strip()
     unfinished = ACCEPTED if earlier and earlier.status == ACCEPTED else OPEN
     status = COMPLETED if tag[1].lower() == DONE else unfinished
-    if status == OPEN:
-        meta.pop("acceptedBy", None)
-    return {"kind": HANDOFF, "body": text[tag.end() :], "status": status, "meta": meta | {"tag": tag[0]}}
+    removed = [*_SHOWN_FIELDS, "accepted_by"] if status == OPEN else _SHOWN_FIELDS
+    meta = HandoffMeta.revised(earlier, *removed) if earlier else {}
+    if writer := _WRITER.search(text):
+        meta |= HandoffMeta.entries(from_agent=writer[1].strip())
+    meta |= HandoffMeta.entries(tag=tag[0])
+    return {"kind": HANDOFF, "body": text[tag.end() :], "status": status, "meta": meta}
 
 
 def text_of(handoff: Record) -> str:
     """Exactly what was written, unless Palace's own tools have moved the task on since."""
-    meta, stage = handoff.meta, stage_of(handoff)
-    pending = meta.get("pending")
+    meta, stage = HandoffMeta.of(handoff), stage_of(handoff)
     fields = {
-        "to": meta.get("to"),
-        "context": meta.get("context"),
-        "next": "; ".join(map(str, pending)) if isinstance(pending, list) else "",
-        "progress": meta.get("checkpoint"),
-        "outcome": meta.get("summary"),
+        "to": meta.to,
+        "context": meta.context,
+        "next": "; ".join(meta.pending),
+        "progress": meta.checkpoint,
+        "outcome": meta.summary,
     }
     lines = "".join(f"\n{key}: {value}" for key, value in fields.items() if value)
-    if written := stage_in(str(meta.get("tag"))):
-        return f"{meta['tag'] if written == stage else f'[TASK:{stage}] '}{handoff.body}{lines}"
-    writer = meta.get("fromAgent") or handoff.author or "palace"
+    if written := stage_in(meta.tag):
+        return f"{meta.tag if written == stage else f'[TASK:{stage}] '}{handoff.body}{lines}"
+    writer = meta.from_agent or handoff.author or "palace"
     keys = f'writer_agent: {writer}\nhandoff_key: {handoff.id}\nvisible_to: ["*"]'
     return f"[TASK:{stage}] {handoff.id} | {handoff.body}\n\n{keys}{lines}"

@@ -4,15 +4,21 @@ import os
 import threading
 from contextlib import closing
 from functools import cached_property
+from importlib import import_module
 from importlib.util import find_spec
 
 from palace.errors import PalaceError
 from palace.memory.records import PROJECT
 from palace.memory.storage import locations
+from palace.memory.storage.merging import move_over
 from palace.memory.storage.sql import Database
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.memory.storage.store import Store
+from palace.workspace.git.remotes import normalised, remotes
 from palace.workspace.workspace import Workspace
+
+_POSTGRES_BACKEND = "palace.memory.storage.postgres"
+"""Loaded by name, because it is built on psycopg, which only the `postgres` extra installs."""
 
 
 class Databases:
@@ -50,7 +56,6 @@ class Databases:
 
     @cached_property
     def _identity(self) -> str:
-        from palace.workspace.git.remotes import normalised, remotes
 
         chosen = os.environ.get("PALACE_PROJECT", "").strip()
         for name in [normalised(chosen)] if chosen else remotes(self._workspace):
@@ -67,9 +72,8 @@ class Databases:
             raise PalaceError(
                 "PALACE_MEMORY_URL is set. Install Palace with its `postgres` extra, or unset it."
             )
-        from palace.memory.storage.postgres import PostgresDatabase
-
-        return PostgresDatabase(self._url)
+        database: Database = import_module(_POSTGRES_BACKEND).PostgresDatabase(self._url)
+        return database
 
     def _sqlite(self) -> Database:
         """Its place changes when a folder becomes a repository."""
@@ -90,8 +94,6 @@ class Databases:
         """What was stored before the folder became a repository moves under git's directory."""
         plain = locations.plain_file(self._workspace)
         if plain != database.file and plain.exists() and plain.resolve() == plain:
-            from palace.memory.storage.merging import move_over
-
             try:
                 if locations.is_tracked(plain):
                     raise PalaceError("it came with the repository, so it isn't trusted. Delete it.")

@@ -1,5 +1,6 @@
 """Where each memory file lives."""
 
+import hashlib
 import os
 import re
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from palace.memory.records import PROJECT
 from palace.workspace.discovery import PALACE_FOLDER
 from palace.workspace.files.safe_io import write_failure
+from palace.workspace.git.command import run_git, split_nul
 from palace.workspace.workspace import Workspace
 
 FILE_NAME = "memory.db"
@@ -25,7 +27,6 @@ def plain_file(workspace: Workspace) -> Path:
 
 def is_tracked(file: Path) -> bool:
     """Whether git tracks a database, or its log. Asking from its own folder covers a submodule too."""
-    from palace.workspace.git.command import run_git, split_nul
 
     return any(
         name.lower().startswith(file.name) for name in split_nul(run_git(file.parent, "ls-files", "-z"))
@@ -61,8 +62,6 @@ def vector_folder(file: Path, key: str) -> Path:
 
 
 def _digest(text: str) -> str:
-    import hashlib
-
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
 
 

@@ -73,7 +73,9 @@ def in_subtrees(tops: Sequence[str]) -> Condition:
 def selected(s: Selection, dialect: SqlDialect) -> list[Condition]:
     """Of the record `r`."""
     one_scope = s.scope is not None and not s.scope.endswith(":")
-    kind = f"{dialect.unindexed * (one_scope or s.ids is not None)}r.kind"
+    # Each of ids, one scope and kinds has an index. Only the most selective of those given should be used.
+    kind = f"{dialect.unindexed}r.kind" if one_scope or s.ids is not None else "r.kind"
+    scope = f"{dialect.unindexed}r.scope" if s.ids is not None else "r.scope"
     has_facts = FACT not in s.not_kinds and (not s.kinds or FACT in s.kinds)
     conditions: list[tuple[object, str, list[object]]] = [
         (s.ids is not None, f"r.id {dialect.among}", [dialect.listed(s.ids or ())]),
@@ -83,7 +85,7 @@ def selected(s: Selection, dialect: SqlDialect) -> list[Condition]:
         (s.live, "r.live = 1", []),
         # An end that was given in advance passes without any write.
         (s.live and has_facts, "(r.valid_to IS NULL OR r.kind != ? OR r.valid_to > ?)", [FACT, timestamp()]),
-        (one_scope, f"{dialect.unindexed * (s.ids is not None)}r.scope = ?", [s.scope]),
+        (one_scope, f"{scope} = ?", [s.scope]),
         (s.scope and not one_scope, "substr(r.scope, 1, ?) = ?", [len(s.scope or ""), s.scope]),
         (s.path is not None, "r.path = ?", [s.path]),
         (s.paths is not None, f"r.path {dialect.among}", [dialect.listed(s.paths or ())]),

@@ -9,6 +9,7 @@ from msgspec.structs import astuple, replace
 
 from palace.errors import PalaceError
 from palace.memory.admission import admit
+from palace.memory.meta import searched_labels
 from palace.memory.records import COPIES, PERSONAL, PROJECT, UNSEARCHED_KINDS, Link, Order, Record, Selection
 from palace.memory.storage.link_store import NO_LIMIT, LinkStore
 from palace.memory.storage.sql import Condition, all_of, json_text, selected
@@ -189,12 +190,12 @@ class Store(LinkStore):
 
     def _log(self, action: str, record: Record) -> None:
         if record.kind != "activity":  # which is a log itself
-            actor = self.actor or record.author * (action == "create")
+            actor = self.actor or (record.author if action == "create" else "")
             self.log(Change(timestamp(), actor, action, record.id, record.path))
 
     def _index(self, seq: int, record: Record) -> None:
         if record.kind not in UNSEARCHED_KINDS:
-            labels = (record.meta.get(key) for key in ("tags", "rationale", "symbol"))
+            labels = searched_labels(record)
             parts = (record.body, record.name, record.scope.partition(":")[2], *labels)
             terms = terms_of(" ".join(str(part) for part in parts if part))
             self._rows("INSERT INTO search (rowid, terms) VALUES (?, ?)", [seq, " ".join(terms)])

@@ -2,8 +2,9 @@
 
 from palace.memory.records import EMBEDDED
 from palace.memory.search.hybrid import keywords_only
+from palace.memory.search.vectors import Vectors
 from palace.project import Project
-from palace.semantic.model import SemanticUnavailableError, chosen_model
+from palace.semantic.model import SemanticUnavailableError, chosen_model, load_model
 from palace_outputs.documents.notes import Embeddings
 
 
@@ -12,15 +13,13 @@ def embeddings(project: Project, *, sync: bool = False, force: bool = False) -> 
     total = sum(counts.values())
     try:
         name = chosen_model()
-        from palace.memory.search.vectors import Vectors
-        from palace.semantic.model import load_model
 
         model = load_model(name)
-        shelves = [Vectors(store, model) for store, count in counts.items() if count]
-        before = 0 if force else sum(vectors.count() for vectors in shelves)
-        for vectors in shelves if sync else ():
+        indexes = [Vectors(store, model) for store, count in counts.items() if count]
+        before = 0 if force else sum(vectors.count() for vectors in indexes)
+        for vectors in indexes if sync else ():
             vectors.sync(force=force)
-        after = sum(vectors.count() for vectors in shelves) if sync else before
+        after = sum(vectors.count() for vectors in indexes) if sync else before
     except SemanticUnavailableError as error:
         return Embeddings(record_count=total, problem=keywords_only(error))
     return Embeddings(model=name, record_count=total, embedded_count=after, added_count=after - before)

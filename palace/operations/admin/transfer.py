@@ -8,6 +8,7 @@ from pathlib import Path
 from palace.errors import PalaceError
 from palace.memory.exchange.export_format import KIND, Space, export_lines, read_export
 from palace.memory.exchange.go_database import SQLITE_MARK
+from palace.memory.exchange.go_import import read_go_memory
 from palace.memory.storage.merging import Contents, MergeResult, contents_of, merge
 from palace.memory.storage.store import Store
 from palace.project import Project
@@ -36,7 +37,6 @@ def export_to(project: Project, file: str, *, personal: bool = False) -> Exporte
 
 
 def import_file(project: Project, file: str, *, personal: bool = False) -> Imported:
-    from palace.memory.exchange.go_import import read_go_memory
 
     path = Path(os.path.expanduser(file))
     try:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from palace.errors import PalaceError
 from palace.memory.anchors.anchor import Anchor, Location
+from palace.memory.meta import NoteMeta
 from palace.memory.paths import shared_path
 from palace.memory.records import ABOUT, PERSONAL, UNRECALLED_KINDS, Link, Record, Selection
 from palace.memory.storage.store import Store
@@ -37,15 +38,9 @@ def about(project: Project, record_id: str, path: str, symbol: str = "", line: i
     return project.memory.tracker.capture(relative, symbol, line).to_link(record_id)
 
 
-def located(project: Project, record: Record) -> list[tuple[Link, Location]]:
-    """The record's anchors, each with where its code is now."""
-    links = project.memory.store_of(record).links(sources=[record.id], relation=ABOUT)
-    return [(link, _locate(project, link)) for link in links]
-
-
 def reanchored(project: Project, record: Record) -> list[Link]:
     """The record's links, accepting the code as it now is. Only history can hold for code that is gone."""
-    places = located(project, record)
+    places = project.memory.located(record)
     gone = next((place for _, place in places if place.state == "gone"), None)
     if gone and record.kind != "postmortem":
         raise PalaceError(
@@ -188,8 +183,11 @@ def _note(record: Record, places: list[Location]) -> Note:
     scope, _, scope_path = record.scope.partition(":")
     files = sorted({each.path for each in places})
     change = place.change if place else ""
-    if record.kind == "postmortem":  # history: it matters which files have moved on, not how
-        change = ", ".join(sorted(each.path for each in places if each.state in DOUBT)) * (len(files) > 1)
+    if record.kind == "postmortem":
+        # A postmortem is history, so it says which of its files have changed since, and not how.
+        changed_files = sorted(each.path for each in places if each.state in DOUBT)
+        change = ", ".join(changed_files) if len(files) > 1 else ""
+    meta = NoteMeta.of(record)
     return Note(
         id=record.id,
         kind=record.kind,
@@ -203,11 +201,11 @@ def _note(record: Record, places: list[Location]) -> Note:
         line=place.line if place and place.symbol else 0,
         files=files if len(files) > 1 else [],
         change=change,
-        outcome=str(record.meta.get("outcome") or ""),
-        outcome_notes=str(record.meta.get("outcomeNotes") or ""),
-        rationale=str(record.meta.get("rationale") or ""),
-        tags=[str(tag) for tag in tags] if isinstance(tags := record.meta.get("tags"), list) else [],
-        source=str(record.meta.get("source") or ""),
+        outcome=meta.outcome,
+        outcome_notes=meta.outcome_notes,
+        rationale=meta.rationale,
+        tags=meta.tags,
+        source=meta.source,
         created_at=record.created_at[:19] + "Z",
     )
 

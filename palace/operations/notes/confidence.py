@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
+from palace.memory.meta import NoteMeta
 from palace.memory.notes import decay
 from palace.memory.records import Record, Selection
 from palace.operations.notes.anchored import reanchored
@@ -66,7 +67,7 @@ def record_outcome(project: Project, decision_id: str, outcome: Outcome, notes: 
     memory.get(decision_id, "decision")  # before the transaction, which would create the file
     with memory.shared.transaction():
         decision = memory.get(decision_id, "decision")
-        memory.update(decision, meta=decision.meta | {"outcome": outcome, "outcomeNotes": notes.strip()})
+        memory.update(decision, meta=NoteMeta.revised(decision, outcome=outcome, outcome_notes=notes.strip()))
         links = [*memory.shared.links(sources=[decision.id]), *memory.shared.links(target=decision.id)]
         # A learning moves once however many links it has, and they remember by how much.
         ties = {link.source if link.target == decision.id else link.target: link for link in links}

@@ -43,7 +43,7 @@ def summarise_contradictions(project: Project, scope: Level | None = None) -> Co
 
 def _unexamined(project: Project, scope: Level | None, *, live: bool) -> int:
     notes = project.memory.count(Selection(kinds=NOTE_KINDS, scope=_SCOPES[scope], live=live))
-    return max(0, notes - contradictions.SURVEYED)
+    return max(0, notes - contradictions.EXAMINED)
 
 
 def _presented(project: Project, pairs: Sequence[contradictions.Contradiction]) -> list[Contradiction]:

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from palace.errors import PalaceError
-from palace.memory.admission import admit_text
-from palace.memory.records import ABOUT, NOTE_KINDS, PERSONAL, Link, Record, Selection
-from palace.operations.notes.anchored import located, present
+from palace.memory.notes.writing import SUPERSEDES, add_link, remove_links
+from palace.memory.records import ABOUT, NOTE_KINDS, Link, Record, Selection
+from palace.operations.notes.anchored import present
 from palace.operations.notes.store import changed
 from palace.project import Project
 from palace_outputs.documents.note_review import RecordLink, RecordLinks
@@ -21,23 +21,9 @@ def link_records(
 ) -> Changed:
     memory = project.memory
     source, target = (memory.get(each, *LINKABLE) for each in (source_id, target_id))
-    if source.id == target.id:
-        raise PalaceError(f"{source.id} can't be linked to itself. Give two different ids.")
-    if relation == "supersedes" and not source.is_live:
-        raise PalaceError(f"{source.id} is {source.status}, so it can't supersede. Give a record in force.")
-    if relation == "supersedes" and target.space == PERSONAL != source.space:
-        raise PalaceError(f"{target.id} is personal, and other projects use it. Link it as `contradicts`.")
-    admit_text(reason)
-    with memory.shared.transaction():
-        earlier = memory.shared.links(sources=[source.id], target=target.id, relation=relation)
-        detail = (earlier[0].detail if earlier else {}) | (
-            {"reason": reason.strip()} if reason.strip() else {}
-        )
-        if relation == "supersedes" and target.is_live:
-            detail["targetWas"] = target.status
-            memory.update(target, status="superseded")
-        memory.shared.link(Link(source=source.id, relation=relation, target=target.id, detail=detail))
-    return changed(source, f"{relation} {target.id}{', which is now retired' * (relation == 'supersedes')}.")
+    add_link(memory, source, relation, target, reason)
+    effect = ", which is now retired" if relation == SUPERSEDES else ""
+    return changed(source, f"{relation} {target.id}{effect}.")
 
 
 def unlink_records(
@@ -52,20 +38,8 @@ def unlink_records(
             f"There is no {f'{relation} ' if relation else ''}link from {source.id} to {target.id}. "
             "Check the relation, and which is the source."
         )
-    message = f"unlinked from {target.id}."
-    with store.transaction():
-        for link in links:
-            store.unlink(link)
-        undone = next((link for link in links if link.relation == "supersedes"), None)
-        if (
-            undone
-            and target.status == "superseded"
-            and not store.links(target=target.id, relation="supersedes")
-        ):
-            was = "open" if target.kind == "postmortem" else "active"
-            memory.update(target, status=undone.detail.get("targetWas", was))
-            message = f"unlinked from {target.id}, which is in force again."
-    return changed(source, message)
+    effect = ", which is in force again" if remove_links(memory, links, target) else ""
+    return changed(source, f"unlinked from {target.id}{effect}.")
 
 
 def links_of(project: Project, record_id: str) -> RecordLinks:
@@ -90,7 +64,9 @@ def links_of(project: Project, record_id: str) -> RecordLinks:
             for link in links[:_LISTED]
             if (other := _other_end(link, record)) in notes
         ],
-        code=sorted("::".join(filter(None, (at.path, at.symbol))) for _, at in located(project, record)),
+        code=sorted(
+            "::".join(filter(None, (at.path, at.symbol))) for _, at in project.memory.located(record)
+        ),
         omitted={"links": len(links) - _LISTED} if len(links) > _LISTED else {},
     )
 

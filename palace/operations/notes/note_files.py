@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from palace.errors import PalaceError
-from palace.memory.markdown.copies import refresh_copies, rules_of
+from palace.memory.markdown.copies import rules_of
 from palace.memory.markdown.linked_folders import add_folder, linked_folders, remove_folder, tree_path_of
 from palace.memory.markdown.manifest import Manifest, Summary
 from palace.memory.records import NOTES_FOLDER, NOTES_PATH, Selection
@@ -50,7 +50,7 @@ def _resolved(spelling: str) -> Path:
 
 
 def _folders(project: Project) -> list[LinkedFolder]:
-    refresh_copies(project.memory, thorough=True)
+    project.memory.refresh_copies(thorough=True)
     summaries = Manifest(project.memory.copies).summaries()
     return [
         LinkedFolder(

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 from palace.errors import PalaceError
 from palace.memory.admission import admit_text
+from palace.memory.meta import NoteMeta
 from palace.memory.notes import decay, personal
 from palace.memory.records import PERSONAL, Record
 from palace.memory.search.keywords import search
@@ -74,7 +75,7 @@ def promote(project: Project, learning_id: str, content: str | None = None) -> C
         raise PalaceError(f"{learning.id} is in the corridor already. Give the id of a project's learning.")
     text = (content or "").strip() or learning.body
     admit_text(text)
-    if names := names_in(project, text, learning.meta.get("symbol") or ""):
+    if names := names_in(project, text, NoteMeta.of(learning).symbol):
         raise PalaceError(
             f"The text names {', '.join(names[:_NAMES_SHOWN])}, which other projects don't have. "
             "Nothing was promoted: give a general wording as `content`."

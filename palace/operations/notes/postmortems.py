@@ -8,11 +8,11 @@ from typing import get_args
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
-from palace.memory.notes.claims import say_the_same
-from palace.memory.notes.postmortems import KIND, PostmortemMeta, Severity, Status
+from palace.memory.meta import PostmortemMeta, Severity
+from palace.memory.notes.postmortems import KIND, Status, new_record, repeats
 from palace.memory.paths import shared_path
 from palace.memory.records import NOTES_PATH, Link, Record, Selection, scope_key
-from palace.operations.notes.anchored import about, located, present, reanchored
+from palace.operations.notes.anchored import about, present, reanchored
 from palace.operations.notes.scopes import warn_if_missing
 from palace.operations.notes.store import changed
 from palace.project import Project
@@ -40,7 +40,7 @@ def store_postmortem(
     if not (title.strip() and what_happened.strip()):
         raise PalaceError("A postmortem needs a title and what happened, and one is blank. Give both.")
     memory = project.memory
-    account = PostmortemMeta(
+    details = PostmortemMeta(
         title=title.strip(),
         what_happened=what_happened.strip(),
         root_cause=root_cause.strip(),
@@ -49,13 +49,13 @@ def store_postmortem(
         severity=severity,
         related_decision=memory.get(decision, "decision").id if decision else "",
     )
-    earlier = next((r for r in memory.shared.find(_ALL, limit=_COMPARED) if _repeats(account, r)), None)
-    record = account.record("recurring" if earlier else "open")
+    earlier = next((r for r in memory.shared.find(_ALL, limit=_COMPARED) if repeats(details, r)), None)
+    record = new_record(details, "recurring" if earlier else "open")
     paths = dict.fromkeys(shared_path(project.workspace, file) for file in _distinct(files))
     if folders := [path or "." for path in paths if project.is_folder(path)]:
         raise PalaceError(f"{folders[0]} is a folder. Name the files that were affected.")
     links = [about(project, record.id, path) for path in paths]
-    related = filter(None, (account.related_decision, earlier.id if earlier else None))
+    related = filter(None, (details.related_decision, earlier.id if earlier else None))
     memory.shared.add(
         record, [*links, *(Link(source=record.id, relation="related", target=t) for t in related)]
     )
@@ -74,7 +74,7 @@ def list_postmortems(
         kinds=[KIND],
         live=True,
         statuses=[status] if status else [],
-        meta={"severity": severity} if severity else {},
+        meta=PostmortemMeta.entries(severity=severity) if severity else {},
     )
     entries = [
         PostmortemEntry(id=r.id, title=a.title, severity=a.severity, status=r.status, created_at=r.created_at)
@@ -87,20 +87,22 @@ def list_postmortems(
 
 def get_postmortem(project: Project, postmortem_id: str) -> Postmortem:
     record = project.memory.get(postmortem_id, KIND)
-    account = PostmortemMeta.of(record)
+    details = PostmortemMeta.of(record)
     return Postmortem(
         id=record.id,
         status=record.status,
         created_at=record.created_at,
-        affected_files=sorted({place.path for _, place in located(project, record)}),
-        **{field: getattr(account, field) for field in PostmortemMeta.__struct_fields__},
+        affected_files=sorted({place.path for _, place in project.memory.located(record)}),
+        **{field: getattr(details, field) for field in PostmortemMeta.__struct_fields__},
     )
 
 
 def resolve_postmortem(project: Project, postmortem_id: str, resolution: str = "") -> Changed:
     """It still comes back with its files: the lesson outlasts the fix."""
     record = project.memory.get(postmortem_id, KIND)
-    meta = record.meta | ({"resolution": resolution.strip()} if resolution.strip() else {})
+    meta = (
+        PostmortemMeta.revised(record, resolution=resolution.strip()) if resolution.strip() else record.meta
+    )
     if (record.status, record.meta) != ("resolved", meta):
         anchors = reanchored(project, record)
         record = project.memory.update(record, status="resolved", meta=meta, anchors=anchors)
@@ -111,7 +113,7 @@ def postmortem_stats(project: Project) -> PostmortemStats:
     store = project.memory.shared
     records = store.find(_ALL)
     severities = Counter(PostmortemMeta.of(record).severity for record in records)
-    files = Counter(place.path for record in records for _, place in located(project, record))
+    files = Counter(place.path for record in records for _, place in project.memory.located(record))
     return PostmortemStats(
         total=len(records),
         by_status=dict.fromkeys(get_args(Status), 0) | Counter(record.status for record in records),
@@ -145,14 +147,6 @@ def lessons_to_learnings(project: Project, postmortem_id: str) -> Notes:
             learnings.append(learning)
     remark = f"{added:,} new, {len(learnings) - added:,} converted before."
     return Notes(records=present(project, learnings), remarks=[remark])
-
-
-def _repeats(account: PostmortemMeta, record: Record) -> bool:
-    earlier = PostmortemMeta.of(record)
-    return say_the_same(account.title, earlier.title) or (
-        # "Unknown" or "human error" is no sign of the same failure.
-        len(account.root_cause.split()) > 3 and say_the_same(account.root_cause, earlier.root_cause)
-    )
 
 
 def _distinct(texts: Sequence[str]) -> list[str]:

@@ -33,7 +33,7 @@ def names_in(project: Project, text: str, symbol: str = "") -> list[str]:
     symbols |= project.index.last_scan(lambda index: _symbols_among(index, names)) or set()
     found = [token for token in tokens if token.removeprefix("./").strip("/") in places]
     found += [name for name in names if symbols.intersection(_readings(name))]
-    return list(dict.fromkeys([root] * (root in text) + found))
+    return list(dict.fromkeys([root, *found] if root in text else found))
 
 
 def _spellings(path: str) -> Iterator[str]:

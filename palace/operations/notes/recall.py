@@ -52,7 +52,7 @@ def recall(
     nothing = f"There are no {which}s{' in that scope' if scope or scope_path else ''}."
     return Notes(
         records=sorted(present(project, records), key=lambda note: note.anchor in DOUBT),
-        remarks=folder_rules(project.memory, records) if records else [nothing],
+        remarks=folder_rules(project.workspace, records) if records else [nothing],
         omitted={"records": more} if more else {},
     )
 
@@ -109,7 +109,7 @@ def _ranked(
     mark_used(project, records)
     return Notes(
         records=[note for _, _, note in best],
-        remarks=folder_rules(project.memory, records),
+        remarks=folder_rules(project.workspace, records),
         caveat=found.caveat,
         omitted={"records": more} if more else {},
     )

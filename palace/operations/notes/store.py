@@ -1,24 +1,24 @@
 """Storing a note, and changing what is believed of one."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from palace.errors import PalaceError
+from palace.index.roles import Role
 from palace.memory.admission import admit
-from palace.memory.markdown.copies import write_team_note
+from palace.memory.meta import NoteMeta
 from palace.memory.notes.classification import classify
-from palace.memory.notes.contradictions import neighbours
-from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, Selection, scope_key
-from palace.operations.notes.anchored import about, located, present, reanchored
+from palace.memory.notes.writing import add_note, status_in_force
+from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, scope_key
+from palace.operations.notes.anchored import about, present, reanchored
 from palace.operations.notes.scopes import checked_scope, warn_if_missing
 from palace.project import Project
+from palace.retrieval.definitions import definitions_named
 from palace.workspace.clock import timestamp
 from palace_outputs.documents.notes import Changed, Stored
 
 NoteKind = Literal["learning", "decision", "idea"]
 DEFAULT_CONFIDENCE = 0.5
-MAX_NEIGHBOURS = 3
-MAX_SAME_TEXT = 200
 _NO_LONGER_TRUE = {"decision": "reversed", "idea": "dropped"}
 """What `obsolete` is called among the statuses of these kinds."""
 
@@ -47,11 +47,8 @@ def store_note(
         raise PalaceError(f"The scope `{level}` needs the {level} that it is about. Give its path.")
     if symbol and level != "file":
         raise PalaceError("A note on a symbol has the scope `file`. Give the symbol's file as the path.")
-    meta = {
-        "tags": list(dict.fromkeys(filter(None, map(str.strip, tags)))),
-        "rationale": rationale,
-        "symbol": symbol,
-    }
+    tags = list(dict.fromkeys(filter(None, map(str.strip, tags))))
+    meta = NoteMeta.entries(tags=tags, rationale=rationale, symbol=symbol)
     record = Record.new(
         kind or classify(content),
         NOTES_PATH,
@@ -61,43 +58,22 @@ def store_note(
         meta={key: value for key, value in meta.items() if value},
         author=author,
     )
-    admit(record)
+    admit(record)  # refuse the text before the slower work of anchoring it
     anchors = [about(project, record.id, place, symbol or "")] if level == "file" else []
     old = memory.get(supersedes) if supersedes else None
     if level == "file":
         warn_if_missing(project, place)
-    near = neighbours(memory, record)
-    same = Selection(
-        kinds=[kind] if kind else NOTE_KINDS, live=True, scope="file:" if anchors else record.scope
-    )
-    stores = [store for store in memory.refreshed_stores() if store is memory.copies or not share]
-    with memory.shared.transaction():
-        twins = (
-            other
-            for store in stores
-            for other in store.with_body(record.body, same, MAX_SAME_TEXT)
-            if not (old and other.id == old.id)
-            and confidence in (None, other.confidence)
-            and _adds_nothing(project, record, anchors, other)
-        )
-        if twin := next(twins, None):
-            record = twin
-        else:
-            record = write_team_note(memory, record, anchors) if share else memory.shared.add(record, anchors)
-        if old:
-            memory.shared.link(Link(source=record.id, relation="supersedes", target=old.id))
-            memory.update(memory.get(old.id), status="superseded")
-    duplicates, contradictions = (
-        [r for r in found if r.id not in (supersedes, record.id)][:MAX_NEIGHBOURS] for found in near
-    )
+    kinds = [kind] if kind else list(NOTE_KINDS)
+    added = add_note(memory, record, anchors, kinds=kinds, confidence=confidence, supersedes=old, share=share)
+    record = added.record
     return Stored(
         id=record.id,
         kind=record.kind,
         anchor=present(project, [record])[0].anchor,
-        existed=twin is not None,
-        source=str(record.meta.get("source", "")),
-        duplicates=present(project, duplicates),
-        contradictions=present(project, contradictions),
+        existed=added.existed,
+        source=NoteMeta.of(record).source,
+        duplicates=present(project, added.duplicates),
+        contradictions=present(project, added.contradictions),
     )
 
 
@@ -108,8 +84,8 @@ def review(
         return retire(project, record_id, "obsolete", reason)
     record = _knowledge(project, record_id)
     was_retired = record.status in ("obsolete", "archived", *_NO_LONGER_TRUE.values())
-    revived = {"status": "open" if record.kind == "postmortem" else "active"} if was_retired else {}
-    meta = record.meta | ({"reason": reason} if reason else {})
+    revived = {"status": status_in_force(record)} if was_retired else {}
+    meta = _with_reason(record, reason)
     anchors = reanchored(project, record)
     moved = (
         {"scope": scope_key("file", anchors[0].target)}
@@ -132,9 +108,7 @@ def retire(
             "`palace postmortem resolve`. If it is wrong, store a note that supersedes it."
         )
     own_status = _NO_LONGER_TRUE.get(record.kind, status) if status == "obsolete" else status
-    record = project.memory.update(
-        record, status=own_status, meta=record.meta | ({"reason": reason} if reason else {})
-    )
+    record = project.memory.update(record, status=own_status, meta=_with_reason(record, reason))
     return changed(record, f"{own_status}. It stays out of recall, packs and briefs.")
 
 
@@ -155,7 +129,7 @@ def link_learning(
         warn_if_missing(project, anchor.target)
         others = [
             link
-            for link, place in located(project, record)
+            for link, place in project.memory.located(record)
             if place.state != "gone" and (place.path, place.symbol) != (anchor.target, anchor.symbol)
         ]
         record = memory.update(record, anchors=[*others, anchor])
@@ -173,12 +147,8 @@ def changed(record: Record, message: str) -> Changed:
     )
 
 
-def _adds_nothing(project: Project, record: Record, anchors: list[Link], other: Record) -> bool:
-    """Of two with the same text: the other is about the same code, and has every detail given."""
-    places = {(place.path, place.symbol) for _, place in located(project, other)} if anchors else set()
-    return all((anchor.target, anchor.symbol) in places for anchor in anchors) and all(
-        other.meta.get(key) == value for key, value in record.meta.items() if key != "symbol"
-    )
+def _with_reason(record: Record, reason: str | None) -> dict[str, Any]:
+    return NoteMeta.revised(record, reason=reason) if reason else record.meta
 
 
 def _check(content: str, kind: str | None, confidence: float | None) -> None:
@@ -200,8 +170,6 @@ def _knowledge(project: Project, record_id: str) -> Record:
 
 
 def _file_defining(project: Project, symbol: str) -> str:
-    from palace.index.roles import Role
-    from palace.retrieval.definitions import definitions_named
 
     found = project.index.last_scan(lambda index: definitions_named(index, symbol))
     if found is None:

@@ -3,11 +3,13 @@
 import os
 
 from palace.errors import PalaceError
+from palace.memory.meta import ActivityMeta, HandoffMeta, SessionMeta, ThoughtMeta
 from palace.memory.paths import shared_file
 from palace.memory.records import Record, Selection
 from palace.memory.sessions import activities, handoffs, lifecycle
 from palace.memory.sessions.activities import ActivityKind
 from palace.memory.storage.store import Store
+from palace.operations.arguments import positive
 from palace.operations.notes.anchored import counted_notes_about
 from palace.project import Project
 from palace_outputs.documents.context import EditContext
@@ -48,7 +50,7 @@ def log_activity(
     if kind in activities.FILE_KINDS:
         target = shared_file(project.workspace, target, sees_code=project.sees_code)
     activity = activities.log(project.memory.shared, session_id, kind, target, outcome, details)
-    session_id = activity.meta["sessionId"]
+    session_id = ActivityMeta.of(activity).session_id
     others = conflicts(project, target, session_id) if kind == "file_edit" else []
     return Logged(id=activity.id, session_id=session_id, kind=kind, target=target, conflicts=others)
 
@@ -62,7 +64,7 @@ def conflicts(project: Project, path: str, session_id: str | None = None) -> lis
             session_id=session.id,
             agent_type=lifecycle.agent_of(session),
             goal=session.body,
-            worktree=session.meta.get("worktree", ""),
+            worktree=SessionMeta.of(session).worktree,
             edited_at=edit.created_at,
         )
         for session, edit in activities.live_edits(project.memory.shared, path, session_id)
@@ -96,7 +98,7 @@ def save_conclusion(project: Project, thought: str, session_id: str | None) -> s
     store = project.memory.shared
     with store.transaction():
         author = lifecycle.get(store, session_id).author if session_id else ""
-        meta = {"sessionId": session_id} if session_id else {}
+        meta = ThoughtMeta.entries(session_id=session_id) if session_id else {}
         saved = store.add(Record.new("thought", THOUGHTS_PATH, thought, meta=meta, author=author))
         if session_id:
             activities.log(store, session_id, "thought", thought, "", saved.id)
@@ -104,7 +106,6 @@ def save_conclusion(project: Project, thought: str, session_id: str | None) -> s
 
 
 def list_sessions(project: Project, active: bool = False, limit: int = 20) -> Sessions:
-    from palace.operations.arguments import positive
 
     store = project.memory.shared
     selection = lifecycle.live_selection() if active else Selection(kinds=[lifecycle.SESSION])
@@ -116,7 +117,6 @@ def list_sessions(project: Project, active: bool = False, limit: int = 20) -> Se
 
 
 def session_history(project: Project, session_id: str, limit: int = 50) -> SessionHistory:
-    from palace.operations.arguments import positive
 
     store = project.memory.shared
     session = lifecycle.get(store, session_id)
@@ -134,6 +134,7 @@ def left_out(**counts: int) -> dict[str, int]:
 
 
 def describe_session(store: Store, session: Record) -> Session:
+    meta = SessionMeta.of(session)
     return Session(
         session_id=session.id,
         agent_type=lifecycle.agent_of(session),
@@ -142,38 +143,44 @@ def describe_session(store: Store, session: Record) -> Session:
         started_at=session.created_at,
         last_active_at=session.updated_at,
         files=activities.edited_files(store, session),
-        **_texts(session, agent_id="agentId", worktree="worktree", outcome="outcome", summary="summary"),
+        agent_id=meta.agent_id,
+        worktree=meta.worktree,
+        outcome=meta.outcome,
+        summary=meta.summary,
     )
 
 
 def describe_activity(activity: Record) -> Activity:
+    meta = ActivityMeta.of(activity)
     return Activity(
         target=activity.body,
         created_at=activity.created_at,
-        **_texts(activity, session_id="sessionId", agent_type="agentType"),
-        **_texts(activity, kind="kind", outcome="outcome", details="details"),
+        session_id=meta.session_id,
+        agent_type=meta.agent_type,
+        kind=meta.kind,
+        outcome=meta.outcome,
+        details=meta.details,
     )
 
 
 def describe_handoff(store: Store, handoff: Record) -> Handoff:
     abandoned = handoff.status == handoffs.ACCEPTED and not handoffs.holder_of(store, handoff)
+    meta = HandoffMeta.of(handoff)
     return Handoff(
         id=handoff.id,
         task=handoff.body,
         status=handoffs.OPEN if abandoned else handoff.status,
-        accepted_by="" if abandoned else handoff.meta.get("acceptedBy", ""),
-        pending=handoff.meta.get("pending", []),
-        files=handoff.meta.get("files", []),
+        accepted_by="" if abandoned else meta.accepted_by,
+        pending=meta.pending,
+        files=meta.files,
         created_at=handoff.created_at,
         updated_at=handoff.updated_at,
-        **_texts(handoff, from_agent="fromAgent", to="to", context="context"),
-        **_texts(handoff, checkpoint="checkpoint", summary="summary"),
+        from_agent=meta.from_agent,
+        to=meta.to,
+        context=meta.context,
+        checkpoint=meta.checkpoint,
+        summary=meta.summary,
     )
-
-
-def _texts(record: Record, **keys: str) -> dict[str, str]:
-    """Fields from meta. A record that was imported may lack any of them."""
-    return {field: str(record.meta.get(key, "")) for field, key in keys.items()}
 
 
 def edit_context(project: Project, path: str, session_id: str) -> EditContext:

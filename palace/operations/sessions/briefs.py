@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from palace.errors import PalaceError
+from palace.memory.meta import ActivityMeta, HandoffMeta
 from palace.memory.paths import shared_file, shared_path
 from palace.memory.records import Selection
 from palace.memory.sessions import activities, handoffs, lifecycle
@@ -55,9 +56,11 @@ def brief_file(project: Project, path: str, session_id: str | None = None, most:
         raise PalaceError(f"There is no file {path!r}, and nothing is remembered about one. Check the path.")
     edited, failed = activities.of_file(path, activities.EDIT), activities.of_file(path, activities.FAILURE)
     edits, failures = store.count(edited), store.count(failed)
-    recent_edits = [each for each in store.find(edited, limit=most) if each.meta.get("outcome") != "failure"]
+    recent_edits = [
+        each for each in store.find(edited, limit=most) if ActivityMeta.of(each).outcome != "failure"
+    ]
     sound_edits = edits - store.count(activities.of_file(path, activities.EDIT | activities.FAILURE))
-    unfinished = (each for each in handoffs.unfinished(store) if path in each.meta.get("files", ()))
+    unfinished = (each for each in handoffs.unfinished(store) if path in HandoffMeta.of(each).files)
     return FileBrief(
         path=path,
         editable=project.workspace.guardrails.editable(path),
@@ -122,7 +125,7 @@ def brief_fields(
 
 def _hot_spots(store: Store) -> list[HotSpot]:
     recent = activities.recent_on_files(store)
-    edits = Counter(each.body for each in recent if each.meta.get("kind") == "file_edit")
-    failures = Counter(each.body for each in recent if each.meta.get("outcome") == "failure")
+    edits = Counter(each.body for each in recent if ActivityMeta.of(each).kind == "file_edit")
+    failures = Counter(each.body for each in recent if ActivityMeta.of(each).outcome == "failure")
     heat = edits + failures + failures
     return [HotSpot(path=path, edits=edits[path], failures=failures[path]) for path, _ in heat.most_common()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from palace.memory.meta import ConversationMeta
 from palace.memory.notes.classification import extract
 from palace.memory.records import Selection
 from palace.memory.search.keywords import search
@@ -43,8 +44,8 @@ def search_conversations(project: Project, query: str = "", limit: int = 10) -> 
     described = [
         Conversation(
             conversation_id=record.id,
-            session_id=record.meta.get("sessionId", ""),
-            summary=record.meta.get("summary", ""),
+            session_id=ConversationMeta.of(record).session_id,
+            summary=ConversationMeta.of(record).summary,
             message_count=len(conversations.messages_of(record)),
             created_at=record.created_at,
             passages=[

@@ -16,7 +16,7 @@ def friction_reports(project: Project) -> FrictionReports:
     reports = [
         FrictionReport(
             id=drawer.id,
-            category=wings.place_of(drawer.space, drawer.path).room,
+            category=wings.wing_room_of(drawer.space, drawer.path).room,
             severity=severity[1].lower() if (severity := _SEVERITY.search(drawer.body)) else "med",
             title=title[1].strip(),
             content=drawer.body,

@@ -1,5 +1,6 @@
 """Starting a session, perhaps to resume a handoff, and answering with its first brief."""
 
+from palace.memory.meta import HandoffMeta, SessionMeta
 from palace.memory.records import Record
 from palace.memory.sessions import activities, handoffs, hook_sessions, lifecycle
 from palace.memory.storage.store import Store
@@ -50,8 +51,8 @@ def start_session(
 def _only_looked(store: Store, session: Record, handoff: Record, agent_type: str, agent_id: str) -> bool:
     return (
         session.status == lifecycle.ACTIVE
-        and (lifecycle.agent_of(session), session.meta.get("agentId")) == (agent_type.strip(), agent_id)
-        and handoff.meta.get("sessionId") != session.id
+        and (lifecycle.agent_of(session), SessionMeta.of(session).agent_id) == (agent_type.strip(), agent_id)
+        and HandoffMeta.of(handoff).session_id != session.id
         and not store.count(activities.of_session(session), 1)
         and not handoffs.held_by(store, session)
     )

@@ -68,7 +68,7 @@ def _focus(
 def _actions(briefing: Briefing) -> Iterator[str]:
     for agent in briefing.agents:
         if agent.files:
-            files = ", ".join(agent.files[:SHORT]) + " and more" * (len(agent.files) > SHORT)
+            files = ", ".join(agent.files[:SHORT]) + (" and more" if len(agent.files) > SHORT else "")
             yield f"Coordinate with {agent.agent_type} ({agent.session_id}) before editing {files}."
     for handoff in briefing.handoffs:
         if handoff.status == "open":

@@ -41,7 +41,7 @@ def test_reading_with_no_notes_creates_nothing(shop, tmp_path):
 def test_unchanged_notes_are_not_parsed_again(shop):
     shop.write(".palace/notes/cart.md", NOTE)
     code = (
-        "import sys; from palace.operations.project import Project\n"
+        "import sys; from palace.project import Project\n"
         "Project().memory.refreshed_stores(); print('yaml' in sys.modules)"
     )
     runs = [subprocess.check_output([sys.executable, "-P", "-c", code], cwd=shop.root) for _ in range(3)]

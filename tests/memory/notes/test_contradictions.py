@@ -58,7 +58,7 @@ def test_notes_on_different_files_do_not_meet(tools):
 
 
 def test_notes_that_differ_in_a_code_are_unrelated_and_the_listing_is_bounded(tools, monkeypatch):
-    monkeypatch.setattr(contradictions, "SURVEYED", 20)
+    monkeypatch.setattr(contradictions, "EXAMINED", 20)
     fill(tools, (f"ERR_{75000 + n} means that the upstream timed out" for n in range(2000)))
     stored = store(tools, "ERR_99999 means that the upstream timed out")
     assert stored["duplicates"] == stored["contradictions"] == []

@@ -10,6 +10,7 @@ from palace.mcp.call import Call
 from palace.mcp.compat.answers import Answer, Limit, how_searched, stored_in
 from palace.mcp.registry import tool
 from palace.memory.memory import merged
+from palace.memory.meta import DrawerMeta
 from palace.memory.records import Record
 from palace.memory.search import hybrid
 from palace.memory.sessions import handoffs, task_text
@@ -51,7 +52,7 @@ def mempalace_get_drawer(call: Call, drawer_id: DrawerId) -> Answer:
     drawer = wings.get(drawer_id)
     metadata = {
         "added_by": drawer.author,
-        "source_file": drawer.meta.get("sourceFile", ""),
+        "source_file": DrawerMeta.of(drawer).source_file,
         "filed_at": drawer.created_at,
         "updated_at": drawer.updated_at,
         "version": drawer.version,
@@ -118,7 +119,7 @@ def mempalace_add_drawer(
 ) -> Answer:
     """File text in a room of a wing. The same text again gives the same drawer."""
     wings = Wings(call.project.memory)
-    meta = {"sourceFile": source_file} if source_file else {}
+    meta = DrawerMeta.entries(source_file=source_file) if source_file else {}
     drawer, is_new = wings.add(WingRoom(wing, room), content, meta, added_by)
     return _written(wings, drawer) | ({} if is_new else {"reason": "already_exists"})
 
@@ -153,7 +154,7 @@ def mempalace_diary_write(
 ) -> Answer:
     """Add to your own diary, which all projects share."""
     wings, place = Wings(call.project.memory), diary_of(agent_name)
-    drawer, _ = wings.add(place, entry, {"topic": topic}, agent_name, may_repeat=True)
+    drawer, _ = wings.add(place, entry, DrawerMeta.entries(topic=topic), agent_name, may_repeat=True)
     return {"success": True, "entry_id": drawer.id, "timestamp": drawer.created_at} | stored_in(drawer)
 
 
@@ -162,7 +163,7 @@ def mempalace_diary_read(call: Call, agent_name: Agent, last_n: Limit = 10) -> A
     """Read your diary, the newest entry first."""
     stores, selection = Wings(call.project.memory).select(*diary_of(agent_name))
     entries = [
-        {"timestamp": entry.created_at, "topic": entry.meta.get("topic", "general"), "content": entry.body}
+        {"timestamp": entry.created_at, "topic": DrawerMeta.of(entry).topic, "content": entry.body}
         for entry in merged(stores, selection, "newest", last_n)
     ]
     return {"agent": agent_name, "entries": entries, "total": sum(s.count(selection) for s in stores)}
@@ -175,7 +176,7 @@ def diary_of(agent: str) -> WingRoom:
 
 
 def _named(wings: Wings, drawer: Record) -> Answer:
-    return {"drawer_id": drawer.id, **wings.place_of(drawer.space, drawer.path)._asdict()}
+    return {"drawer_id": drawer.id, **wings.wing_room_of(drawer.space, drawer.path)._asdict()}
 
 
 def _written(wings: Wings, drawer: Record) -> Answer:

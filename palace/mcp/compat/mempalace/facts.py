@@ -88,7 +88,9 @@ def _stores(call: Call) -> list[Store]:
 def _about(call: Call, entity: str | None, direction: str) -> list[Record]:
     if entity is None:
         return facts.matching(_stores(call))
-    ends = {"outgoing": ["subjectKey"], "incoming": ["objectKey"]}.get(direction, ["subjectKey", "objectKey"])
+    ends = {"outgoing": ["subject_key"], "incoming": ["object_key"]}.get(
+        direction, ["subject_key", "object_key"]
+    )
     found = {f.id: f for end in ends for f in facts.matching(_stores(call), **{end: facts.key_of(entity)})}
     return sorted(found.values(), key=facts.start_of)
 
