@@ -13,7 +13,7 @@ from palace.mcp.arguments import Alias
 from palace.mcp.registry import all_tools, listed_tools, tool
 from palace.mcp.server.app import describe
 from palace.mcp.server.dispatch import call_tool
-from palace.mcp.server.instructions import instructions
+from palace.mcp.server.prompts import instructions
 from palace_outputs.tokens import estimate_tokens
 
 

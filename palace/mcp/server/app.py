@@ -15,11 +15,10 @@ from palace.errors import PalaceError
 from palace.mcp.call import PRINCIPAL, ServerState
 from palace.mcp.registry import Tool
 from palace.mcp.server.dispatch import call_tool
-from palace.mcp.server.instructions import instructions
 from palace.mcp.server.progress import ProgressReporter
-from palace.mcp.server.prompts import PROMPTS, prompt_text
+from palace.mcp.server.prompts import PROMPTS, instructions, prompt_text
 from palace.mcp.server.resources import RESOURCES, read_resource
-from palace.mcp.server.server_paths import without_places
+from palace.mcp.server.warnings import without_places
 from palace.memory.access import checked_space
 from palace.project import Project
 from palace.version import __version__

@@ -13,8 +13,7 @@ from palace.mcp.arguments import bind
 from palace.mcp.call import Call, Format, ServerState
 from palace.mcp.current_session import heartbeat
 from palace.mcp.registry import ANSWER_TOKENS, Tool, find_tool
-from palace.mcp.server.server_paths import without_places
-from palace.mcp.server.warnings import affordable, with_warnings
+from palace.mcp.server.warnings import affordable, with_warnings, without_places
 from palace_outputs.document import Document, Trimmable, to_json
 from palace_outputs.render.budget import BudgetTooSmallError, fit
 from palace_outputs.render.markdown import to_markdown

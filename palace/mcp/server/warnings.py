@@ -1,10 +1,14 @@
 """The workspace's warnings as part of an answer, since an agent never reads the server's log."""
 
+import json
+import re
 from collections.abc import Sequence
 
 import msgspec
 
 from palace.mcp.call import Format
+from palace.memory.storage import locations
+from palace.project import Project
 from palace_outputs.blocks import Text
 from palace_outputs.render.markdown import blocks_to_markdown
 from palace_outputs.tokens import estimate_tokens
@@ -41,3 +45,20 @@ def with_warnings(answer: str, warnings: Sequence[str], answer_format: Format) -
 def _cut(text: str, length: int) -> str:
     text = text.encode(errors="backslashreplace").decode()  # a file's name need not be UTF-8
     return text if len(text) <= length else f"{text[:length]}…"
+
+
+def without_places(project: Project, message: str) -> str:
+    """An error or a warning, as the project's caller may read it."""
+    if not project.view.principal:
+        return message
+    workspace = project.workspace
+    places = {
+        workspace.git_common_dir: "<the server's git folder>",
+        workspace.root: "<the server's checkout>",
+        locations.home(): "<the server's Palace folder>",
+    }
+    for folder in sorted(filter(None, places), key=lambda folder: -len(str(folder))):
+        # Other servers' protocols have their errors in JSON.
+        for spelling in (str(folder), json.dumps(str(folder))[1:-1]):
+            message = re.sub(rf"(?<!\w){re.escape(spelling)}(?![\w-])", places[folder], message)
+    return message

@@ -12,7 +12,7 @@ from palace.memory.storage.store import Store
 from palace.operations.arguments import positive
 from palace.operations.notes.anchored import counted_notes_about
 from palace.project import Project
-from palace_outputs.documents.context import EditContext
+from palace_outputs.documents.briefs import EditContext
 from palace_outputs.documents.sessions import (
     Activity,
     Conflict,

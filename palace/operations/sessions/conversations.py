@@ -11,7 +11,7 @@ from palace.memory.sessions.conversations import CONVERSATION, Message
 from palace.operations.arguments import positive, query_of
 from palace.operations.sessions.activity import left_out
 from palace.project import Project
-from palace_outputs.documents.conversations import (
+from palace_outputs.documents.sessions import (
     Conversation,
     Conversations,
     ConversationStored,

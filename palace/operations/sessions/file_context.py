@@ -13,7 +13,7 @@ from palace.operations.notes.anchored import (
 from palace.operations.notes.scopes import warn_if_missing
 from palace.operations.sessions.activity import conflicts
 from palace.project import Project
-from palace_outputs.documents.context import FileContext, ScopeChain, ScopeLevel
+from palace_outputs.documents.briefs import FileContext, ScopeChain, ScopeLevel
 from palace_outputs.documents.notes import Note
 
 EXAMPLES = 3
