@@ -1,23 +1,81 @@
-"""Guessing from the arguments that a command will list the files, so that it can begin at once."""
+"""Listing the project's files in a forked process while Python is still loading the command that needs them.
 
-from contextlib import AbstractContextManager, nullcontext, suppress
+This only saves time. To remove it, delete this module, its call in `main`, and `prefetch` in `listing.py`.
+"""
+
+import marshal
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO, NoReturn
 
 from palace.errors import PalaceError
+from palace.workspace.files.reading import SkipReason
+from palace.workspace.listing import FileListing, list_files, prefetch
+from palace.workspace.workspace import Workspace
 
-_SWEEPING_COMMANDS = ("check", "explore", "scan", "status")
+_LISTING_COMMANDS = ("check", "explore", "scan", "status")
 
 
 def head_start(arguments: list[str]) -> AbstractContextManager[object]:
-    """Only a guess from unparsed arguments: a list of the wrong folder is never used."""
-    # Whatever feeds standard input may create files before it ends, so `-` must list them afterwards.
-    if not arguments or arguments[0] not in _SWEEPING_COMMANDS or "-" in arguments:
-        return nullcontext()
-    from palace.workspace.discovery import locate
-    from palace.workspace.files.early_listing import listing_early
+    """Start listing if the unparsed arguments suggest it. Call this before any thread makes forking unsafe.
 
-    root = arguments[arguments.index("--root") + 1] if "--root" in arguments[:-1] else None
-    with suppress(PalaceError, OSError):  # the command meets the same fault, and reports it
-        folder, checkout = locate(root)
-        if checkout:
-            return listing_early(folder, checkout)
+    A wrong guess is harmless, because a listing of another folder is never used.
+    """
+    # Whatever feeds standard input may create files before it ends, so `-` must list them afterwards.
+    will_list = arguments and arguments[0] in _LISTING_COMMANDS and "-" not in arguments
+    if will_list and sys.platform == "linux":  # macOS's own libraries aren't safe in a fork
+        root = arguments[arguments.index("--root") + 1] if "--root" in arguments[:-1] else None
+        with suppress(PalaceError, OSError):  # the command meets the same fault, and reports it
+            if (workspace := Workspace.open(root)).is_git:
+                return _listing_in_child(workspace)
     return nullcontext()
+
+
+@contextmanager
+def _listing_in_child(workspace: Workspace) -> Iterator[None]:
+    reader, writer = os.pipe()
+    child = -1
+    with suppress(OSError):  # without a child the pipe is empty, and the command lists for itself
+        child = os.fork()
+    if child == 0:
+        os.close(reader)
+        _send_listing(workspace, writer)
+    os.close(writer)
+    with open(reader, "rb") as pipe:
+        token = prefetch.set(partial(_receive_listing, pipe, workspace.root))
+        try:
+            yield
+        finally:
+            prefetch.reset(token)
+            if child > 0:
+                with suppress(OSError):
+                    os.kill(child, signal.SIGTERM)
+                    os.waitpid(child, 0)
+
+
+def _send_listing(workspace: Workspace, writer: int) -> NoReturn:
+    try:
+        listing = list_files(workspace)
+        # The parent would never hear of a warning, so in that case it is left to list for itself.
+        if not workspace.warnings:
+            skipped = {path: reason.value for path, reason in listing.skipped.items()}
+            with open(writer, "wb") as pipe:
+                pipe.write(marshal.dumps((listing.stamps, skipped, listing.started_ns)))
+    finally:
+        os._exit(0)
+
+
+def _receive_listing(pipe: BinaryIO, listed_root: Path, root: Path) -> FileListing | None:
+    """Return the child's listing, once. After that the pipe is empty, as it is if the child failed."""
+    if root != listed_root:
+        return None
+    try:
+        stamps, skipped, started_ns = marshal.loads(pipe.read())
+    except (EOFError, ValueError):
+        return None
+    return FileListing(stamps, {path: SkipReason(reason) for path, reason in skipped.items()}, started_ns)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Literal, TextIO
 
 from palace.errors import PalaceError
+from palace.workspace.files.decoding import decode
 from palace_outputs.phrases import visible
 
 _MAX_PIPED_BYTES = 8_000_000
@@ -64,4 +65,8 @@ def text_argument(argument: str) -> str:
     )
     if len(raw) > _MAX_PIPED_BYTES:
         raise PalaceError("Standard input holds far more than any query or note. Shorten it.")
-    return raw.decode("utf-8-sig", errors="replace").strip()
+    # Python has decoded an argument already, so only its stray bytes need replacing.
+    text = decode(raw) if argument == "-" else raw.decode("utf-8-sig", errors="replace")
+    if text is None:
+        raise PalaceError("Standard input is not text. Pipe in plain text, or give it as an argument.")
+    return text.strip()

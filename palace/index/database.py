@@ -20,7 +20,7 @@ _TABLES = {
         WITHOUT ROWID""",
     "files": """(id INTEGER PRIMARY KEY, path TEXT, segment INT, role INT, body_length INT, path_length INT,
         names_length INT, language TEXT, package TEXT, exports TEXT, line_count INT, symbol_count INT,
-        reference_count INT, chunk_count INT, chunks_length INT, doc TEXT)""",
+        reference_count INT, chunk_count INT, chunks_length INT, doc TEXT, encoding TEXT)""",
     "facts": "(file INTEGER PRIMARY KEY, names TEXT, imports BLOB, symbols BLOB)",
     "uses": "(file INTEGER PRIMARY KEY, mentions TEXT, data BLOB)",
     "chunks": "(file INTEGER PRIMARY KEY, data BLOB)",

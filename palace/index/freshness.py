@@ -1,41 +1,11 @@
 """How the working tree differs from the index."""
 
 import sqlite3
-import time
 from dataclasses import dataclass, field
 
-from palace.workspace.files.early_listing import take_early_listing
-from palace.workspace.files.reading import SkipReason, read_source
-from palace.workspace.listing import Stamp, is_too_recent, list_files
+from palace.workspace.files.reading import SkipReason, hash_file, read_source
+from palace.workspace.listing import FileListing
 from palace.workspace.workspace import Workspace
-
-_UNTRUSTED = -1
-
-
-@dataclass
-class Survey:
-    """The files as they are now."""
-
-    stamps: dict[str, Stamp]
-    skipped: dict[str, SkipReason]
-    taken_ns: int
-
-    @classmethod
-    def take(cls, workspace: Workspace) -> "Survey":
-        now = time.time_ns()
-        listing, began = take_early_listing(workspace) or (list_files(workspace), now)
-        return cls(listing.stamps, listing.skipped, began)
-
-    def distrust(self, paths: list[str]) -> None:
-        """Have these files hashed, whatever their stamps say."""
-        for path in paths:
-            size, inode, mtime, _ = self.stamps[path]
-            self.stamps[path] = (size, inode, mtime, time.time_ns())
-
-    def stamp_to_keep(self, path: str) -> Stamp:
-        """A stamp too recent to trust is kept so that it never matches, and the file is hashed next time."""
-        size, inode, mtime, ctime = self.stamps[path]
-        return size, inode, mtime, _UNTRUSTED if is_too_recent(self.taken_ns, mtime, ctime) else ctime
 
 
 @dataclass
@@ -60,29 +30,30 @@ class Drift:
 
 
 def measure_drift(
-    connection: sqlite3.Connection, workspace: Workspace, survey: Survey, *, strict: bool = False
+    connection: sqlite3.Connection, workspace: Workspace, listing: FileListing, *, strict: bool = False
 ) -> Drift:
     known = {
         row[0]: row[1:] for row in connection.execute("SELECT path, size, inode, mtime, ctime FROM stamps")
     }
     drift = Drift()
-    if known == survey.stamps and not strict:
+    if known == listing.stamps and not strict:
         return drift
 
     def indexed_hash(path: str) -> str | None:
         row = connection.execute("SELECT hash FROM stamps WHERE path = ?", (path,)).fetchone()
         return row[0] if row else None
 
-    for path in sorted(known.keys() - survey.stamps.keys()):
+    for path in sorted(known.keys() - listing.stamps.keys()):
         (drift.deleted if indexed_hash(path) else drift.forgotten).append(path)
-    for path in sorted(p for p, stamp in survey.stamps.items() if strict or known.get(p) != stamp):
-        before, source = indexed_hash(path), read_source(workspace.root, path)
-        if isinstance(source, SkipReason):
+    for path in sorted(p for p, stamp in listing.stamps.items() if strict or known.get(p) != stamp):
+        before = indexed_hash(path)
+        # The hash is compared first, so that unchanged content is never decoded.
+        if before and before == hash_file(workspace.root, path):
+            drift.touched.append(path)
+        elif isinstance(source := read_source(workspace.root, path), SkipReason):
             drift.unindexable[path] = source
             if before:
                 drift.deleted.append(path)
-        elif source.hash == before:
-            drift.touched.append(path)
         else:
             (drift.modified if before else drift.added).append(path)
     return drift

@@ -64,6 +64,7 @@ class FileDetails(NamedTuple):
     line_count: int
     doc: str
     hash: str
+    encoding: str
 
 
 class Catalog:
@@ -229,7 +230,7 @@ class Index:
         return data
 
     def details(self, file: FileEntry) -> FileDetails:
-        select = "SELECT language, line_count, doc, hash FROM files JOIN stamps USING (path) WHERE id = ?"
+        select = f"SELECT {', '.join(FileDetails._fields)} FROM files JOIN stamps USING (path) WHERE id = ?"
         return self._shared.get(
             self._shared.details,
             file.id,
@@ -239,8 +240,9 @@ class Index:
     def lines(self, file: FileEntry) -> list[str]:
         """From the working tree, checked against the indexed hash. Secrets are not yet masked."""
         if file.id not in self._lines:
-            source = read_source(self.workspace.root, file.path)
-            if isinstance(source, SkipReason) or source.hash != self.details(file).hash:
+            details = self.details(file)
+            source = read_source(self.workspace.root, file.path, lambda _: details.encoding)
+            if isinstance(source, SkipReason) or source.hash != details.hash:
                 raise ChangedWhileReadingError(file.path)
             self._lines[file.id] = source.text.split("\n")
         return self._lines[file.id]

@@ -5,7 +5,7 @@ import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -13,15 +13,15 @@ from palace.errors import PalaceError, StaleIndexError
 from palace.index import database
 from palace.index.database import Readers
 from palace.index.floor_plan import FloorPlan
-from palace.index.freshness import Drift, Survey, measure_drift
+from palace.index.freshness import Drift, measure_drift
+from palace.index.rooms.detection import detect_rooms_by_name
+from palace.index.scan.pool import Pool
+from palace.index.scan.update import Progress, Scan
 from palace.index.snapshot import Caches, ChangedWhileReadingError, Index, Summary
+from palace.index.watch.watcher import Watcher
 from palace.workspace.files.safe_io import is_read_only
+from palace.workspace.listing import FileListing, list_files
 from palace.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from palace.index.scan.pool import Pool
-    from palace.index.scan.update import Progress
-    from palace.index.watch.watcher import Watcher
 
 T = TypeVar("T")
 
@@ -36,25 +36,23 @@ class IndexStore:
         self._caches = Caches()
         self._readers = Readers(self._folder)
         self._watcher: Watcher | None = None
-        self._matched: tuple[Survey, str] | None = None
-        """A watched survey, and the generation of the index that was found to agree with it."""
+        self._matched: tuple[FileListing, str] | None = None
+        """A watched listing, and the generation of the index that was found to agree with it."""
         self._pool: Pool | None = None
         self._scanning = threading.RLock()
         self._thread = threading.local()
         self.after_scan: Callable[[Index, int], None] | None = None
 
     @property
-    def progress(self) -> "Progress | None":
+    def progress(self) -> Progress | None:
         return getattr(self._thread, "progress", None)
 
     @progress.setter
-    def progress(self, report: "Progress | None") -> None:
+    def progress(self, report: Progress | None) -> None:
         self._thread.progress = report
 
-    def watch(self, watcher: "Watcher | None" = None) -> "Watcher":
+    def watch(self, watcher: Watcher | None = None) -> Watcher:
         """For a long-lived process: from the next answer on, learn of changes from events."""
-        from palace.index.watch.watcher import Watcher
-
         self._readers.keep_open()
         self._watcher = watcher or self._watcher or Watcher(self._workspace)
         return self._watcher
@@ -63,9 +61,7 @@ class IndexStore:
         """The rooms as of the last scan, or judged from the files' names if there was none. Never scans."""
         if scanned := self.last_scan(lambda index: index.rooms):
             return scanned
-        from palace.index.rooms.detection import detect_rooms_by_name
-
-        detected = detect_rooms_by_name(Survey.take(self._workspace).stamps)
+        detected = detect_rooms_by_name(list_files(self._workspace).stamps)
         return FloorPlan(detected, self._workspace.curated_rooms)
 
     def last_scan(self, ask: Callable[[Index], T]) -> T | None:
@@ -77,43 +73,38 @@ class IndexStore:
 
     def inspect(self, *, strict: bool = False) -> tuple[Summary | None, Drift]:
         """The last scan, if there is a usable one, and how the tree differs from it. Changes nothing."""
-        return self._inspect(Survey.take(self._workspace), strict=strict)
+        return self._inspect(list_files(self._workspace), strict=strict)
 
-    def _inspect(self, survey: Survey, *, strict: bool = False) -> tuple[Summary | None, Drift]:
+    def _inspect(self, listing: FileListing, *, strict: bool = False) -> tuple[Summary | None, Drift]:
         if database.exists(self._folder):
             try:
                 with self._reading() as connection:
                     if database.is_current(connection):
-                        drift = measure_drift(connection, self._workspace, survey, strict=strict)
+                        drift = measure_drift(connection, self._workspace, listing, strict=strict)
                         return self._caches.summary(connection), drift
             except _DamagedError:
                 pass
-        return None, Drift(added=sorted(survey.stamps))
+        return None, Drift(added=sorted(listing.stamps))
 
     def warm_up(self) -> None:
         """Before a scan: a worker takes as long to start as all else takes after one edit."""
         with self._scanning:
             self._workers().warm_up()
 
-    def _workers(self) -> "Pool":
-        from palace.index.scan.pool import Pool
-
+    def _workers(self) -> Pool:
         self._pool = self._pool or Pool(self._workspace.root)
         return self._pool
 
-    def scan(self, *, full: bool = False, survey: Survey | None = None) -> int:
+    def scan(self, *, full: bool = False, listing: FileListing | None = None) -> int:
         """Returns how many files were added, read again or removed."""
         with self._scanning:
             try:
-                return self._scan(full, survey)
+                return self._scan(full, listing)
             except _DamagedError:
                 database.discard(self._folder)
-                return self._scan(full, survey)
+                return self._scan(full, listing)
 
-    def _scan(self, full: bool, survey: Survey | None) -> int:
-        # Imported here, because most commands find the index fresh.
-        from palace.index.scan.update import Scan
-
+    def _scan(self, full: bool, listing: FileListing | None) -> int:
         if is_read_only(self._folder):
             raise PalaceError(
                 f"Neither {self._folder} nor your cache folder can be written, so there is no place for "
@@ -123,7 +114,9 @@ class IndexStore:
         # The last connection to close folds the write-ahead log into the file.
         self._readers.close_idle()
         with self._explained(), closing(database.connect(self._folder)) as connection:
-            updated = Scan(connection, self._workspace, self._workers(), self.progress).run(survey, full=full)
+            updated = Scan(connection, self._workspace, self._workers(), self.progress).run(
+                listing, full=full
+            )
         if after_scan := self.after_scan:
             self.read(lambda index: after_scan(index, updated))
         return updated
@@ -148,38 +141,38 @@ class IndexStore:
         return self._heal(distrust=False, may_heal=True)
 
     def _heal(self, *, distrust: bool, may_heal: bool) -> int:
-        # The survey is taken under the lock, so that it is never older than another thread's scan.
+        # The listing is taken under the lock, so that it is never older than another thread's scan.
         with self._scanning:
             if self._watcher and distrust:
                 # The change that spoiled the answer may be one that the watches missed.
                 self._watcher.close()
-            survey = (
-                self._watcher.survey() if self._watcher and not distrust else Survey.take(self._workspace)
+            listing = (
+                self._watcher.listing() if self._watcher and not distrust else list_files(self._workspace)
             )
-            if self._still_matches(survey):
+            if self._still_matches(listing):
                 return 0
-            summary, drift = self._compare(survey, strict=distrust)
+            summary, drift = self._compare(listing, strict=distrust)
             if (summary is None or drift.is_stale) and not may_heal:
                 raise StaleIndexError(
                     'The index is stale and "autoHeal" is off. Run `palace scan`, then ask again.'
                 )
             if not may_heal or (summary and drift.is_empty):
                 return 0
-            survey.distrust(drift.modified if distrust else [])
-            updated = self.scan(survey=survey)
+            listing.distrust(drift.modified if distrust else [])
+            updated = self.scan(listing=listing)
             if self._watcher and self._watcher.is_watching:
                 # Compared, not assumed: another process may have scanned since.
-                self._compare(survey)
+                self._compare(listing)
             return updated
 
-    def _compare(self, survey: Survey, *, strict: bool = False) -> tuple[Summary | None, Drift]:
-        summary, drift = self._inspect(survey, strict=strict)
+    def _compare(self, listing: FileListing, *, strict: bool = False) -> tuple[Summary | None, Drift]:
+        summary, drift = self._inspect(listing, strict=strict)
         agrees = self._watcher and not drift.is_stale
-        self._matched = (survey, summary.generation) if summary and agrees else None
+        self._matched = (listing, summary.generation) if summary and agrees else None
         return summary, drift
 
-    def _still_matches(self, survey: Survey) -> bool:
-        if self._matched and self._matched[0] is survey and database.exists(self._folder):
+    def _still_matches(self, listing: FileListing) -> bool:
+        if self._matched and self._matched[0] is listing and database.exists(self._folder):
             with suppress(_DamagedError):
                 return self._matched[1] == self.read(lambda index: index.summary.generation)
         return False

@@ -18,6 +18,7 @@ from palace.memory.records import ABOUT, COPIES, NOTES_PATH, PERSONAL, PROJECT, 
 from palace.memory.storage.databases import Databases
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.memory.storage.store import Store
+from palace.workspace.git.command import head_commit
 from palace.workspace.workspace import Workspace
 
 _SORT_KEYS = {
@@ -54,7 +55,7 @@ class Memory:
         if not self.sees_code:
             return BlindTracker()
         if self.view.principal:
-            commit = (self.workspace.head_commit() or "none")[:12]
+            commit = (head_commit(self.workspace) or "none")[:12]
             self.workspace.warn(f"Anchors are judged against the server's checkout, at commit {commit}.")
         return self._tracker
 

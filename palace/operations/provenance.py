@@ -2,6 +2,7 @@
 
 from palace.version import __version__
 from palace.workspace.clock import utc_now
+from palace.workspace.git.command import head_commit
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import Provenance
 
@@ -11,5 +12,5 @@ def provenance(workspace: Workspace) -> Provenance:
         created_by="palace",
         created_at=utc_now(),
         generator_version=__version__,
-        commit=workspace.head_commit(),
+        commit=head_commit(workspace),
     )

@@ -8,6 +8,8 @@ from palace.errors import PalaceError
 
 PALACE_FOLDER = ".palace"
 CONFIG_PATH = f"{PALACE_FOLDER}/palace.jsonc"
+INDEX_FOLDER = f"{PALACE_FOLDER}/index"
+OUTPUTS_FOLDER = f"{PALACE_FOLDER}/outputs"
 _MAX_POINTER_BYTES = 8192
 
 

@@ -5,15 +5,18 @@ Every command runs this, so the loop over files uses plain strings and one `lsta
 
 import os
 import stat
+import time
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
-from palace.workspace.discovery import CONFIG_PATH, PALACE_FOLDER, checkout_at
-from palace.workspace.files.git_names import git_names
+from palace.workspace.discovery import PALACE_FOLDER, checkout_at
 from palace.workspace.files.globs import Globs
 from palace.workspace.files.paths import printable_name
 from palace.workspace.files.reading import SkipReason
 from palace.workspace.files.safe_io import is_link, lstat_inside
+from palace.workspace.files.walking import walk
 from palace.workspace.git.command import GitError, run_git, split_nul
 from palace.workspace.secrets.names import is_secret_file
 from palace.workspace.workspace import Workspace
@@ -24,24 +27,47 @@ Stamp = tuple[int, int, int, int]
 # An edit within one tick of the file system's clock leaves the times as they were.
 _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_000_000_000
+_UNTRUSTED = -1
 _INT64_MAX = 2**63 - 1
 _NEVER_ENTERED = {"", "..", ".git", PALACE_FOLDER}
 
 
-class FileListing(NamedTuple):
+@dataclass
+class FileListing:
+    """The project's files at one moment: a stamp for each that may be indexed, and a reason for the rest."""
+
     stamps: dict[str, Stamp]
     skipped: dict[str, SkipReason]
+    started_ns: int = field(default_factory=time.time_ns, compare=False)
+
+    def distrust(self, paths: list[str]) -> None:
+        """Change these files' stamps, so that the next comparison with the index hashes them."""
+        for path in paths:
+            size, inode, mtime, _ = self.stamps[path]
+            self.stamps[path] = (size, inode, mtime, time.time_ns())
+
+    def stamp_to_keep(self, path: str) -> Stamp:
+        """Return the stamp to store. One that is too recent to trust is altered so that it never matches."""
+        size, inode, mtime, ctime = self.stamps[path]
+        return size, inode, mtime, _UNTRUSTED if is_too_recent(self.started_ns, mtime, ctime) else ctime
+
+
+prefetch: ContextVar[Callable[[Path], FileListing | None]] = ContextVar("prefetch", default=lambda _: None)
+"""Gives a listing of a root that was begun earlier, if there is one. Only `cli/head_start.py` sets it."""
 
 
 def list_files(workspace: Workspace) -> FileListing:
-    """The files that git tracks or would add, less the excluded and the do-not-touch."""
-    # Most projects have no config, and its parser takes half as long to load as this takes to run.
-    if os.path.lexists(workspace.root / CONFIG_PATH):
-        lister = _Lister(workspace, workspace.config.exclude, workspace.guardrails.do_not_touch_globs)
-    else:
-        lister = _Lister(workspace, (), ())
+    """List the files that git tracks or would add, except those that are excluded or do-not-touch."""
+    if prefetched := prefetch.get()(workspace.root):
+        return prefetched
+    lister = _Lister(workspace, workspace.config.exclude, workspace.guardrails.do_not_touch_globs)
     lister.add_tree("")
     return lister.listing
+
+
+def git_names(folder: Path) -> list[str]:
+    """Return the names of the files under a folder that git tracks or would add."""
+    return split_nul(run_git(folder, "ls-files", "-co", "--exclude-standard", "-z"))
 
 
 def every_path(workspace: Workspace) -> list[str]:
@@ -57,7 +83,7 @@ def stamp_of(root: Path, path: str) -> Stamp | None:
         status = lstat_inside(root, path)
     except OSError:
         return None
-    return _stamp(status) if stat.S_ISREG(status.st_mode) else None
+    return stamp_from(status) if stat.S_ISREG(status.st_mode) else None
 
 
 def is_too_recent(seen_ns: int, mtime: int, ctime: int) -> bool:
@@ -66,7 +92,7 @@ def is_too_recent(seen_ns: int, mtime: int, ctime: int) -> bool:
     return abs(seen_ns - mtime) < tick or ctime > seen_ns - tick
 
 
-def _stamp(status: os.stat_result) -> Stamp:
+def stamp_from(status: os.stat_result) -> Stamp:
     modified = status.st_mtime_ns
     if not -_INT64_MAX <= modified <= _INT64_MAX:
         modified &= _INT64_MAX
@@ -108,7 +134,7 @@ class _Lister:
             elif reason := _reason_to_skip(path, status.st_mode):
                 self._skip(path, reason)
             else:
-                stamps[path] = _stamp(status)
+                stamps[path] = stamp_from(status)
         if folders:
             self._add_submodules(prefix, folders)
 
@@ -123,8 +149,6 @@ class _Lister:
                     return names
             except GitError as error:
                 self._workspace.warn(f"Files were listed without git's help. {error}")
-        from palace.workspace.files.walking import walk
-
         return walk(folder)
 
     def _add_submodules(self, prefix: str, folders: list[str]) -> None:

@@ -6,10 +6,18 @@ import os
 import threading
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from palace.errors import PalaceError
-from palace.workspace.discovery import PALACE_FOLDER, Checkout, enclosing_checkout, locate
+from palace.workspace.config.guardrails import Guardrails
+from palace.workspace.config.settings import Config, CuratedRoom, load_config, load_rooms
+from palace.workspace.discovery import (
+    INDEX_FOLDER,
+    OUTPUTS_FOLDER,
+    PALACE_FOLDER,
+    Checkout,
+    enclosing_checkout,
+    locate,
+)
 from palace.workspace.files.paths import root_relative
 from palace.workspace.files.safe_io import (
     is_link,
@@ -18,10 +26,6 @@ from palace.workspace.files.safe_io import (
     write_atomically,
     write_failure,
 )
-
-if TYPE_CHECKING:
-    from palace.workspace.config.guardrails import Guardrails
-    from palace.workspace.config.settings import Config, CuratedRoom
 
 
 class Workspace:
@@ -32,10 +36,10 @@ class Workspace:
         self.checkout = checkout
         self.is_git = checkout is not None
         self.git_common_dir = checkout.common_dir if checkout else None
-        self.index_dir = root / PALACE_FOLDER / "index"
+        self.index_dir = root / INDEX_FOLDER
         if is_read_only(self.index_dir):
             self.index_dir = spare_index_folder(root) or self.index_dir
-        self.outputs_dir = root / PALACE_FOLDER / "outputs"
+        self.outputs_dir = root / OUTPUTS_FOLDER
         self._thread = threading.local()
 
     @property
@@ -51,20 +55,14 @@ class Workspace:
 
     @cached_property
     def config(self) -> Config:
-        from palace.workspace.config.settings import load_config
-
         return load_config(self.root, self.warn)
 
     @cached_property
     def curated_rooms(self) -> tuple[CuratedRoom, ...]:
-        from palace.workspace.config.settings import load_rooms
-
         return load_rooms(self.root, self.warn)
 
     @cached_property
     def guardrails(self) -> Guardrails:
-        from palace.workspace.config.guardrails import Guardrails
-
         return Guardrails.of(self.config)
 
     @property
@@ -89,15 +87,6 @@ class Workspace:
     def warn(self, message: str) -> None:
         if message not in self.warnings:
             self.warnings.append(message)
-
-    def head_commit(self) -> str | None:
-        """None outside git, before the first commit, or when git can't be run."""
-        from palace.workspace.git.command import GitError, commit_of
-
-        try:
-            return commit_of(self.root, "HEAD") if self.is_git else None
-        except GitError:
-            return None
 
     def relative(self, spelling: str) -> str:
         """Any spelling of a path as the root-relative one with `/`; "" is the root. It need not exist."""

@@ -14,12 +14,12 @@ from pathlib import Path
 import pytest
 
 from palace.index import freshness
-from palace.index.freshness import Survey
 from palace.index.watch import events
 from palace.index.watch.streams import TreeStream, open_stream, shared_file_system
 from palace.index.watch.watcher import MAX_MISSES, Watcher
 from palace.operations.code.explore import explore
 from palace.project import Project
+from palace.workspace.listing import list_files
 from support.repo import PALACE, Repo
 from support.server import serve
 
@@ -41,12 +41,12 @@ def found(project, query):
 
 
 def settled(watcher):
-    """The survey, once git's own files are old enough for their times to be trusted."""
+    """The listing, once git's own files are old enough for their times to be trusted."""
     deadline, last = time.monotonic() + 10, None
-    while (survey := watcher.survey()) is not last:
-        assert time.monotonic() < deadline, "every survey is a sweep"
-        last = survey
-    return survey
+    while (listing := watcher.listing()) is not last:
+        assert time.monotonic() < deadline, "every listing is a sweep"
+        last = listing
+    return listing
 
 
 def disturb(repo, chance, step):
@@ -94,7 +94,7 @@ def disturb(repo, chance, step):
 @pytest.mark.parametrize(
     ("seed", "kind"), [(1, "git"), (3, "plain"), (4, "subfolder"), (5, "one recursive watch")]
 )
-def test_a_watched_survey_equals_a_sweep(repo, seed, kind, monkeypatch):
+def test_a_watched_listing_equals_a_sweep(repo, seed, kind, monkeypatch):
     # With the usual margin, a run this quick would distrust git's files and sweep at nearly every step.
     monkeypatch.setattr("palace.workspace.listing._FINE_TICK_NS", 10_000_000)
     if kind == "plain":
@@ -107,7 +107,7 @@ def test_a_watched_survey_equals_a_sweep(repo, seed, kind, monkeypatch):
             for _ in range(chance.choice([1, 1, 3])):
                 disturb(repo, chance, step)
             with project.operation():
-                seen, swept = watcher.survey(), Survey.take(project.workspace)
+                seen, swept = watcher.listing(), list_files(project.workspace)
                 assert (seen.stamps, seen.skipped) == (swept.stamps, swept.skipped), step
                 assert watcher.is_watching
                 if step % 25 == 24:
@@ -149,7 +149,7 @@ def test_ignored_folders_take_no_watches(repo):
         return stream
 
     with watched(repo.root, recording) as (_, watcher):
-        watcher.survey()
+        watcher.listing()
     assert sorted(added) == ["", ".venv/", "src/"]
 
 
@@ -164,7 +164,7 @@ def test_a_submodule_is_watched_by_its_own_rules(repo, tmp_path):
         Repo(repo.root / "lib").git("add", "--force", "made/a.py")
         assert "lib/made/a.py" in settled(watcher).stamps
         repo.write("lib/made/a.py", "longer = 1\n")
-        assert watcher.survey().stamps["lib/made/a.py"][0] == 11
+        assert watcher.listing().stamps["lib/made/a.py"][0] == 11
 
 
 def test_the_users_own_ignore_file_counts(repo, tmp_path):
@@ -174,7 +174,7 @@ def test_the_users_own_ignore_file_counts(repo, tmp_path):
     with watched(repo.root) as (_, watcher):
         assert not settled(watcher).stamps
         (tmp_path / "ignore").write_text("")
-        assert list(watcher.survey().stamps) == ["made/a.py"]
+        assert list(watcher.listing().stamps) == ["made/a.py"]
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
@@ -200,7 +200,7 @@ def test_a_silent_file_system_is_given_up_on(repo, monkeypatch):
     with watched(repo.root, silent) as (project, watcher):
         for number in range(2 * MAX_MISSES + 1):
             repo.write(f"{number}.py", "a = 1\n")
-            assert len(watcher.survey().stamps) == number + 1
+            assert len(watcher.listing().stamps) == number + 1
         assert not watcher.is_watching and len(project.workspace.warnings) == 1
     assert not list(repo.root.glob(".palace/index/.sync*"))
 
@@ -217,7 +217,7 @@ def test_an_overflowing_queue_loses_nothing(repo, monkeypatch):
         overflow = InotifyEvent(-1, InotifyConstants.IN_Q_OVERFLOW, 0, b"")
         queue.handle_event = lambda event: deliver(overflow if event.name == b"a.py" else event)
         repo.write("a.py", "a = 1\n")
-        assert list(watcher.survey().stamps) == ["a.py"]
+        assert list(watcher.listing().stamps) == ["a.py"]
 
 
 def test_an_index_that_another_process_replaced_is_noticed(repo):
@@ -227,7 +227,7 @@ def test_an_index_that_another_process_replaced_is_noticed(repo):
         repo.write("b.py", "mango = 1\n")
         assert found(project, "mango") == found(project, "mango") == ["b.py"]
         with Project(repo.root) as slower:
-            slower.index.scan(survey=outdated)
+            slower.index.scan(listing=outdated)
         assert found(project, "mango") == ["b.py"]
         repo.write(".palace/index/index.db", b"rubbish" * 1000)
         assert found(project, "mango") == ["b.py"]

@@ -1,5 +1,7 @@
 import hashlib
 import os
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -18,7 +20,7 @@ TEXT = "# début\ndef f():\n    pass\n"
 )
 def test_encodings_and_line_ends(encoding: str, newline: str) -> None:
     data = TEXT.replace("\n", newline).encode(encoding)
-    assert source_of("a.py", data) == Source(hashlib.sha256(data).hexdigest(), TEXT)
+    assert source_of("a.py", data)[:2] == (hashlib.sha256(data).hexdigest(), TEXT)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +28,9 @@ def test_encodings_and_line_ends(encoding: str, newline: str) -> None:
     [
         ("#!python\n# coding: koi8-r\n# привет", "koi8-r"),
         ("# coding: rot13\n# é", "latin-1"),
-        ("“€”", "cp1252"),
+        ("# The price is “5 €”, and that’s all.", "cp1252"),
+        ("x = '+AGEAYgBj-', '~{<:Ky2;S{#,~}'", "ascii"),
+        ("# 価格を計算する関数です\nend = '\\n~'", "shift_jis"),
     ],
 )
 def test_legacy_encodings(text: str, encoding: str) -> None:
@@ -55,7 +59,9 @@ def test_any_bytes_are_binary_or_valid_text(start: bytes, rest: bytes) -> None:
 def test_what_is_skipped(repo: Repo, path: str, data: bytes, reason: SkipReason | None) -> None:
     repo.write(path, data)
     digest = hashlib.sha256(data).hexdigest()
-    assert read_source(repo.root, path) == (reason or Source(digest, data.decode()))
+    assert read_source(repo.root, path) == (
+        reason or Source(digest, data.decode(), "ascii" if data else "utf-8")
+    )
     assert hash_file(repo.root, path) == digest
 
 
@@ -68,3 +74,21 @@ def test_only_regular_files_inside_the_root_are_read(repo: Repo) -> None:
         assert (read_source(repo.root, path), hash_file(repo.root, path)) == (SkipReason.SYMLINK, None)
     for path in ("pipe", "missing.py", "../outside/a.py", str(outside)):
         assert (read_source(repo.root, path), hash_file(repo.root, path)) == (SkipReason.UNREADABLE, None)
+
+
+def test_a_warm_answer_loads_no_detector(shop: Repo) -> None:
+    shop.write(".palace/palace.jsonc", '{"project": {"name": "café"}}'.encode("utf-16"))
+    shop.write("menu.py", "def zeppelin():\n    return 'crème brûlée'\n".encode("cp1252"))
+    command = [sys.executable, "-X", "importtime", "-P", "-m", "palace", "explore", "zeppelin", "--json"]
+    runs = [subprocess.run(command, cwd=shop.root, capture_output=True, check=True) for _ in range(3)]
+    assert b"chardet" in runs[0].stderr and b"chardet" not in runs[-1].stderr
+    assert "crème brûlée" in runs[-1].stdout.decode()
+
+
+def test_a_planted_cache_of_encodings_is_neither_followed_nor_obeyed(repo: Repo) -> None:
+    data = TEXT.encode()
+    cache = repo.write(".palace/index/encodings", f"{hashlib.sha256(data).hexdigest()[:32]} punycode\n")
+    assert decode(data, repo.root) == TEXT
+    cache.unlink()
+    cache.symlink_to(outside := repo.write("../outside.txt", "mine"))
+    assert (decode(data, repo.root), outside.read_text()) == (TEXT, "mine")

@@ -9,6 +9,7 @@ import pytest
 from palace.errors import PalaceError
 from palace.workspace.clock import utc_now
 from palace.workspace.files.safe_io import write_atomically
+from palace.workspace.git.command import head_commit
 from palace.workspace.workspace import Workspace
 from support.repo import Repo
 
@@ -27,7 +28,7 @@ def test_worktrees_share_the_common_directory(repo: Repo, monkeypatch: pytest.Mo
     monkeypatch.chdir(repo.root / "trees/b")
     workspace = Workspace.open()
     assert (workspace.root, workspace.git_common_dir) == (repo.root / "trees/b", repo.root / ".git")
-    assert workspace.head_commit() == commit
+    assert head_commit(workspace) == commit
 
 
 def test_plain_root_is_the_nearest_palace_but_not_home(
@@ -40,7 +41,7 @@ def test_plain_root_is_the_nearest_palace_but_not_home(
     assert Workspace.open().root == tmp_path / "project"
     monkeypatch.chdir(tmp_path / "other")
     workspace = Workspace.open()
-    assert (workspace.root, workspace.is_git, workspace.head_commit()) == (tmp_path / "other", False, None)
+    assert (workspace.root, workspace.is_git, head_commit(workspace)) == (tmp_path / "other", False, None)
 
 
 def test_a_root_must_be_a_folder(repo: Repo) -> None:
@@ -53,7 +54,7 @@ def test_a_root_must_be_a_folder(repo: Repo) -> None:
 def test_opening_loads_nothing_heavy(repo: Repo) -> None:
     code = (
         "import sys; from palace.workspace.workspace import Workspace; Workspace.open();"
-        "print({'git', 'msgspec', 'pathspec', 'pyjson5', 'subprocess'} & set(sys.modules))"
+        "print({'chardet', 'git', 'pyjson5', 'subprocess', 'wcmatch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=repo.root, text=True) == "set()\n"
 

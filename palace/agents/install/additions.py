@@ -1,10 +1,12 @@
 """The four things that install adds. Each can find itself in a file's text, insert itself and leave again."""
 
-import json
 import re
-import tomllib
 from dataclasses import dataclass
 from typing import Any, Protocol
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable, Table
 
 from palace.agents.install import json_splices
 from palace.agents.install.json_spans import Child, Node
@@ -76,40 +78,48 @@ class JsonServer(_Server):
 
 
 class TomlServer(_Server):
+    """A server's table in a TOML file. tomlkit reads and writes it, and it goes at the end of the file."""
+
     @staticmethod
     def all_in(text: str, key: str) -> dict[str, Any]:
-        try:
-            servers = tomllib.loads(text).get(key, {})
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise PalaceError(f"It is not valid TOML: {error}. Mend that line.") from error
+        servers = _parse_toml(text).unwrap().get(key, {})
         if not isinstance(servers, dict):
             raise PalaceError(f"`{key}` has the wrong type. Write each server as a table, [{key}.NAME].")
         return servers
 
     def find(self, text: str) -> Any:
         entry = self.all_in(text, self.key).get(self.name)
-        # One that was rewritten in another form, or commented on, counts as edited.
-        return entry if entry is None or self._table(text) else [entry]
+        # An entry that was rewritten in another form, or commented on, counts as edited.
+        return entry if entry is None or self._span(text) else [entry]
 
     def insert(self, text: str, undo: UndoRecord) -> str:
-        lines = [f"[{self.key}.{self.name}]", *(f"{k} = {json.dumps(v)}" for k, v in self.value.items())]
-        changed = _append(text, "\n".join(lines), undo)
-        try:
-            tomllib.loads(changed)
-        except tomllib.TOMLDecodeError as error:
+        if isinstance(_parse_toml(text).get(self.key), InlineTable):
             raise PalaceError(
                 f"`{self.key}` is an inline table, which can't be added to. "
                 f"Write each server as a table, [{self.key}.NAME]."
-            ) from error
-        return changed
+            )
+        return _append(text, tomlkit.dumps({self.key: {self.name: self.value}}).strip(), undo)
 
     def remove(self, text: str, undo: UndoRecord) -> str:
-        table = self._table(text)
-        return _cut(text, *table.span(), undo) if table else text
+        span = self._span(text)
+        return _cut(text, *span, undo) if span else text
 
-    def _table(self, text: str) -> re.Match[str] | None:
-        field = r"\s+(?:command\s*=\s*[\"'][\w-]+[\"']|args\s*=\s*\[[^\]#]*\])"
-        return re.search(rf"(?m)^[ \t]*\[{self.key}\.{self.name}\](?:{field}){{2}}[ \t]*(?=\r?$)", text)
+    def _span(self, text: str) -> tuple[int, int] | None:
+        """Return where the entry is written, if it is a table of its own with no comment inside."""
+        table = _parse_toml(text).get(self.key, {}).get(self.name)
+        if not isinstance(table, Table):
+            return None
+        # To tomlkit, the comments above the next table are the end of this one.
+        body = re.sub(r"(?m)(?:\s*+^[ \t]*#.*)*\s*\Z", "", table.as_string())
+        found = re.search(rf"(?m)^[ \t]*\[{self.key}\.{self.name}\]\s+{re.escape(body.lstrip())}[ \t]*", text)
+        return found.span() if found and "#" not in body else None
+
+
+def _parse_toml(text: str) -> tomlkit.TOMLDocument:
+    try:
+        return tomlkit.parse(text)
+    except (TOMLKitError, RecursionError) as error:
+        raise PalaceError(f"It is not valid TOML: {error}. Mend that line.") from error
 
 
 @dataclass(frozen=True)

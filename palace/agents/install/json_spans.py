@@ -1,16 +1,12 @@
-"""JSON with comments, parsed into values that know where they are written. JSON5 parsers don't say."""
+"""Where each value of a JSON file with comments is written, so that an edit can leave the rest untouched."""
 
-import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from palace.errors import PalaceError
-
-_GAP = re.compile(r"(?:\s+|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
-_SCALAR = re.compile(r'"(?:[^"\\\r\n]|\\.)*+"|[-+.\w]+')
-_CLOSERS = {"{": "}", "[": "]"}
-_DEEPEST = 100
+from palace.workspace.config import jsonc
 
 
 @dataclass
@@ -36,72 +32,48 @@ class Child:
 
 
 def parse(text: str) -> Node | None:
-    """The top object, or None if there are only comments and white space."""
-    start = _skip(text, 0)
-    if start == len(text):
-        return None
-    top = _value(text, start, 0)
-    if (rest := _skip(text, top.end)) < len(text):
-        raise _mistake(text, rest)
-    if not isinstance(top.value, dict):
-        raise PalaceError("It holds no JSON object. Write the settings between { and }.")
-    return top
-
-
-def _value(text: str, start: int, depth: int) -> Node:
-    if text[start : start + 1] in _CLOSERS and depth < _DEEPEST:
-        return _container(text, start, depth)
-    scalar = _SCALAR.match(text, start)
-    if scalar is None:
-        raise _mistake(text, start)
+    """Return the top object, or None if the text has only comments and white space."""
     try:
-        return Node(start, scalar.end(), json.loads(scalar[0], strict=False))
-    except ValueError as error:
-        raise _mistake(text, start) from error
+        if not isinstance(jsonc.parse(text), dict):
+            raise PalaceError("It holds no JSON object. Write the settings between { and }.")
+        tokens = jsonc.tokens(text)
+        opener = next((token for token in tokens if not token["comment"]), None)
+        return _locate(opener, tokens) if opener else None
+    except jsonc.JsonSyntaxError as error:
+        raise PalaceError(
+            f"It is not valid JSON: {error.problem} on line {error.line}. {jsonc.SYNTAX_REMEDY}"
+        ) from error
 
 
-def _container(text: str, start: int, depth: int) -> Node:
-    is_object, closer = text[start] == "{", _CLOSERS[text[start]]
-    container = Node(start, start, None)
-
-    def skip(position: int) -> int:
-        end = _skip(text, position)
-        container.has_comments |= bool(text[position:end].strip())
-        return end
-
-    at = skip(start + 1)
-    while not text.startswith(closer, at):
-        child_start, key = at, None
-        if is_object:
-            name = _value(text, at, _DEEPEST)
-            key, at = name.value, skip(name.end)
-            if not isinstance(key, str) or not text.startswith(":", at):
-                raise _mistake(text, at)
-            at = skip(at + 1)
-        node = _value(text, at, depth + 1)
-        container.has_comments |= node.has_comments
-        at = skip(node.end)
-        comma = at if text.startswith(",", at) else None
-        container.children.append(Child(child_start, key, node, comma))
-        if comma is not None:
-            at = skip(at + 1)
-        elif not text.startswith(closer, at):
-            raise _mistake(text, at)
-    container.end = at + 1
-    pairs = [(child.key, child.node.value) for child in container.children]
-    container.value = dict(pairs) if is_object else [value for _, value in pairs]
-    return container
+def _locate(first: re.Match[str], tokens: Iterator[re.Match[str]]) -> Node:
+    """Consume the tokens of the value that starts with `first`. The text is known to parse."""
+    node = Node(first.start(), first.end(), None)
+    key: re.Match[str] | None = None
+    for token in tokens if first[0] in "{[" else ():
+        if token["comment"]:
+            node.has_comments = True
+        elif token[0] in "}]":
+            node.end = token.end()
+            break
+        elif token[0] == ",":
+            node.children[-1].comma = token.start()
+        elif token[0] != ":":
+            is_key = first[0] == "{" and key is None
+            _refuse_json5(token, is_key=is_key)
+            if is_key:
+                key = token
+                continue
+            inner = _locate(token, tokens)
+            node.children.append(
+                Child((key or token).start(), jsonc.parse(key[0]) if key else None, inner, None)
+            )
+            node.has_comments |= inner.has_comments
+            key = None
+    node.value = jsonc.parse(first.string[node.start : node.end])
+    return node
 
 
-def _skip(text: str, position: int) -> int:
-    gap = _GAP.match(text, position)
-    return gap.end() if gap else position
-
-
-def _mistake(text: str, position: int) -> PalaceError:
-    line = len(re.findall(r"\r\n|\n|\r", text[:position])) + 1
-    found = repr(text[position]) if position < len(text) else "end of file"
-    return PalaceError(
-        f"It is not valid JSON: unexpected {found} on line {line}. "
-        "Look for a missing comma, quote or bracket."
-    )
+def _refuse_json5(token: re.Match[str], *, is_key: bool) -> None:
+    """The parser accepts single quotes and bare keys, but an editor would reject the whole file."""
+    if token[0][0] == "'" or (is_key and not token["string"]):
+        raise jsonc.JsonSyntaxError(f"unexpected {token[0][0]!r}", jsonc.line_at(token.string, token.start()))

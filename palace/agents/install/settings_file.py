@@ -8,15 +8,9 @@ from pathlib import Path
 
 from palace.agents.install.clients import is_personal, locate
 from palace.errors import PalaceError
+from palace.workspace.files.decoding import detect_encoding
 
 _MOST_BYTES = 5_000_000
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 
 
 @dataclass(frozen=True)
@@ -25,7 +19,9 @@ class SettingsFile:
     """With links followed, so that writing keeps them."""
     exists: bool
     text: str = ""
-    mark: bytes = b""
+    encoding: str = "utf-8"
+    mark: str = ""
+    """The byte order mark, if the file has one that its codec doesn't write by itself."""
 
     @classmethod
     def read(cls, root: Path, spelling: str) -> "SettingsFile":
@@ -40,19 +36,29 @@ class SettingsFile:
             if not path.is_file() or path.stat().st_size > _MOST_BYTES:
                 raise PalaceError("It is not a regular file of at most 5 MB. Move it aside.")
             data = path.read_bytes()
-            mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-            # What Palace adds is ASCII, so the bytes of a legacy code page only have to survive.
-            text = data[len(mark) :].decode(_MARKS.get(mark, "utf-8"), "surrogateescape")
-            if "\0" in text or cls(path, True, text, mark).encoded(text) != data:
+            file = cls._of(path, data)
+            if "\0" in file.text or file.encoded(file.text) != data:
                 raise UnicodeError
         except OSError as error:
             raise PalaceError(f"It can't be read: {error.strerror}. Check its permissions.") from error
         except UnicodeError as error:
             raise PalaceError("It is not text in a known encoding. Save it as UTF-8.") from error
-        return cls(path, True, text, mark)
+        return file
+
+    @classmethod
+    def _of(cls, path: Path, data: bytes) -> "SettingsFile":
+        if (encoding := detect_encoding(data)) is None:
+            raise UnicodeError
+        # These codecs read either byte order, but write only the machine's own.
+        if encoding in ("utf-16", "utf-32"):
+            encoding += "-le" if data.startswith(codecs.BOM_LE) else "-be"
+        # What Palace adds is ASCII, so even a wrong guess at a code page gives the other bytes back.
+        text = data.decode(encoding, "surrogateescape")
+        mark = "\ufeff" if text.startswith("\ufeff") else ""
+        return cls(path, True, text.removeprefix(mark), encoding, mark)
 
     def encoded(self, text: str) -> bytes:
-        return self.mark + text.encode(_MARKS.get(self.mark, "utf-8"), "surrogateescape")
+        return (self.mark + text).encode(self.encoding, "surrogateescape")
 
 
 def real_path(root: Path, spelling: str) -> Path:

@@ -13,6 +13,7 @@ import msgspec
 from palace.index.postings import ChunkTerms, Field, PostingsBuilder, keys_of
 from palace.index.roles import role_of
 from palace.index.scan.records import IndexedFile, Outcome, SkippedFile
+from palace.workspace.files.decoding import cached_encoding
 from palace.workspace.files.reading import SkipReason, read_source
 from palace_scanners.chains import is_plain, last_name
 from palace_scanners.facts import BASE, NO_SYMBOL, FileFacts, Symbol
@@ -46,7 +47,8 @@ _body, _path, _names = _Keys(Field.BODY), _Keys(Field.PATH), _Keys(Field.NAMES)
 
 
 def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -> Outcome:
-    source = read_source(root, path)
+    # The index stores the encoding, so the cache of encodings need not.
+    source = read_source(root, path, functools.partial(cached_encoding, root=root, remember=False))
     if isinstance(source, SkipReason):
         return SkippedFile(source)
     language, facts = scan_text(path, source.text)
@@ -67,6 +69,7 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
     postings.add(file_id, counts)
     return IndexedFile(
         hash=source.hash,
+        encoding=source.encoding,
         role=role_of(path, source.text[:_HEAD]),
         body_length=body_length,
         path_length=len(path_keys),

@@ -10,6 +10,7 @@ from palace.workspace.files.reading import SkipReason
 
 class IndexedFile(msgspec.Struct, array_like=True, tag=True):
     hash: str
+    encoding: str
     role: Role
     body_length: int
     path_length: int

@@ -8,13 +8,15 @@ from collections.abc import Callable
 import msgspec
 
 from palace.index import database, postings
-from palace.index.freshness import Drift, Survey, measure_drift
+from palace.index.freshness import Drift, measure_drift
 from palace.index.rooms.detection import detect_rooms
 from palace.index.scan.linking import link_imports
 from palace.index.scan.pool import Pool
 from palace.index.scan.records import IndexedFile, Job
 from palace.index.snapshot import Summary, read_summary
 from palace.workspace.clock import utc_now
+from palace.workspace.git.command import head_commit
+from palace.workspace.listing import FileListing, list_files
 from palace.workspace.workspace import Workspace
 
 Progress = Callable[[int, int], None]
@@ -29,42 +31,42 @@ class Scan:
         self._pool = pool
         self._progress = progress
 
-    def run(self, survey: Survey | None = None, *, full: bool = False) -> int:
+    def run(self, listing: FileListing | None = None, *, full: bool = False) -> int:
         """Returns how many files were added, read again or removed."""
         connection = self._connection
         version = connection.execute("PRAGMA data_version").fetchone()
-        survey = survey or Survey.take(self._workspace)
+        listing = listing or list_files(self._workspace)
         with database.writing(connection):
-            # A scan that we waited for may have seen a newer tree than our survey did.
+            # A scan that we waited for may have seen a newer tree than our listing did.
             if version != connection.execute("PRAGMA data_version").fetchone():
-                survey = Survey.take(self._workspace)
+                listing = list_files(self._workspace)
             from_scratch = full or not database.is_current(connection)
             if from_scratch:
                 database.reset(connection)
-                drift = Drift(added=sorted(survey.stamps))
+                drift = Drift(added=sorted(listing.stamps))
             else:
-                drift = measure_drift(connection, self._workspace, survey)
-            self._restamp(survey, drift)
-            updated = self._update(survey, drift) if from_scratch or drift.is_stale else 0
-            self._summarise(survey, changed=from_scratch or drift.is_stale)
+                drift = measure_drift(connection, self._workspace, listing)
+            self._restamp(listing, drift)
+            updated = self._update(listing, drift) if from_scratch or drift.is_stale else 0
+            self._summarise(listing, changed=from_scratch or drift.is_stale)
         return updated
 
-    def _restamp(self, survey: Survey, drift: Drift) -> None:
+    def _restamp(self, listing: FileListing, drift: Drift) -> None:
         self._connection.executemany(
             "DELETE FROM stamps WHERE path = ?", [(path,) for path in (*drift.deleted, *drift.forgotten)]
         )
         self._connection.executemany(
             "UPDATE stamps SET size = ?, inode = ?, mtime = ?, ctime = ? WHERE path = ?",
-            [(*survey.stamp_to_keep(path), path) for path in drift.touched],
+            [(*listing.stamp_to_keep(path), path) for path in drift.touched],
         )
         for path, reason in drift.unindexable.items():
-            self._stamp(survey, path, None, reason.value)
+            self._stamp(listing, path, None, reason.value)
 
-    def _stamp(self, survey: Survey, path: str, content_hash: str | None, skipped: str | None) -> None:
-        row = (path, *survey.stamp_to_keep(path), content_hash, skipped)
+    def _stamp(self, listing: FileListing, path: str, content_hash: str | None, skipped: str | None) -> None:
+        row = (path, *listing.stamp_to_keep(path), content_hash, skipped)
         self._connection.execute("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
-    def _update(self, survey: Survey, drift: Drift) -> int:
+    def _update(self, listing: FileListing, drift: Drift) -> int:
         changed = [*drift.modified, *drift.added]
         before = self._files([*drift.deleted, *changed])
         (next_id,) = self._connection.execute("SELECT coalesce(max(id), 0) + 1 FROM files").fetchone()
@@ -72,7 +74,7 @@ class Scan:
         for table, column in (("files", "id"), ("facts", "file"), ("chunks", "file"), ("uses", "file")):
             self._connection.executemany(f"DELETE FROM {table} WHERE {column} = ?", outdated)
         jobs = [(before[p][0] if p in before else next_id + n, p) for n, p in enumerate(changed)]
-        indexed = self._index(survey, jobs)
+        indexed = self._index(listing, jobs)
         postings.compact(self._connection)
         reshaped = self._files(changed) != before
         link_imports(self._connection, self._workspace.root, changed, everything=reshaped)
@@ -90,18 +92,18 @@ class Scan:
         )
         return {row[0]: row[1:] for row in rows}
 
-    def _index(self, survey: Survey, jobs: list[Job]) -> int:
+    def _index(self, listing: FileListing, jobs: list[Job]) -> int:
         writer = postings.SegmentWriter(self._connection)
         done = total_indexed = 0
         for batch in self._pool.run(jobs):
             indexed = 0
             for (file_id, path), outcome in batch.outcomes:
                 if isinstance(outcome, IndexedFile):
-                    self._stamp(survey, path, outcome.hash, None)
+                    self._stamp(listing, path, outcome.hash, None)
                     self._insert(file_id, path, writer.segment, outcome)
                     indexed += 1
                 else:
-                    self._stamp(survey, path, outcome.hash, outcome.reason.value)
+                    self._stamp(listing, path, outcome.hash, outcome.reason.value)
             writer.add(batch.postings, indexed)
             done += len(batch.outcomes)
             total_indexed += indexed
@@ -112,36 +114,19 @@ class Scan:
 
     def _insert(self, file_id: int, path: str, segment: int, file: IndexedFile) -> None:
         execute = self._connection.execute
-        execute(
-            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                *(
-                    file_id,
-                    path,
-                    segment,
-                    int(file.role),
-                    file.body_length,
-                    file.path_length,
-                    file.names_length,
-                ),
-                *(
-                    file.language,
-                    file.package,
-                    file.exports,
-                    file.line_count,
-                    file.symbol_count,
-                    file.reference_count,
-                ),
-                *(file.chunk_count, file.chunks_length, file.doc),
-            ),
+        row = (
+            *(file_id, path, segment, int(file.role), file.body_length, file.path_length, file.names_length),
+            *(file.language, file.package, file.exports, file.line_count, file.symbol_count),
+            *(file.reference_count, file.chunk_count, file.chunks_length, file.doc, file.encoding),
         )
+        execute(f"INSERT INTO files VALUES ({', '.join('?' * len(row))})", row)
         execute("INSERT INTO facts VALUES (?, ?, ?, ?)", (file_id, file.names, file.imports, file.symbols))
         execute("INSERT INTO chunks VALUES (?, ?)", (file_id, file.chunks))
         execute("INSERT INTO uses VALUES (?, ?, ?)", (file_id, file.mentions, file.references))
 
-    def _summarise(self, survey: Survey, *, changed: bool) -> None:
+    def _summarise(self, listing: FileListing, *, changed: bool) -> None:
         execute = self._connection.execute
-        skipped = {path: reason.value for path, reason in survey.skipped.items()}
+        skipped = {path: reason.value for path, reason in listing.skipped.items()}
         skipped.update(execute("SELECT path, skipped FROM stamps WHERE skipped IS NOT NULL"))
         files, symbols, references = execute(
             "SELECT count(*), total(symbol_count), total(reference_count) FROM files"
@@ -151,7 +136,7 @@ class Scan:
             scan_id=previous.scan_id if previous else self._scan_id(),
             generation=previous.generation if previous else os.urandom(8).hex(),
             scan_time=utc_now(),
-            commit=self._workspace.head_commit(),
+            commit=head_commit(self._workspace),
             file_count=files,
             symbol_count=int(symbols),
             relationship_count=int(references),

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from palace.workspace.discovery import PALACE_FOLDER, Checkout, checkout_at
+from palace.workspace.files.walking import walk
 from palace.workspace.git.command import run_git, split_nul
+from palace.workspace.listing import git_names
 from palace.workspace.workspace import Workspace
 
 
@@ -19,7 +21,7 @@ class WatchPlan:
         """Each is "" or ends with a slash."""
         self.rule_files: list[Path] = []
         """Outside those folders, and few enough to look at for every answer."""
-        self.listings: list[Path] = []
+        self.tracking_files: list[Path] = []
         """Likewise, but they say which files are tracked, not which folders are ignored."""
         checkout = workspace.checkout
         self.is_walked = checkout is None or not self._git_lists_files(checkout)
@@ -30,16 +32,11 @@ class WatchPlan:
         if checkout and not self.is_walked:
             self._add_tree("", checkout)
         else:
-            from palace.workspace.files.walking import walk
-
             walk(self._root, self._add)
 
     def _git_lists_files(self, checkout: Checkout) -> bool:
         """A root that the enclosing repository ignores is listed as a plain folder."""
-        return self._root == checkout.top or any(
-            name != "./"
-            for name in split_nul(run_git(self._root, "ls-files", "-co", "--exclude-standard", "-z"))
-        )
+        return self._root == checkout.top or any(name != "./" for name in git_names(self._root))
 
     def _add(self, prefix: str) -> None:
         self._watch(prefix)
@@ -66,7 +63,7 @@ class WatchPlan:
         return nested is not None
 
     def _add_git_files(self, checkout: Checkout) -> None:
-        self.listings += [checkout.git_dir / "index", checkout.git_dir / "HEAD"]
+        self.tracking_files += [checkout.git_dir / "index", checkout.git_dir / "HEAD"]
         home = Path(os.path.expanduser("~"))
         settings = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config") / "git"
         named = run_git(checkout.top, "config", "-z", "--path", "--get", "core.excludesFile", tolerate=(1,))

@@ -10,17 +10,17 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
-
-from watchdog import events
+from typing import TYPE_CHECKING, Protocol, cast
 
 from palace.index.watch.events import Inbox
 
+# watchdog is slow to load and most commands watch nothing, so it is imported where it is used.
 if TYPE_CHECKING:
+    from watchdog.events import FileSystemEvent, FileSystemEventHandler
     from watchdog.observers.inotify_c import InotifyEvent
 
 # These report our own marker, but not what another machine or the host of a virtual one writes.
-_SHARED_FILE_SYSTEMS = re.compile(
+_SHARED_FILE_SYSTEMS = (
     r"nfs\d?|cifs|smb\w*|9p|v9fs|drvfs|virtiofs|vboxsf|prl_fs|fakeowner|ceph|lustre|gpfs|afs"
     r"|fuse(\.(?!fuse-overlayfs).*)?"
 )
@@ -55,20 +55,19 @@ def shared_file_system(root: Path, mounts: str) -> str | None:
         point = Path(re.sub(r"\\([0-7]{3})", lambda code: chr(int(code[1], 8)), fields[1]))
         if len(point.parts) >= depth and root.is_relative_to(point):
             depth, kind = len(point.parts), fields[2]
-    return kind if _SHARED_FILE_SYSTEMS.fullmatch(kind) else None
+    return kind if re.fullmatch(_SHARED_FILE_SYSTEMS, kind) else None
 
 
 class FolderStream:
     def __init__(self, root: Path, marker_folder: Path, inbox: Inbox) -> None:
-        from watchdog.observers.inotify_c import InotifyConstants as Flags
-        from watchdog.observers.inotify_c import InotifyFD
+        from watchdog.observers.inotify_c import InotifyConstants, InotifyFD
 
         self._base = os.path.join(root, "")
         self._inbox = inbox
-        markers = Flags.IN_CREATE | Flags.IN_MOVE_SELF | Flags.IN_DONT_FOLLOW
+        markers = InotifyConstants.IN_CREATE | InotifyConstants.IN_MOVE_SELF | InotifyConstants.IN_DONT_FOLLOW
         # A write through a memory map shows only when the file is closed.
-        writes = Flags.IN_MODIFY | Flags.IN_ATTRIB | Flags.IN_CLOSE_WRITE
-        self._mask = markers | writes | Flags.IN_DELETE | Flags.IN_MOVE
+        writes = InotifyConstants.IN_MODIFY | InotifyConstants.IN_ATTRIB | InotifyConstants.IN_CLOSE_WRITE
+        self._mask = markers | writes | InotifyConstants.IN_DELETE | InotifyConstants.IN_MOVE
         self._queue = InotifyFD()
         self._queue.start()
         try:
@@ -119,7 +118,7 @@ class _Folder:
         self._inbox.lose_track()
 
 
-class TreeStream(events.FileSystemEventHandler):
+class TreeStream:
     def __init__(self, root: Path, marker_folder: Path, inbox: Inbox) -> None:
         from watchdog.observers import Observer
 
@@ -128,13 +127,15 @@ class TreeStream(events.FileSystemEventHandler):
         self._inbox = inbox
         self._wanted: set[str] = set()
         self._observer = Observer()
-        self._observer.schedule(self, str(root), recursive=True)
+        self._observer.schedule(cast("FileSystemEventHandler", self), str(root), recursive=True)
         self._observer.start()
 
     def add(self, prefix: str) -> None:
         self._wanted.add(prefix)
 
-    def dispatch(self, event: events.FileSystemEvent) -> None:
+    def dispatch(self, event: "FileSystemEvent") -> None:
+        from watchdog import events
+
         if isinstance(event, events.EventsLostEvent):
             self._inbox.lose_track()
         elif not isinstance(
@@ -143,7 +144,7 @@ class TreeStream(events.FileSystemEventHandler):
             for path in filter(None, (event.src_path, event.dest_path)):
                 self._report(os.fsdecode(path).removeprefix(self._base).replace(os.sep, "/"), event)
 
-    def _report(self, path: str, event: events.FileSystemEvent) -> None:
+    def _report(self, path: str, event: "FileSystemEvent") -> None:
         folder, slash, name = path.rpartition("/")
         if folder + slash == self._markers:
             self._inbox.marker_seen(name)

@@ -1,4 +1,4 @@
-"""A survey that events keep current, so that a long-lived process needn't sweep for every answer."""
+"""A listing that events keep current, so that a long-lived process needn't sweep for every answer."""
 
 import os
 import sys
@@ -7,12 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from palace.errors import PalaceError
-from palace.index.freshness import Survey
 from palace.index.watch.events import Changes, Inbox, MissedChangeError
 from palace.index.watch.plan import WatchPlan
 from palace.index.watch.streams import OpenStream, Stream, open_stream
 from palace.workspace.files.paths import printable_name
-from palace.workspace.listing import is_too_recent, stamp_of
+from palace.workspace.listing import FileListing, Stamp, is_too_recent, list_files, stamp_from, stamp_of
 from palace.workspace.workspace import Workspace
 
 MAX_MISSES = 3
@@ -24,7 +23,7 @@ _ONE_SPELLING = sys.platform == "linux"
 
 
 class Watcher:
-    """Whenever it is in doubt, it sweeps. Its caller makes sure that one thread surveys at a time."""
+    """Whenever it is in doubt, it sweeps. Its caller makes sure that one thread calls it at a time."""
 
     def __init__(self, workspace: Workspace, open_stream: OpenStream = open_stream) -> None:
         self._workspace = workspace
@@ -38,19 +37,19 @@ class Watcher:
     def is_watching(self) -> bool:
         return self._watch is not None
 
-    def survey(self) -> Survey:
+    def listing(self) -> FileListing:
         """The files as they are now: the very same object for as long as none has changed."""
         _ = self._workspace.config  # broken settings are the caller's error, not a failure to watch
         try:
-            if survey := self._watched_survey():
-                return survey
+            if listing := self._watched_listing():
+                return listing
         except BaseException as error:
             # Changes may have been collected and not yet applied.
             self.close()
             if not isinstance(error, OSError | PalaceError):
                 raise
             self._note_failure(error)
-        return Survey.take(self._workspace)
+        return list_files(self._workspace)
 
     def wait(self, seconds: float) -> bool:
         """Whether something was reported in that time."""
@@ -60,17 +59,17 @@ class Watcher:
         return False
 
     def close(self) -> None:
-        """The next survey starts afresh."""
+        """The next listing starts afresh."""
         watch, self._watch = self._watch, None
         if watch:
             watch.stream.close()
 
-    def _watched_survey(self) -> Survey | None:
+    def _watched_listing(self) -> FileListing | None:
         if watch := self._watch:
             changes = watch.inbox.collect()
             self._misses = 0
-            if survey := watch.updated(changes):
-                return survey
+            if listing := watch.updated(changes):
+                return listing
             self.close()
         workspace = self._workspace
         if time.monotonic() < self._retry_at or not (
@@ -85,8 +84,8 @@ class Watcher:
         except BaseException:
             stream.close()
             raise
-        if survey := watch.sweep():
-            return survey
+        if listing := watch.sweep():
+            return listing
         raise MissedChangeError("git lists files in a folder that it ignores")
 
     def _note_failure(self, error: OSError | PalaceError) -> None:
@@ -115,18 +114,18 @@ class _Watch:
         self._settings = _settings(workspace)
         started = time.time_ns()
         self._plan = WatchPlan(workspace, stream.add)
-        self._rules = _Outside(self._plan.rule_files, started)
-        self._listings = _Outside([], started)
-        self._survey = Survey({}, {}, started)
+        self._rules = _PolledFiles(self._plan.rule_files, started)
+        self._tracking = _PolledFiles([], started)
+        self._listing = FileListing({}, {}, started)
 
-    def sweep(self) -> Survey | None:
+    def sweep(self) -> FileListing | None:
         """None if it found a file where nothing is watched, as after `git add --force`."""
-        self._listings = _Outside(self._plan.listings, time.time_ns())
-        self._survey = Survey.take(self._workspace)
-        folders = {path[: path.rfind("/") + 1] for path in self._survey.stamps}
-        return self._survey if folders <= self._plan.folders else None
+        self._tracking = _PolledFiles(self._plan.tracking_files, time.time_ns())
+        self._listing = list_files(self._workspace)
+        folders = {path[: path.rfind("/") + 1] for path in self._listing.stamps}
+        return self._listing if folders <= self._plan.folders else None
 
-    def updated(self, changes: Changes) -> Survey | None:
+    def updated(self, changes: Changes) -> FileListing | None:
         """None if other folders may have to be watched now."""
         paths = changes.written | changes.renamed
         if (
@@ -138,29 +137,29 @@ class _Watch:
             or (self._plan.is_walked and changes.renamed)
         ):
             return None
-        if self._listings.changed():
+        if self._tracking.changed():
             return self.sweep()
         return self._restamped(paths, changes.renamed)
 
-    def _restamped(self, paths: set[str], renamed: set[str]) -> Survey | None:
-        root, survey, now = self._workspace.root, self._survey, time.time_ns()
+    def _restamped(self, paths: set[str], renamed: set[str]) -> FileListing | None:
+        root, listing, now = self._workspace.root, self._listing, time.time_ns()
         stamps = {}
         for path in paths:
-            if path in survey.stamps:
+            if path in listing.stamps:
                 if (stamp := stamp_of(root, path)) is None:
                     return self.sweep()
                 stamps[path] = stamp
-            elif not _ONE_SPELLING or printable_name(path) in survey.skipped:
+            elif not _ONE_SPELLING or printable_name(path) in listing.skipped:
                 return self.sweep()
             elif path in renamed and os.path.lexists(root / path):
                 # Only git knows whether a new file is ignored.
                 return self.sweep()
         if stamps:
-            self._survey = Survey(survey.stamps | stamps, survey.skipped, now)
-        return self._survey
+            self._listing = FileListing(listing.stamps | stamps, listing.skipped, now)
+        return self._listing
 
 
-class _Outside:
+class _PolledFiles:
     """A few files that no watch covers, as they were before they were used."""
 
     def __init__(self, files: Iterable[Path], used_ns: int) -> None:
@@ -171,12 +170,11 @@ class _Outside:
         return self._in_doubt or any(_stamp(file) != stamp for file, stamp in self._stamps.items())
 
 
-def _stamp(file: str) -> tuple[int, int, int, int] | None:
+def _stamp(file: str) -> Stamp | None:
     try:
-        status = os.stat(file)
+        return stamp_from(os.stat(file))
     except OSError:
         return None
-    return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _settings(workspace: Workspace) -> object:

@@ -1,6 +1,5 @@
 """Export and import."""
 
-import json
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -12,7 +11,7 @@ from palace.memory.exchange.go_import import read_go_memory
 from palace.memory.storage.merging import Contents, MergeResult, contents_of, merge
 from palace.memory.storage.store import Store
 from palace.project import Project
-from palace.workspace.files.decoding import decode
+from palace.workspace.files.decoding import decode_as, detect_encoding
 from palace.workspace.files.safe_io import write_atomically
 from palace_outputs.documents.transfer import Exported, Imported
 from palace_outputs.phrases import counted
@@ -77,10 +76,10 @@ def _import(
 
 
 def _text_of(data: bytes) -> str:
-    if (text := decode(data)) is None:
+    if (detected := detect_encoding(data)) is None:
         raise PalaceError("it is not text. Give a file from `palace export`, unpacked if it is compressed.")
-    # `decode` mends damaged bytes and guesses at code pages, which would silently change a record.
-    encoding = json.detect_encoding(data)
+    # JSON must be Unicode. A guessed code page, or a replaced byte, would silently change a record.
+    encoding = detected if detected.startswith("utf") else "utf-8"
     try:
         data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -89,7 +88,7 @@ def _text_of(data: bytes) -> str:
             f"line {line} is not valid {encoding.removesuffix('-sig').upper()}. "
             "Save the file as UTF-8, or export again."
         ) from error
-    return text
+    return decode_as(data, encoding)
 
 
 def _stores(project: Project, personal: bool) -> dict[Space, Store]:

@@ -13,6 +13,7 @@ from palace.operations.code.floor_map_overlays import Rooms, add_changes, add_ch
 from palace.operations.notes.anchored import memory_optional
 from palace.project import Project
 from palace.workspace.files.safe_io import write_atomically
+from palace.workspace.git.command import head_commit
 from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
 from palace_outputs.documents.floor_map import FloorMap, MapDoor, MapFile, MapRoom
@@ -35,7 +36,7 @@ def floor_map(project: Project, diff: str | None = None) -> FloorMap:
         memory_available = True
     return FloorMap(
         project=mask_secrets(workspace.name),
-        commit=workspace.head_commit(),
+        commit=head_commit(workspace),
         recent_commits=recent_commits,
         diff_range=diff,
         memory_available=memory_available,

@@ -18,6 +18,7 @@ from palace.retrieval.pack.packing import Packer
 from palace.retrieval.pack.selection import PACKED_FILES, Piece, pieces_of, ranked_pieces
 from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.pipeline import Ranking, search
+from palace.workspace.git.command import head_commit
 from palace.workspace.git.revisions import FileChange
 from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
@@ -161,7 +162,7 @@ def _warn_unless_checked_out(workspace: Workspace, changes: ChangeSet) -> None:
         return
     head = changes.range.head_name
     remedy = f"Run `git checkout {head}` and ask again."
-    if workspace.head_commit() == changes.range.head:
+    if head_commit(workspace) == changes.range.head:
         remedy = f"Commit or stash your edits, or include them with `--diff {changes.range.base[:12]}`."
     workspace.warn(
         f"The pack shows the working tree, which differs from {head} in {len(changes.unlike_head)} "

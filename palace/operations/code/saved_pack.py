@@ -111,7 +111,7 @@ def _load(workspace: Workspace, file: str | None) -> tuple[str, _Receipt]:
         raise PalaceError(
             f"Can't read the pack {file}: {error.strerror}. Give the path of a saved pack."
         ) from error
-    text = decode(data) or ""
+    text = decode(data, workspace.root) or ""
     try:
         with open_inside(workspace.root, _receipt_path(text)) as opened:
             return file, msgspec.json.decode(opened.read(), type=_Receipt)

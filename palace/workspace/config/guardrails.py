@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import Literal
 
 from palace.workspace.config.settings import Config
+from palace.workspace.discovery import INDEX_FOLDER, OUTPUTS_FOLDER
 from palace.workspace.files.globs import Globs
 
 Rule = Literal["doNotTouch", "readOnly"]
 
-_GENERATED_FOLDERS = (".palace/index/", ".palace/outputs/")
+_GENERATED_FOLDERS = (f"{INDEX_FOLDER}/", f"{OUTPUTS_FOLDER}/")
 
 
 @dataclass(frozen=True)

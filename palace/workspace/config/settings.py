@@ -8,12 +8,12 @@ from msgspec import Meta, Struct
 
 from palace.errors import PalaceError
 from palace.workspace.config.jsonc import SINGLE_BACKSLASH, Warn, convert, parse_object
-from palace.workspace.discovery import CONFIG_PATH
+from palace.workspace.discovery import CONFIG_PATH, PALACE_FOLDER
 from palace.workspace.files.decoding import decode
 from palace.workspace.files.globs import Globs
 from palace.workspace.files.safe_io import SymlinkError, open_inside
 
-ROOMS_FOLDER = ".palace/rooms"
+ROOMS_FOLDER = f"{PALACE_FOLDER}/rooms"
 _ROOM_ENDINGS = (".jsonc", ".json")
 MAX_CURATED_BYTES = 2 * 1024 * 1024
 
@@ -113,8 +113,8 @@ def load_rooms(root: Path, warn: Warn) -> tuple[CuratedRoom, ...]:
     return tuple(rooms)
 
 
-def curated_text(data: bytes, origin: str) -> str:
-    text = decode(data) if len(data) <= MAX_CURATED_BYTES else None
+def curated_text(root: Path, data: bytes, origin: str) -> str:
+    text = decode(data, root) if len(data) <= MAX_CURATED_BYTES else None
     if text is None:
         raise PalaceError(f"{origin} is binary or over 2 MB. Replace it with JSON text, or delete it.")
     return text
@@ -123,7 +123,9 @@ def curated_text(data: bytes, origin: str) -> str:
 def room_paths(root: Path) -> list[str]:
     if not os.path.isdir(root / ROOMS_FOLDER):
         return []
-    if os.path.realpath(root / ROOMS_FOLDER) != os.path.join(os.path.realpath(root), ".palace", "rooms"):
+    if os.path.realpath(root / ROOMS_FOLDER) != os.path.join(
+        os.path.realpath(root), *ROOMS_FOLDER.split("/")
+    ):
         raise _symlink_refusal(ROOMS_FOLDER)
     try:
         names = sorted(os.listdir(root / ROOMS_FOLDER))
@@ -138,7 +140,7 @@ def room_paths(root: Path) -> list[str]:
 def _read(root: Path, path: str) -> str | None:
     try:
         with open_inside(root, path) as file:
-            return curated_text(file.read(MAX_CURATED_BYTES + 1), path)
+            return curated_text(root, file.read(MAX_CURATED_BYTES + 1), path)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except SymlinkError as error:

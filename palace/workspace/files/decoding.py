@@ -1,77 +1,71 @@
-"""Bytes to text, whatever the editor that saved them."""
+"""Turning bytes into text. This is the only place that decides what encoding a file is in.
 
-import codecs
-import re
+chardet makes that decision, and takes longer to load than a warm answer takes in all. So its verdicts are
+kept: the index stores each indexed file's encoding, and a small cache in the index's folder holds the
+verdicts on other content, such as the settings, by hash.
+"""
 
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from palace.workspace.discovery import INDEX_FOLDER
+from palace.workspace.files.safe_io import append_inside, open_inside
+
+# chardet knows many more, but some rewrite plain ASCII (UTF-7, HZ, Shift_JIS-2004), and each rare code page
+# is one more wrong guess for a file with only a few accented letters.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "iso8859-1", "cp1251", "koi8-r"),
+    *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949", "euc_kr"),
 )
-_SAMPLE_BYTES = 8192
-# Bell, backspace, escape and the like occur in text; these don't.
-_CONTROL_BYTES = bytes([*range(7), *range(14, 26), *range(28, 32)])
-_COOKIE = rb"""(?:[^\n]*\n)?[ \t]*(?:#|//|/\*|<\?xml|--|;|%)[^\n]*?coding[ \t]*[:=][ \t]*["']?([-\w.]+)"""
-# A cookie may name any codec, and some rewrite ASCII or take quadratic time.
-_LEGACY_CODECS = ("cp", "iso8859", "euc", "gb", "big5", "shift_jis", "koi8", "mac", "johab", "tis")
+_CACHE_PATH = f"{INDEX_FOLDER}/encodings"
+_MAX_CACHE_BYTES = 256 * 1024
+_BINARY = "binary"
 
 
-def decode(data: bytes) -> str | None:
-    """Text without a byte order mark, whose lines end in "\\n". None for binary data."""
-    text = _decode(data)
-    if text is None or "\r" not in text:
+def decode(data: bytes, root: Path | None = None) -> str | None:
+    """Return the text, or None for binary data. Given a project's root, this uses its cache of encodings."""
+    encoding = cached_encoding(data, root) if root else detect_encoding(data)
+    return encoding and decode_as(data, encoding)
+
+
+def decode_as(data: bytes, encoding: str) -> str:
+    """Return the text without a byte order mark, and with "\\n" at the ends of its lines."""
+    text = data.decode(encoding, errors="replace").removeprefix("\ufeff")
+    if "\r" not in text:
         return text
     # A stray CR among LFs is not a line end to git, compilers or grep, so it isn't one here.
     return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
 
 
-def _decode(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return _unless_binary(data[len(mark) :].decode(encoding, errors="replace"))
-    if b"\0" in data[:_SAMPLE_BYTES]:
-        return _decode_unmarked_utf16(data)
-    try:
-        return _unless_binary(data.decode())
-    except UnicodeDecodeError:
-        return _unless_binary(_decode_legacy(data))
+def detect_encoding(data: bytes) -> str | None:
+    """Return the name of the codec that reads the data, or None if the data is binary."""
+    import chardet
+
+    # All of the data is examined, because a file's only accented letter may be on its last line.
+    return chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False, prefer_superset=False
+    )["encoding"]
 
 
-def _unless_binary(text: str) -> str | None:
-    sample = text[:_SAMPLE_BYTES].encode()
-    controls = len(sample) - len(sample.translate(None, _CONTROL_BYTES))
-    return None if b"\0" in sample or controls > max(2, len(sample) // 20) else text
+def cached_encoding(data: bytes, root: Path, *, remember: bool = True) -> str | None:
+    """Return what `detect_encoding` would, without loading chardet if this content was seen before.
 
-
-def _decode_unmarked_utf16(data: bytes) -> str | None:
-    """Source is mostly ASCII, so in UTF-16 every other byte is mostly zero."""
-    sample = data[:_SAMPLE_BYTES]
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) * 4 < len(sample) or min(even, odd) * 10 > max(even, odd):
-        return None
-    try:
-        return _unless_binary(data.decode("utf-16-le" if odd > even else "utf-16-be"))
-    except UnicodeDecodeError:
-        return None
-
-
-def _decode_legacy(data: bytes) -> str:
-    if cookie := re.match(_COOKIE, data[:512]):
-        try:
-            encoding = codecs.lookup(cookie[1].decode()).name
-            if encoding == "utf-8" or encoding.startswith(_LEGACY_CODECS):
-                return data.decode(encoding, errors="replace")
-        except LookupError:
-            pass
-    # UTF-8 with a few damaged bytes would turn to nonsense throughout if read as anything else.
-    patched = data.decode(errors="replace")
-    damaged = patched.count("\ufffd")
-    if len(patched) - len(patched.encode("ascii", errors="ignore")) > 3 * damaged:
-        return patched
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
+    The cache has one line for each verdict. Nothing is written to a project that has no index folder.
+    """
+    key = f"{hashlib.sha256(data).hexdigest()[:32]} ".encode()
+    lines = b""
+    with suppress(OSError), open_inside(root, _CACHE_PATH) as file:
+        lines = file.read(_MAX_CACHE_BYTES)
+    name, line_end, _ = lines.partition(key)[2].partition(b"\n")
+    # A repository can commit this file, so it may not name just any codec.
+    if line_end and (known := os.fsdecode(name)) in (*ENCODINGS, _BINARY):
+        return None if known == _BINARY else known
+    encoding = detect_encoding(data)
+    if remember:
+        with suppress(OSError):
+            line = key + f"{encoding or _BINARY}\n".encode()
+            append_inside(root, _CACHE_PATH, line, start_over=len(lines) + len(line) > _MAX_CACHE_BYTES)
+    return encoding

@@ -1,4 +1,4 @@
-"""Path patterns as people write them in curated files."""
+"""Matching paths against globs, from Palace's settings or from a `.gitignore`. wcmatch is the engine."""
 
 import re
 import sys
@@ -10,8 +10,7 @@ from palace.errors import PalaceError
 # Braces multiply, so a short pattern could otherwise expand without end.
 MAX_EXPANSIONS = 1024
 
-_BRACES = r"\{([^{}]*,[^{}]*)\}"
-_PIECE = r"\[[!^]?[^\]/]+\]|."
+_BRACKETS = r"\[[!^]?[^\]/]+\]"
 # Where `Vault/` and `vault/` are one folder, a guardrail on one must cover the other.
 _FLAGS = re.IGNORECASE if sys.platform in ("darwin", "win32") else re.NOFLAG
 
@@ -44,61 +43,57 @@ class Globs:
         return found
 
 
+def gitignore_regex(pattern: str) -> re.Pattern[str]:
+    """Compile a `.gitignore` pattern, without its `!`, to match an entry's own path and not its contents."""
+    glob = _from_root(pattern.rstrip("/"))
+    return re.compile(_translate([f"{glob}/*" if glob.endswith("**") else glob]))
+
+
 @lru_cache(maxsize=1024)
 def _compile(pattern: str) -> re.Pattern[str]:
-    spelled = pattern.strip().replace("\\", "/")
+    """Compile a pattern from the settings, to match a path to which a slash was added."""
+    import bracex
+
     try:
-        return re.compile("|".join(map(_translate, _expand_braces(spelled))), _FLAGS)
+        choices = bracex.expand(pattern.strip().replace("\\", "/"), limit=MAX_EXPANSIONS)
+        globs = [glob for choice in choices if choice for glob in _bracket_readings(_with_contents(choice))]
+        return re.compile(_translate(globs), _FLAGS)
+    except bracex.ExpansionLimitException as error:
+        raise PalaceError(
+            f"The glob {pattern!r} has over {MAX_EXPANSIONS} alternatives. Use wildcards."
+        ) from error
     except re.error as error:
         raise PalaceError(f"The glob {pattern!r} is not valid: {error.msg}.") from error
 
 
-def _expand_braces(pattern: str) -> list[str]:
-    pending, expanded = [pattern], []
-    while pending:
-        current = pending.pop()
-        if braces := re.search(_BRACES, current):
-            before, after = current[: braces.start()], current[braces.end() :]
-            pending.extend(before + choice + after for choice in braces[1].split(","))
-        else:
-            expanded.append(current)
-        if len(pending) + len(expanded) > MAX_EXPANSIONS:
-            raise PalaceError(f"The glob {pattern!r} has over {MAX_EXPANSIONS} alternatives. Use wildcards.")
-    return expanded
-
-
-def _translate(pattern: str) -> str:
-    """A regex for the start of a path that ends in a slash. Atomic groups rule out runaway backtracking."""
-    if not pattern:
-        return "(?!)"
+def _from_root(pattern: str) -> str:
+    """Apply git's rule that a pattern with no slash, other than a last one, matches at any depth."""
     segments = [segment for segment in pattern.split("/") if segment not in ("", ".")]
-    if "/" not in pattern.rstrip("/"):
-        segments.insert(0, "**")
-    if not segments or segments[-1] == "**" or pattern.endswith("/"):
-        segments.append("*")
-    runs = [""]
-    for segment in segments:
-        if segment == "**":
-            runs.append("")
-        else:
-            runs[-1] += _translate_segment(segment)
-    return runs[0] + "".join(f"(?>(?:[^/]*+/)*?{run})" for run in runs[1:] if run)
+    return "/".join(segments if "/" in pattern.rstrip("/") else ["**", *segments])
 
 
-def _translate_segment(segment: str) -> str:
-    first, *rest = ["".join(map(_translate_piece, re.findall(_PIECE, run))) for run in segment.split("*")]
-    if not rest:
-        return f"{first}/"
-    return first + "".join(f"(?>[^/]*?{run})" for run in rest[:-1]) + f"[^/]*{rest[-1]}/"
+def _with_contents(pattern: str) -> str:
+    """Extend a pattern to everything under what it matches. `build/` and `build/**` need a folder."""
+    glob = _from_root(pattern)
+    needs_folder = not glob or pattern.endswith("/") or glob.rpartition("/")[2] == "**"
+    return f"{glob}/*/**".lstrip("/") if needs_folder else f"{glob}/**"
 
 
-def _translate_piece(piece: str) -> str:
-    if piece == "?":
-        return "[^/]"
-    if len(piece) == 1:
-        return re.escape(piece)
-    negated = piece[1] in "!^" and len(piece) > 3
-    members = re.findall(r"(.)(?:-(.))?", piece[2 if negated else 1 : -1], re.DOTALL)
-    ranges = "".join(re.escape(low) + (f"-{re.escape(high)}" if high > low else "") for low, high in members)
-    # Web frameworks name folders `[id]`, so brackets also stand for themselves.
-    return f"(?>{re.escape(piece)}|[{'^/' if negated else ''}{ranges}])"
+def _bracket_readings(glob: str) -> list[str]:
+    """Web frameworks name folders `[id]`, so brackets are a set of characters or stand for themselves."""
+    import bracex
+
+    def both(brackets: re.Match[str]) -> str:
+        literal = brackets[0].replace("[", r"\[").replace("]", r"\]")
+        return f"{{{brackets[0]},{literal}}}"
+
+    escaped = re.sub(r"[{},]", r"\\\g<0>", glob)
+    readings: list[str] = bracex.expand(re.sub(_BRACKETS, both, escaped), True, MAX_EXPANSIONS)
+    return readings
+
+
+def _translate(globs: list[str]) -> str:
+    from wcmatch import glob
+
+    regexes, _ = glob.translate(globs, flags=glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX, limit=0)
+    return "|".join(regexes) or "(?!)"

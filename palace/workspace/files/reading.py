@@ -1,11 +1,13 @@
 """A file's text and hash, or the reason that it has no place in the index."""
 
 import hashlib
+from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from palace.workspace.files.decoding import decode
+from palace.workspace.files.decoding import cached_encoding, decode_as, detect_encoding
 from palace.workspace.files.safe_io import SymlinkError, open_inside
 from palace.workspace.secrets.names import is_secret_file
 
@@ -13,6 +15,8 @@ MAX_FILE_BYTES = 2 * 1024 * 1024
 # Most of a notebook is its outputs, which are dropped before indexing.
 MAX_NOTEBOOK_BYTES = 20 * 1024 * 1024
 
+# As in git and grep, text with a NUL character this near its start is not searched.
+_BINARY_SAMPLE = 8192
 _LONG_LINE = 1000
 # One long constant in a small module doesn't make the module minified.
 _MIN_MINIFIED_CHARACTERS = 5000
@@ -45,9 +49,14 @@ class Source(NamedTuple):
     """SHA-256 of the raw bytes, in hex."""
     text: str
     """Split it on "\\n" only: `splitlines` also breaks at form feeds, which shifts line numbers."""
+    encoding: str
 
 
-def read_source(root: Path, path: str) -> Source | SkipReason:
+EncodingFinder = Callable[[bytes], str | None]
+
+
+def read_source(root: Path, path: str, find_encoding: EncodingFinder | None = None) -> Source | SkipReason:
+    """Read a file of the working tree. By default its encoding comes from the project's cache of them."""
     if is_secret_file(path):
         return SkipReason.SECRET
     try:
@@ -56,24 +65,27 @@ def read_source(root: Path, path: str) -> Source | SkipReason:
             if size > size_limit(path):
                 return SkipReason.TOO_LARGE
             file.seek(0)
-            return source_of(path, file.read())
+            return source_of(path, file.read(), find_encoding or partial(cached_encoding, root=root))
     except SymlinkError:
         return SkipReason.SYMLINK
     except OSError:
         return SkipReason.UNREADABLE
 
 
-def source_of(path: str, data: bytes) -> Source | SkipReason:
+def source_of(path: str, data: bytes, find_encoding: EncodingFinder = detect_encoding) -> Source | SkipReason:
+    """Apply the rules for what is indexed to bytes from anywhere, such as an old commit."""
     if is_secret_file(path):
         return SkipReason.SECRET
     if len(data) > size_limit(path):
         return SkipReason.TOO_LARGE
-    text = decode(data)
-    if text is None:
+    if (encoding := find_encoding(data)) is None:
+        return SkipReason.BINARY
+    text = decode_as(data, encoding)
+    if "\0" in text[:_BINARY_SAMPLE]:
         return SkipReason.BINARY
     if _is_minified(path.lower(), text):
         return SkipReason.MINIFIED
-    return Source(hashlib.sha256(data).hexdigest(), text)
+    return Source(hashlib.sha256(data).hexdigest(), text, encoding)
 
 
 def hash_file(root: Path, path: str) -> str | None:

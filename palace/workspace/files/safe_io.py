@@ -1,6 +1,5 @@
 """Reading and writing files without following a link that the repository planted."""
 
-import contextlib
 import errno
 import os
 import stat
@@ -55,6 +54,15 @@ def open_inside(root: Path, path: str) -> BinaryIO:
     return os.fdopen(os.open(os.path.join(root, path), _READ_FLAGS), "rb")
 
 
+def append_inside(root: Path, path: str, data: bytes, *, start_over: bool = False) -> None:
+    """Append to a regular file in an existing folder under the root. Anything else raises `OSError`."""
+    with suppress(FileNotFoundError):
+        if not stat.S_ISREG(lstat_inside(root, path).st_mode):
+            raise OSError(errno.EINVAL, "Not a regular file", path)
+    with open(os.path.join(root, path), "wb" if start_over else "ab") as file:
+        file.write(data)
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Readers see the old contents or the new, never a part. A symlink is replaced, not written through."""
     temporary = path.with_name(f".{os.urandom(8).hex()}.tmp")
@@ -64,7 +72,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        with contextlib.suppress(FileNotFoundError):
+        with suppress(FileNotFoundError):
             mode = path.lstat().st_mode
             if stat.S_ISREG(mode):
                 temporary.chmod(stat.S_IMODE(mode))
@@ -72,7 +80,7 @@ def write_atomically(path: Path, data: bytes) -> None:
     except OSError as error:
         raise write_failure(path, error) from error
     finally:
-        with contextlib.suppress(OSError):
+        with suppress(OSError):
             temporary.unlink()
 
 
@@ -80,7 +88,7 @@ def _replace(source: Path, target: Path) -> None:
     """Windows refuses while a reader, such as an editor or a virus scanner, has the target open."""
     deadline = time.monotonic() + _SECONDS_FOR_READERS
     while os.name == "nt" and time.monotonic() < deadline:
-        with contextlib.suppress(PermissionError):
+        with suppress(PermissionError):
             return os.replace(source, target)
         time.sleep(0.02)
     return os.replace(source, target)

@@ -1,13 +1,15 @@
 """Listing files where git can't: outside a repository, or without git installed."""
 
 import os
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
+from typing import NamedTuple
 
 from palace.workspace.discovery import PALACE_FOLDER, checkout_at
 from palace.workspace.files.decoding import decode
+from palace.workspace.files.globs import gitignore_regex
 from palace.workspace.files.safe_io import is_link, open_inside
 
 _TOOL_FOLDERS = {
@@ -26,8 +28,18 @@ _OUTPUT_FOLDERS = {
 _ENVIRONMENT_MARKERS = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
 _MAX_IGNORE_BYTES = 1024 * 1024
 
-# Each set of rules comes with the folder that it is relative to, innermost first.
-_Rules = tuple[tuple[str, GitIgnoreSpec], ...]
+
+class _Rule(NamedTuple):
+    """One line of a `.gitignore`, with the folder that the line is relative to."""
+
+    folder: str
+    regex: re.Pattern[str]
+    is_negated: bool
+    folders_only: bool
+
+
+# The first rule that matches decides, so inner files and later lines come first.
+_Rules = tuple[_Rule, ...]
 
 
 def walk(root: Path, entering: Callable[[str], object] = str) -> list[str]:
@@ -52,9 +64,9 @@ def walk(root: Path, entering: Callable[[str], object] = str) -> list[str]:
         for name, is_folder in entries.items():
             path = prefix + name
             if not is_folder:
-                if not _is_ignored(path, rules):
+                if not _is_ignored(path, rules, is_folder=False):
                     names.append(path)
-            elif not _holds_dependencies(name, entries) and not _is_ignored(f"{path}/", rules):
+            elif not _holds_dependencies(name, entries) and not _is_ignored(path, rules, is_folder=True):
                 pending.append((f"{path}/", rules))
     return sorted(names)
 
@@ -84,26 +96,22 @@ def _is_foreign(folder: Path, entries: dict[str, bool], *, in_repository: bool) 
 def _rules_in(root: Path, path: str, prefix: str) -> _Rules:
     try:
         with open_inside(root, path) as file:
-            lines = (decode(file.read(_MAX_IGNORE_BYTES)) or "").split("\n")
+            lines = (decode(file.read(_MAX_IGNORE_BYTES), root) or "").split("\n")
     except OSError:
         return ()
-    # To git `a/**` covers what is in `a` but not `a` itself, which lets `!a/keep` work.
-    lines = [f"{line}/*" if line.endswith("/**") else line for line in lines if _is_valid(line)]
-    return ((prefix, GitIgnoreSpec.from_lines(lines)),)
+    rules = []
+    for line in reversed(lines):
+        # Spaces at the end of a line count only if a backslash escapes them.
+        pattern = line.rstrip(" ") + (" " if line.rstrip(" ").endswith("\\") and line.endswith(" ") else "")
+        if pattern.strip("!/") and not pattern.startswith("#"):
+            with suppress(re.error):  # git passes over a malformed pattern
+                regex = gitignore_regex(pattern.removeprefix("!"))
+                rules.append(_Rule(prefix, regex, pattern.startswith("!"), pattern.endswith("/")))
+    return tuple(rules)
 
 
-def _is_valid(line: str) -> bool:
-    """Git passes over a malformed pattern, where pathspec raises errors of several types."""
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except Exception:
-        return False
-    return True
-
-
-def _is_ignored(path: str, rules: _Rules) -> bool:
-    for prefix, spec in rules:
-        verdict = spec.check_file(path[len(prefix) :]).include
-        if verdict is not None:
-            return verdict
+def _is_ignored(path: str, rules: _Rules, *, is_folder: bool) -> bool:
+    for rule in rules:
+        if (is_folder or not rule.folders_only) and rule.regex.match(path[len(rule.folder) :]):
+            return not rule.is_negated
     return False

@@ -7,6 +7,7 @@ from pathlib import Path
 from palace.errors import PalaceError
 from palace.workspace.discovery import enclosing_checkout
 from palace.workspace.programs import find_program
+from palace.workspace.workspace import Workspace
 
 SAFE_SETTINGS = (
     "core.fsmonitor=",  # Empty, because git before 2.36 would run "false" as a command.
@@ -47,10 +48,20 @@ def _git_command() -> list[str]:
 
 def run_git(folder: Path, command: str, *arguments: str, tolerate: tuple[int, ...] = ()) -> bytes:
     """Git's output. An exit code other than 0 or those in `tolerate` raises `GitError`."""
-    return finish_git(start_git(folder, command, *arguments), folder, command, tolerate)
+    process = _start_git(folder, command, *arguments)
+    with process:
+        try:
+            output, errors = process.communicate()
+        except BaseException:
+            process.kill()
+            raise
+    if process.returncode != 0 and process.returncode not in tolerate:
+        reason = " ".join(errors.decode(errors="replace").split()) or f"exit code {process.returncode}"
+        raise GitError(f"`git {command}` failed in {folder}: {reason}")
+    return output
 
 
-def start_git(folder: Path, command: str, *arguments: str) -> "subprocess.Popen[bytes]":
+def _start_git(folder: Path, command: str, *arguments: str) -> "subprocess.Popen[bytes]":
     environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTING_VARIABLES}
     environment |= SAFE_ENVIRONMENT
     # Otherwise `core.worktree` could put any folder in the checkout's place.
@@ -71,21 +82,6 @@ def start_git(folder: Path, command: str, *arguments: str) -> "subprocess.Popen[
         raise GitError(f"Can't run git: {error.strerror}. Check that `git --version` works.") from error
 
 
-def finish_git(
-    process: "subprocess.Popen[bytes]", folder: Path, command: str, tolerate: tuple[int, ...] = ()
-) -> bytes:
-    with process:
-        try:
-            output, errors = process.communicate()
-        except BaseException:
-            process.kill()
-            raise
-    if process.returncode != 0 and process.returncode not in tolerate:
-        reason = " ".join(errors.decode(errors="replace").split()) or f"exit code {process.returncode}"
-        raise GitError(f"`git {command}` failed in {folder}: {reason}")
-    return output
-
-
 def split_nul(output: bytes) -> list[str]:
     """The fields of `-z` output. Bytes that aren't UTF-8 survive as surrogates."""
     return os.fsdecode(output).split("\0")[:-1]
@@ -101,6 +97,14 @@ def commit_of(folder: Path, revision: str) -> str | None:
     found = run_git(folder, "rev-parse", "--verify", "--quiet", spelling, tolerate=(1, 128))
     commit = found.decode(errors="replace").strip()
     return commit if commit.isalnum() else None
+
+
+def head_commit(workspace: Workspace) -> str | None:
+    """Return the checked-out commit, or None outside git, before the first commit, or if git fails."""
+    try:
+        return commit_of(workspace.root, "HEAD") if workspace.is_git else None
+    except GitError:
+        return None
 
 
 def _disable_filters(folder: Path, environment: dict[str, str]) -> None:

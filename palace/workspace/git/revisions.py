@@ -47,4 +47,4 @@ def guardrails_at(workspace: Workspace, commit: str | None) -> Guardrails:
         return Guardrails()
     origin = f"{CONFIG_PATH} in commit {commit[:12]}"
     # Nobody can mend a typo in an old commit, so its unknown keys aren't reported.
-    return Guardrails.of(parse_config(curated_text(data, origin), origin, lambda _: None))
+    return Guardrails.of(parse_config(curated_text(workspace.root, data, origin), origin, lambda _: None))
