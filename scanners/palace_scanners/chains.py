@@ -10,13 +10,14 @@ import re
 CALL = "()"
 ELEMENT = "[]"
 INSTANCE = "{}"
-"""The name before it is a type, and the value is one of that type."""
+"""The previous step names a type, and the value is an instance of that type."""
 COLLECTION = "*"
+"""The value is a collection whose elements are described by the previous steps."""
 UNKNOWN = "?"
 ROOT = "::"
 """The name after it is looked up outside every class and namespace."""
 LITERAL = "!"
-"""A value of one of the language's own types."""
+"""The value has a built-in type, such as a string or a number."""
 
 MAX_STEPS = 40
 MAX_TYPE_CHARACTERS = 400
@@ -52,7 +53,7 @@ _BRACKETS = {"[": 1, "<": 1, "(": 1, "{": 1, "]": -1, ">": -1, ")": -1, "}": -1}
 
 @functools.lru_cache(maxsize=4096)
 def chain_of(text: bytes, after: str = "") -> str:
-    """The chain for an expression, or for the rest of one whose start is already a chain."""
+    """Return the chain for an expression. If `after` is given, `text` continues that chain."""
     if not after and _PLAIN.fullmatch(text):
         return "" if (plain := text.decode()) in _NOTHING else plain
     written = text.decode("utf-8", "replace")
@@ -76,14 +77,18 @@ def chain_of(text: bytes, after: str = "") -> str:
 
 @functools.lru_cache(maxsize=4096)
 def lead_length(written: str) -> int:
-    """How much of an expression's start, such as `await (`, doesn't change what it refers to."""
+    """Return the length of a prefix, such as `await (`, that does not change what an expression means."""
     lead = _LEAD.match(written)
     return lead.end() if lead else 0
 
 
 @functools.lru_cache(maxsize=20_000)
 def type_chain(written: str, wrappers: tuple[str, ...]) -> str:
-    """The chain for a value of a declared type. Of a union, the first member that is something is taken."""
+    """Return the chain for a value of a declared type.
+
+    A union is read as its first member that is not null. `wrappers` are the language's own generic types that
+    are read as their first argument.
+    """
     if " extends " in written and len(branches := _split(written[:MAX_TYPE_CHARACTERS], "?:")) > 2:
         # A conditional type is read as its last branch that can have a value.
         return type_chain(branches[-2] if branches[-1] == "never" else branches[-1], wrappers)
@@ -123,5 +128,5 @@ def last_name(chain: str) -> str:
 
 
 def is_plain(chain: str) -> bool:
-    """Whether it only names something, as `a.b` does."""
+    """Return whether a chain is only dotted names, such as `a.b`, with no call or index."""
     return bool(_PLAIN.fullmatch(chain.encode()))

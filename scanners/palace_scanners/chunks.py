@@ -1,11 +1,11 @@
-"""A file cut into the pieces that are ranked and packed: symbols, and the lines between them."""
+"""Cuts a file into the chunks that are ranked and packed: its symbols, and the lines between them."""
 
 from collections.abc import Iterator
 
 from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, VALUE_KINDS, Fact, Symbol
 
 WINDOW_LINES = 60
-"""Text with no structure is cut this often."""
+"""Text that has no symbols is cut into chunks of about this many lines."""
 WHOLE_FUNCTION_LINES = 150
 """A longer function is cut at the functions inside it, as with a JavaScript module written as one closure."""
 SMALL_VALUE_LINES = 4
@@ -20,7 +20,7 @@ class Chunk(Fact):
 
 
 def chunks_of(lines: list[str], symbols: list[Symbol]) -> list[Chunk]:
-    """Chunks in order. No two share a line, and every line with text is in one."""
+    """Return a file's chunks in order. No two share a line, and every line with text is in one."""
     children: dict[int, list[int]] = {}
     for index, symbol in enumerate(symbols):
         if _stands_alone(symbol, symbols):
@@ -31,7 +31,7 @@ def chunks_of(lines: list[str], symbols: list[Symbol]) -> list[Chunk]:
 def _cut(
     lines: list[str], symbols: list[Symbol], children: dict[int, list[int]], span: Chunk
 ) -> Iterator[Chunk]:
-    # Not a closure: one that calls itself is a cycle, and would keep the lines until the collector runs.
+    # A nested recursive function would form a reference cycle, keeping `lines` alive until the next GC.
     start, end, owner = span.start_line, span.end_line, span.symbol
     whole = owner != NO_SYMBOL and symbols[owner].kind in CALLABLE_KINDS
     for index in children.get(owner, ()):
@@ -44,6 +44,7 @@ def _cut(
 
 
 def _stands_alone(symbol: Symbol, symbols: list[Symbol]) -> bool:
+    """Return whether a symbol gets a chunk of its own, instead of staying in its parent's."""
     if symbol.kind in VALUE_KINDS and symbol.end_line - symbol.first_line < SMALL_VALUE_LINES:
         return False
     if symbol.parent == NO_SYMBOL:
@@ -55,6 +56,7 @@ def _stands_alone(symbol: Symbol, symbols: list[Symbol]) -> bool:
 
 
 def _windows(lines: list[str], start: int, end: int, owner: int, whole: bool) -> Iterator[Chunk]:
+    """Cut a range of lines into chunks, without blank lines at their ends. `whole` keeps it in one."""
     while start <= end:
         if not lines[start - 1].strip():
             start += 1

@@ -10,16 +10,16 @@ KINDS = CALLABLE_KINDS | TYPE_KINDS | VALUE_KINDS | {"module", "section"}
 
 
 class Fact(msgspec.Struct, array_like=True, gc=False):
-    """Stored as arrays, which keeps the index small."""
+    """The base of all facts. They are serialised as arrays, not maps, which keeps the index small."""
 
 
 class Symbol(Fact):
     name: str
     qualified: str
-    """As people write it: `Class.method`."""
+    """The name with its owners, such as `Class.method`."""
     kind: str
     first_line: int
-    """Where its comments and decorators start."""
+    """The line on which the comments and decorators above the symbol start."""
     line: int
     end_line: int
     signature: str
@@ -49,9 +49,9 @@ class Scope(Fact):
 
     parent: int
     symbol: int
-    """The innermost symbol that holds it."""
+    """The position of the innermost symbol around this scope."""
     is_body: bool
-    """Whether it is that symbol's own scope."""
+    """Whether this scope is that symbol's body, and not a block or an anonymous function inside it."""
 
 
 class Call(Fact):
@@ -62,14 +62,17 @@ class Call(Fact):
 
 
 class Binding(Fact):
-    """A name is given a value or a type. `BASE` and `RESULT` are about the scope's symbol."""
+    """A statement or declaration that gives a name a value or a type.
+
+    The special names `BASE` and `RESULT` record a base type and a return value of the scope's symbol.
+    """
 
     name: str
     chain: str
     line: int
     scope: int
     declared: bool = False
-    """A declared type is believed before an assigned value."""
+    """Whether the chain comes from a declared type, which the resolver prefers to an assigned value."""
 
 
 BASE = "^"
@@ -77,7 +80,7 @@ RESULT = "()"
 
 
 class References(Fact):
-    """What the call graph is resolved from."""
+    """A file's scopes, calls and bindings, from which the call graph is resolved."""
 
     scopes: list[Scope] = []
     homes: list[int] = []

@@ -1,4 +1,4 @@
-"""What code says, whatever its layout: a hash for a file and for each of its symbols.
+"""Hashes a file and each of its symbols so that reformatting or editing comments changes nothing.
 
 Stored anchors hold these hashes. Raise `VERSION` with any change that shifts them.
 """
@@ -33,7 +33,7 @@ class Unit:
     file: "Fingerprints"
     symbol: Symbol | None
     ranges: list[tuple[int, int]] = field(default_factory=list)
-    """First and last lines, with decorators."""
+    """The first and last line of each definition, including its decorators."""
     nodes: list[Node] = field(default_factory=list)
     name_starts: set[int] = field(default_factory=set)
 
@@ -51,12 +51,12 @@ class Unit:
 
     @property
     def hash(self) -> str:
-        """Blind to the name where it is declared."""
+        """A hash that ignores the symbol's name in its declaration, so that it survives a rename."""
         return self._hashes[0]
 
     @property
     def nameless_hash(self) -> str:
-        """Blind to every use of its own name and its owner's: recursion, a Go receiver, a constructor."""
+        """A hash that also ignores uses of the symbol's and its owner's names, as in a recursive call."""
         return self._hashes[1]
 
     @cached_property
@@ -71,7 +71,7 @@ class Unit:
 
 
 class Fingerprints:
-    """One file's units. Each is hashed when first asked."""
+    """The units of one file. Each unit is hashed when its hash is first asked for."""
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
@@ -96,7 +96,10 @@ class Fingerprints:
                 self._unit(symbol).ranges.append((symbol.first_line, symbol.end_line))
 
     def fragment_hash(self, text: str, qualified: str) -> str:
-        """Of lines cut from any file of this language, so that old text can be hashed by today's grammar."""
+        """Hash a piece of code in this file's language.
+
+        This lets an anchor's stored text be hashed again after the grammar has been upgraded.
+        """
         if not self.source:
             return digest(text_tokens(text, is_prose=self.is_prose))
         source = textwrap.dedent(text).encode("utf-8", "replace")

@@ -1,4 +1,7 @@
-"""Each language's own rules for turning an import into files. A module here defines `Rules`."""
+"""What every language's import rules build on: the repository's files, a base class, and path helpers.
+
+Each language subclasses `ImportRules` as `Rules`, in `languages/<name>/imports.py`.
+"""
 
 import functools
 import importlib
@@ -12,15 +15,15 @@ from palace_scanners.language import Language
 
 
 class Target(NamedTuple):
-    """Where an import leads."""
+    """The files that an import leads to."""
 
     paths: tuple[str, ...]
     name: str
-    """What is left to look up in those files; nothing when the import is of the files themselves."""
+    """The name to look up in those files. It is empty when the files themselves are imported."""
 
 
 class RepositoryFiles:
-    """All that import rules may know of a repository."""
+    """The view of a repository that import rules get: its paths, their packages, and their text."""
 
     def __init__(self, packages: Mapping[str, str], read: Callable[[str], str | None]) -> None:
         self.packages = packages
@@ -73,19 +76,21 @@ class RepositoryFiles:
 
 
 class ImportRules:
+    """Maps one language's imports to files. The defaults describe a language that has no imports."""
+
     def __init__(self, tree: RepositoryFiles) -> None:
         self.tree = tree
 
     def resolve(self, importer: str, imported: Import) -> Target | None:
-        """The files that an import names, or None when they are not in the repository."""
+        """Return the files that an import names, or None when they are not in the repository."""
         return None
 
     def bound_target(self, importer: str, imported: Import) -> Target | None:
-        """What the local name refers to, where that is not what is imported."""
+        """Return what the import's local name refers to. Python's `import a.b`, for one, binds `a`."""
         return self.resolve(importer, imported)
 
     def local_name(self, imported: Import, target: Target | None) -> str:
-        """The name that an import binds in the importer. `*` brings in all of the target's; "" binds none."""
+        """Return the name that an import binds: `*` for all of the target's names, or "" for none."""
         return imported.alias or imported.name
 
     def submodule(self, path: str, name: str) -> str | None:
@@ -97,7 +102,10 @@ class ImportRules:
         return None
 
     def qualified(self, user: str, names: list[str]) -> Target | None:
-        """Where names lead that start with a package and need no import. What is left is some of the last."""
+        """Resolve a fully qualified name, such as `com.shop.Box.open`, that is used with no import.
+
+        The target's `name` holds the trailing names that remain to be looked up in its files.
+        """
         return None
 
     def sees(self, user: str, definer: str) -> bool:
@@ -123,12 +131,13 @@ def folders_above(path: str) -> Iterator[str]:
 
 
 def with_ending(tree: RepositoryFiles, written: str) -> list[str]:
+    """Return the files whose paths end with a written path, for when the search path is not known."""
     ending = f"/{join(written)}"
     return [path for path in tree.named(ending.rpartition("/")[2]) if f"/{path}".endswith(ending)]
 
 
 def nearest(importer: str, candidates: list[str]) -> str | None:
-    """The one that shares the most folders with the importer and then lies highest. A tie gives none."""
+    """Choose the candidate that shares most folders with the importer, then the shallowest, unless tied."""
     folders = set(folders_above(importer))
 
     def distance(path: str) -> tuple[int, int]:
@@ -140,6 +149,8 @@ def nearest(importer: str, candidates: list[str]) -> str | None:
 
 
 class Namespaces:
+    """Groups files by the package or namespace that they declare, for languages that import those."""
+
     def __init__(self, tree: RepositoryFiles, suffixes: tuple[str, ...], separator: str) -> None:
         self._separator = separator
         files = defaultdict(list)
@@ -163,6 +174,6 @@ class Namespaces:
         return "", parts
 
     def named_after(self, namespace: str, name: str, importer: str) -> tuple[str, ...]:
-        """The file that is named after a type. Of copies in several modules, the nearest to the importer."""
+        """Return the file that is named after a type. If there are copies, take the importer's nearest."""
         paths = self._by_stem.get((namespace, name))
         return (nearest(importer, paths) or paths[0],) if paths else ()

@@ -4,7 +4,10 @@ Every command loads every row, so a row holds only plain data. It names its heav
 import rules, adjustments and frameworks), and those are loaded when a file needs them.
 """
 
+from pathlib import Path
 from typing import NamedTuple
+
+LANGUAGES_FOLDER = Path(__file__).parent / "languages"
 
 
 class ResolverRules(NamedTuple):

@@ -22,6 +22,7 @@ def read_toml(text: str) -> dict[str, Any]:
 
 
 def table(value: object) -> dict[str, Any]:
+    """Return the value if it is a mapping, and otherwise an empty one."""
     return value if isinstance(value, dict) else {}
 
 

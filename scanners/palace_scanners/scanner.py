@@ -1,4 +1,4 @@
-"""The way in: a file's text becomes facts."""
+"""The package's entry points: scan a file, cut it into chunks, and compare two versions of it."""
 
 from collections import defaultdict
 
@@ -15,12 +15,12 @@ def scan_text(path: str, text: str) -> tuple[Language, FileFacts]:
 
 
 def searchable_chunks(language: Language, text: str, symbols: list[Symbol]) -> tuple[list[str], list[Chunk]]:
-    """A file's lines as they are searched, and the chunks of them that an answer may show."""
+    """Return a file's lines as they are searched, and the chunks that an answer may show."""
     return format_of(language).chunks(text, symbols)
 
 
 def changed_symbols(path: str, before: str, after: str) -> list[str]:
-    """Those added, edited or removed. A class is listed for its own lines, not for its methods'."""
+    """Name the symbols that were added, edited or removed. Editing a method does not list its class."""
     if before == after:
         return []
     old, new = _own_lines(path, before), _own_lines(path, after)
@@ -28,6 +28,7 @@ def changed_symbols(path: str, before: str, after: str) -> list[str]:
 
 
 def _own_lines(path: str, text: str) -> dict[str, list[str]]:
+    """Map each symbol's qualified name to its lines, leaving out those of the symbols inside it."""
     lines = text.split("\n")
     symbols = scan_text(path, text)[1].symbols if text else []
     owners = [NO_SYMBOL] * len(lines)

@@ -31,7 +31,7 @@ def docstring_summary(literal: str) -> str:
 
 
 def shorten(text: str, limit: int) -> str:
-    """Cut between words, so that half of a credential never escapes the patterns that mask it."""
+    """Cut text between words. A credential cut in half would no longer match the patterns that mask it."""
     if len(text) <= limit:
         return text
     cut = textwrap.shorten(text[: limit * 2], limit, placeholder="…", break_on_hyphens=False)

@@ -9,7 +9,7 @@ from itertools import chain
 import Stemmer
 
 MAX_WORD = 80
-"""Longer runs are hashes and encoded data."""
+"""A longer word gives no terms, because it is almost always a hash or encoded data."""
 
 _STOP_WORD_TEXT = """
 a about after again also am an and any are as at be because been before being but by can could did do does
@@ -20,7 +20,7 @@ when where which while who whom why will with would you your self def doesn didn
 """
 STOP_WORDS = frozenset(_STOP_WORD_TEXT.split())
 
-# Bytes of other scripts stay, and are split by the slower path in `word_terms`.
+# Turns ASCII punctuation into spaces. Non-ASCII bytes are kept, and `word_terms` splits them later.
 _WORD_BYTES = bytes(b if b > 127 or b == 95 or chr(b).isalnum() else 32 for b in range(256))
 _IDENTIFIER_PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -43,7 +43,7 @@ def cached_word_terms(word: bytes) -> tuple[str, ...]:
 
 
 def word_terms(word: bytes) -> list[str]:
-    """A word's stemmed parts and, when it has several, the whole as one more term."""
+    """Return the stems of a word's parts. A word with several parts also gives a term for the whole."""
     if word.isascii():
         return _identifier_terms(word.decode()) if len(word) <= MAX_WORD else []
     decomposed = unicodedata.normalize("NFKD", word.decode("utf-8", "replace"))
@@ -65,7 +65,7 @@ def identifier_parts(identifier: str) -> list[str]:
 
 @functools.cache
 def _runs() -> re.Pattern[str]:
-    """Compiled on first use, because its wide ranges would slow the start of every command."""
+    """Return the pattern for runs of one script. It is compiled on first use because compiling is slow."""
     return re.compile(f"([{_UNSPACED}]+)|((?:[^\\W{_UNSPACED}]|[\u0900-\u0dff])+)")
 
 
@@ -84,7 +84,7 @@ def _foreign_stem(word: str) -> str:
 
 
 def _stemmer(language: str) -> Stemmer.Stemmer:
-    """One per thread, as the library requires."""
+    """Return this thread's stemmer, as the library's stemmers are not thread-safe."""
     if not hasattr(_stemmers, language):
         setattr(_stemmers, language, Stemmer.Stemmer(language, 0))
     return getattr(_stemmers, language)

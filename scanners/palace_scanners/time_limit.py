@@ -1,4 +1,4 @@
-"""A limit on parsing, for callers that are not a worker process, which could simply be ended."""
+"""Limits the time spent parsing in the main process. A scan's workers are killed instead."""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Imports, and names shared within a package, become edges between files."""
+"""Stores the edges between files, which come from imports and from names shared within a package."""
 
 import functools
 import sqlite3
@@ -16,7 +16,7 @@ from palace_scanners.language import Language
 from palace_scanners.languages import BY_NAME
 
 MAX_DEFINERS = 2
-"""A name that more visible files define doesn't say which of them is used."""
+"""If more visible files than this define a name, mentioning the name links to none of them."""
 MAX_NAMESAKES = 200
 
 
@@ -29,7 +29,10 @@ def repository_files(connection: sqlite3.Connection, root: Path) -> RepositoryFi
 
 
 def link_imports(connection: sqlite3.Connection, root: Path, changed: list[str], *, everything: bool) -> None:
-    """A file's edges depend only on it, on the other files' names and exports, and on the manifests."""
+    """Rebuild the edges of the changed files, or of all files if asked to or if a manifest changed.
+
+    A file's edges depend only on its content, the other files' paths and exports, and the manifests.
+    """
     consulted = set(get_meta(connection, "consulted").decode().split("\0"))
     everything = everything or not consulted.isdisjoint(changed)
     ids = dict(connection.execute("SELECT path, id FROM files"))
@@ -86,7 +89,7 @@ class _Linker:
 
     @functools.cached_property
     def _definers(self) -> dict[tuple[str, str], list[tuple[str, str, int]]]:
-        """By language family and name: each exporting file, the name's owner, and the file's role."""
+        """Map a language family and a name to each defining file, the name's owner and the file's role."""
         definers = defaultdict(list)
         rows = self._connection.execute("SELECT path, language, role, exports FROM files WHERE exports != ''")
         for path, language, role, exports in rows:

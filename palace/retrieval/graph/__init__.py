@@ -1,4 +1,6 @@
-"""The call graph. A scan stores what each file says; calls are bound here, when they are asked for.
+"""The call graph: who calls what, which types derive from which, and what a change would affect.
 
-An edge is a function of the current facts alone, so it can't be left behind by an incremental scan.
+A scan stores only what each file says about itself. Calls are resolved here when they are asked for, so an
+incremental scan can never leave a stale edge. Start at `calls.py`, whose `Graph` asks `resolver.py` what each
+call refers to. `walks.py` and `impact.py` follow those edges further.
 """

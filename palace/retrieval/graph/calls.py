@@ -1,4 +1,4 @@
-"""Edges: who calls what, and which types derive from which."""
+"""Turns resolved calls into edges: who calls what, and which types derive from which."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ str string strip test then toString trim update upper value values wait write
 as_ref as_str cmp collect default eq expect fmt into into_iter is_empty to_string unwrap
 """
 EVERYDAY_METHODS = frozenset(_EVERYDAY_TEXT.lower().split())
-"""On an unknown receiver, these are far more often the language's own than the project's."""
+"""These are never guessed: on an unknown receiver they are usually built-in methods, not the project's."""
 
 
 class Edge(NamedTuple):
@@ -60,7 +60,7 @@ class Graph:
                 yield from self._edges(scopes, call) or ()
 
     def callers(self, target: Definition) -> Callers:
-        """Resolved calls, and as guesses those that reach it only if the receiver is of its type."""
+        """Find the calls of a definition. A call of a method that it overrides is listed as a guess."""
         same = {target.identity, *(d.identity for d in self._constructed_type(target))}
         overridden = {d.identity for d in self._overridden(target)}
         names = self._spellings(target)
@@ -115,7 +115,7 @@ class Graph:
         return map(self._files.scopes, files)
 
     def _edges(self, file: FileScopes, call: Call) -> list[Edge] | None:
-        """None when the call can be neither resolved nor guessed."""
+        """Return a call's edges, or None when the call can be neither resolved nor guessed."""
         name = last_name(call.chain)
         value = self._resolver.called(file, call)
         settled = self._resolver.settled(value)
@@ -136,6 +136,7 @@ class Graph:
         ]
 
     def _holder(self, file: FileScopes, scope: int, line: int = 0) -> Definition | None:
+        """Return the symbol that contains a call or binding, or None at the top level of a file."""
         position = file.scopes[scope].symbol
         if position == NO_SYMBOL:
             values = (
@@ -147,6 +148,7 @@ class Graph:
         return file.definition(position) if position != NO_SYMBOL else None
 
     def _guesses(self, file: FileScopes, name: str, *, on_receiver: bool) -> list[Definition]:
+        """Return the definitions that an unresolved call may mean by its name alone, if they are few."""
         if on_receiver and (name.lower() in EVERYDAY_METHODS or name.startswith("__")):
             return []
         files = [
@@ -165,7 +167,7 @@ class Graph:
         return list(found.values()) if len(found) <= MAX_GUESSES else []
 
     def _spellings(self, target: Definition) -> set[str]:
-        """Every name under which it may be called: its own, and what imports and aliases make of that."""
+        """Return every name by which a definition may be called: its own, and those of its aliases."""
         names = {target.symbol.name, *(d.symbol.name for d in self._constructed_type(target))}
         if target.symbol.kind == "method":
             return names
@@ -196,7 +198,7 @@ class Graph:
         )
 
     def _constructed_type(self, target: Definition) -> list[Definition]:
-        """Calling a class calls its constructor."""
+        """For a constructor, return its class, because a call of the class is a call of the constructor."""
         initializers = self._files.scopes(target.file).language.resolver.initializers
         is_constructor = target.symbol.kind == "constructor" or target.symbol.name in initializers
         owner = self._owner(target) if is_constructor else None

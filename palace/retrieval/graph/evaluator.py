@@ -26,7 +26,7 @@ class Evaluator(ABC):
         """How many times the depth limit has stopped a search."""
 
     def once(self, key: Hashable, work: Callable[[], Value]) -> Value:
-        """Remember an answer. Something that depends on itself is unknown."""
+        """Run `work` and cache its result under `key`. A value that depends on itself is unknown."""
         if key in self._known:
             return self._known[key]
         if key in self._open or len(self._open) >= MAX_DEPTH:
@@ -36,7 +36,8 @@ class Evaluator(ABC):
         self._open.add(key)
         value = work()
         self._open.remove(key)
-        # From nearer the start, a path that ran too deep may succeed. The bound stops endless retries.
+        # A search that hit the depth limit may succeed from a shallower start, so its failure is not cached.
+        # Failures in the deeper half are cached anyway, to bound the number of retries.
         if value or cuts == self._cuts or len(self._open) > MAX_DEPTH // 2:
             self._known[key] = value
         return value

@@ -1,4 +1,4 @@
-"""The files that resolving reaches, each loaded once, and searches across them."""
+"""Loads each file's scopes once, and searches across files for the definitions of a name."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -34,7 +34,7 @@ class Files:
         return Module(tuple(self.index.catalog.by_path[path] for path in paths))
 
     def holding(self, field: Field, name: str) -> list[FileEntry]:
-        """Generated files take no part in the graph."""
+        """Return the files that have a name in a field of the postings, leaving out generated files."""
         files = (self.index.catalog.by_id[file_id] for file_id in self.index.postings(field, name))
         return sorted((file for file in files if file.role != Role.GENERATED), key=lambda f: (f.role, f.path))
 
@@ -44,12 +44,12 @@ class Files:
         return self._defining[name] if among is None else [f for f in among if f in self._defining[name]]
 
     def kin(self, file: FileScopes, name: str) -> list[FileEntry]:
-        """Files that define a name, in a language that this file can call."""
+        """Return the files that define a name in a language that this file can call."""
         family = file.language.family
         return [other for other in self.defining(name) if language_of(other.path).family in (family, "")]
 
     def shared(self, file: FileScopes, name: str, *, as_type: bool) -> list[Definition]:
-        """Top-level definitions that a file sees without an import; the nearest, if some are nearer."""
+        """Return the top-level definitions that a file sees without an import, preferring its own folder."""
         path = file.file.path
         visible = [other for other in self.kin(file, name) if file.rules.sees(path, other.path)]
         if file.file.role == Role.SOURCE:
@@ -63,7 +63,7 @@ class Files:
         return [d for d in found if folder_of(d.file.path) == folder_of(path)] or found
 
     def parts(self, definition: Definition) -> list[Definition]:
-        """The declarations of a partial type in C#, the main one first: `Box.cs`, not `Box.Extra.cs`."""
+        """Return the declarations of a partial type, the main one first: `Box.cs` before `Box.Extra.cs`."""
         symbol = definition.symbol
         modifier = self.scopes(definition.file).language.resolver.partial_modifier
         if symbol.kind not in TYPE_KINDS or modifier not in symbol.signature.split():

@@ -36,7 +36,10 @@ _NOT_A_TEST_CASE = re.compile(
 def file_dependents(
     index: Index, files: Iterable[FileEntry], also: Iterable[FileEntry] = (), most_depth: int = 99
 ) -> Depths:
-    """Nearest first. `also` are direct dependents that no import shows."""
+    """Return the files that import these, directly or not, nearest first.
+
+    `also` lists direct dependents that no import shows.
+    """
     importers: dict[int, list[int]] = {}
     for source, target in index.edges():
         importers.setdefault(target, []).append(source)
@@ -97,7 +100,7 @@ def tests_for(
         words = tuple(part for part in identifier_parts(_subject(test.path)) if part not in _TEST_WORDS)
         nearby = len(folders.intersection(identifier_parts(test.path.rpartition("/")[0])))
         depth = dependents.get(test, 0)
-        # A namesake that can't reach the code is another module's test, unless imports show nothing at all.
+        # A test with a matching name must also depend on the code, unless no file is known to depend on it.
         is_named = words in subjects and (depth > 0 or not dependents)
         if is_named or depth == 1 or (depth and calling[test.id]):
             strength = 2 * is_named + 2 * (depth == 1) + min(2, calling[test.id] / 2) + min(1, nearby / 2)
@@ -117,7 +120,10 @@ def tests_for(
 
 
 def _calling(index: Index, sources: list[FileEntry]) -> Counter[int]:
-    """How many of the distinctive names in these files each other file calls, as through a re-export."""
+    """Count, for each file, how many of these files' rarely defined names it calls.
+
+    This finds tests that reach the code through a re-export.
+    """
     names = [
         d.symbol.name
         for d in definitions_in(index, sources)
@@ -150,7 +156,10 @@ _COMMENT_STARTS = ("#", "//", "/*", "*")
 
 
 def mentions(index: Index, target: Definition) -> Iterator[tuple[FileEntry, int]]:
-    """Files and lines, found by their text alone, in the target's file and in those that use that file."""
+    """Yield the lines that name a function without calling it, as when it is passed as a callback.
+
+    This searches the text of the function's file and of the files that import it.
+    """
     before = r"(?<![\w$])" if target.symbol.parent == NO_SYMBOL else r"(?<=[.:])"
     word = re.compile(rf"{before}{re.escape(target.symbol.name)}(?![\w$(])")
     for file in [target.file, *sorted(index.importers(target.file), key=lambda f: (f.role, f.path))]:

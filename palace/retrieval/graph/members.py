@@ -1,4 +1,4 @@
-"""Members of types and modules, through base types."""
+"""Looks up `value.name` in a module, or in a type and its bases."""
 
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.evaluator import Evaluator
@@ -48,9 +48,9 @@ class Members:
         return [self._evaluator.bound(file, binding) for binding in bindings]
 
     def ancestors(self, definition: Definition) -> list[Definition]:
-        """The type and then its bases, each after all that derive from it."""
+        """Return the type and its bases in look-up order: a base comes after every type derived from it."""
         if definition.key not in self._ancestors:
-            self._ancestors[definition.key] = [definition]  # what a cycle of bases sees
+            self._ancestors[definition.key] = [definition]  # stops the recursion if the bases form a cycle
             bases = [base.definition for base in self.bases(definition) if isinstance(base, Instance)]
             line = [definition, *(ancestor for base in bases for ancestor in self.ancestors(base))]
             last_of_each = {
@@ -88,7 +88,7 @@ class Members:
         return self._names.assigned(file, [*([] if is_function else in_body), *file.attributes.get(key, ())])
 
     def _elsewhere(self, owner: Definition, name: str, as_type: bool) -> Definition | None:
-        """A member in another file: Go methods, Rust impls, extensions, partial and reopened classes."""
+        """Find a member that another file declares, as with a Go method, a Rust `impl` or a partial class."""
         home, owner_name = self._files.scopes(owner.file), owner.symbol.name
         others = [f for f in self._files.kin(home, f"{owner_name}.{name}") if f != owner.file]
         for other in map(self._files.scopes, others[:MAX_NAMESAKE_FILES]):

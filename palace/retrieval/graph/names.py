@@ -1,4 +1,4 @@
-"""What a name means at a place: by its scopes, its enclosing type, imports, and its package."""
+"""Looks up a bare name: in the scopes around it, the enclosing type, the imports, and then the package."""
 
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.evaluator import Evaluator
@@ -39,7 +39,7 @@ class Names:
         return self._beyond_file(file, scope, name, as_type)
 
     def exported(self, module: Module, name: str, *, as_type: bool) -> Value:
-        """A member of a module: its own, one that it imports, or a submodule."""
+        """Look a name up in a module: among its definitions, its imports, and then its submodules."""
         files = self._files.defining(name, among=module.files) if len(module.files) > 1 else module.files
         for file in map(self._files.scopes, files):
             if self._binds(file, 0, name, as_type) and (
@@ -63,7 +63,11 @@ class Names:
         return value.definition if isinstance(value, Named) else None
 
     def assigned(self, file: FileScopes, bindings: list[Binding], line: int = ANY_LINE) -> Value:
-        """A declared type if it says something; otherwise the last value given before the line."""
+        """Return the value that some bindings give a name.
+
+        A declared type wins if it resolves. Otherwise take the last assignment before `line`, or with no line
+        the first that resolves.
+        """
         for binding in bindings:
             if binding.declared and (value := self._evaluator.bound(file, binding)):
                 return value
@@ -97,6 +101,7 @@ class Names:
         return value
 
     def _inherited(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
+        """Look a bare name up as a member of the enclosing type, for languages with an implicit `this`."""
         owner = self.owner(file, scope) if scope else None
         value = self._evaluator.member(Instance(owner), name, as_type=as_type) if owner else None
         is_constructor = isinstance(value, Named) and value.definition.symbol.kind == "constructor"
@@ -105,7 +110,7 @@ class Names:
         return self._in_open_module(file, scope, name, as_type) if name[:1].isupper() else None
 
     def _in_open_module(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
-        """A type or constant that another file adds to a module around this place."""
+        """Find a type or constant that another file adds to one of the modules around this scope."""
         modules = (file.definition(p) for p in file.enclosing(scope) if file.symbols[p].kind == "module")
         members = (self._evaluator.member(Instance(module), name, as_type=as_type) for module in modules)
         found = (m for m in members if isinstance(m, Named) and not m.definition.symbol.private)
@@ -142,6 +147,7 @@ class Names:
         )
 
     def _beyond_file(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
+        """Look up a name that the file neither defines nor imports by name."""
         is_parent = name and name == file.language.resolver.parent_module
         if is_parent and any(file.symbols[p].kind == "module" for p in file.enclosing(scope)):
             return Module((file.file,))

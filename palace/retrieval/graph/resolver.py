@@ -1,4 +1,9 @@
-"""Follows a chain, step by step, to what it refers to."""
+"""Works out what an expression refers to, by following its chain one step at a time.
+
+For `self.store.open().read`, it looks up `self`, finds the member `store` and the type assigned to it, finds
+that type's `open`, takes the result of calling it, and finds `read` there. The notation for chains is
+described in `palace_scanners/chains.py`.
+"""
 
 from itertools import takewhile
 
@@ -13,7 +18,7 @@ from palace_scanners.chains import CALL, COLLECTION, ELEMENT, INSTANCE, LITERAL,
 from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Binding, Call
 
 _UNWRAPPERS = frozenset({"unwrap", "expect", "clone", "as_ref", "as_mut"})
-"""Wrapper types are read as what they hold, so these methods change nothing."""
+"""A wrapper such as `Option<T>` is read as `T`, so calling one of these methods keeps the value's type."""
 
 
 class Resolver(Evaluator):
@@ -30,12 +35,13 @@ class Resolver(Evaluator):
         return self.once(key, lambda: self.follow(file, binding.scope, binding.chain, binding.line))
 
     def called(self, file: FileScopes, call: Call) -> Value:
+        """Return what a call's chain refers to."""
         scope = call.scope if "." in call.chain else file.scope_of_callee(call.scope, call.chain, call.line)
         value = self.follow(file, scope, call.chain, call.line)
         return value if "." in call.chain else self._past_property(file, call.chain, value)
 
     def _past_property(self, file: FileScopes, name: str, value: Value) -> Value:
-        """C# often names a property after its type. What is called under that name is the type."""
+        """If a called name finds a property that is named after its type, return the type instead."""
         symbol = value.definition.symbol if isinstance(value, Named) else None
         if not file.language.resolver.properties_named_as_types or symbol is None or symbol.kind != "field":
             return value
@@ -51,7 +57,7 @@ class Resolver(Evaluator):
         if first in (UNKNOWN, LITERAL):
             return EXTERNAL if first == LITERAL and ELEMENT not in rest else None
         if rest[:1] == [CALL] and first in file.language.this[1:]:
-            rest = rest[1:]  # `cls()` makes one of what `cls` is taken for
+            rest = rest[1:]  # `cls` already resolves to an instance, so `cls()` needs no further step
         wants_type = rest[0] == INSTANCE if rest else as_type
         if rest[:1] == [CALL]:
             scope = file.scope_of_callee(scope, first, line)
@@ -88,7 +94,6 @@ class Resolver(Evaluator):
         return value
 
     def contents(self, value: Value) -> Value:
-        """What a variable holds, or what a property gives. Anything else is itself."""
         if not isinstance(value, Named) or value.definition.symbol.kind not in VALUE_KINDS | CALLABLE_KINDS:
             return value
         symbol, file = value.definition.symbol, self.files.scopes(value.definition.file)
@@ -101,13 +106,17 @@ class Resolver(Evaluator):
         return self.names.assigned(file, [*bindings, *attributes])
 
     def settled(self, value: Value) -> Value:
-        """What a call is credited to. A method is sought only by its own name, so an alias stands alone."""
+        """Return the definition that a call counts as a call of, following aliases.
+
+        An alias of a method is not followed, because a method's callers are searched for by its own name
+        only.
+        """
         original = self._original(value)
         is_method = isinstance(original, Named) and original.definition.symbol.kind == "method"
         return value if is_method and isinstance(value, Named) else original
 
     def _original(self, value: Value) -> Value:
-        """Through variables that are only other names for something."""
+        """Follow aliases, such as `b` in `b = a` or a default export, to what they stand for."""
         for _ in range(MAX_DEPTH):
             if isinstance(value, Module):
                 value = self.names.exported(value, "default", as_type=False)
@@ -120,12 +129,11 @@ class Resolver(Evaluator):
         return value
 
     def result(self, value: Value) -> Value:
-        """What calling it gives."""
         value = self._original(value)
         if isinstance(value, Instance) and value.as_base:
             return value  # Python's `super()`
         if not isinstance(value, Named):
-            return None  # a dependency's function may well return one of ours
+            return None  # unknown, not external: a dependency may return one of the project's types
         symbol, file = value.definition.symbol, self.files.scopes(value.definition.file)
         if symbol.kind in TYPE_KINDS:
             return Instance(value.definition)
@@ -140,7 +148,7 @@ class Resolver(Evaluator):
         return self.names.assigned(file, results) or self._constructed(file, value)
 
     def _constructed(self, file: FileScopes, value: Named) -> Value:
-        """JavaScript constructs with plain functions, and TypeScript with a constant named as its type."""
+        """Return the instance made by calling a capitalised function, in languages that allow it."""
         symbol = value.definition.symbol
         home = file.references.homes[value.definition.position]
         namesake = file.choose(file.declared.get((home, symbol.name), []), as_type=True)

@@ -22,7 +22,7 @@ from palace_scanners.languages import BY_NAME
 Key = tuple[int, str]
 """A scope and a name."""
 AROUND_FILE = -1
-"""The scope of imports that other files can't reach through this one."""
+"""An extra scope around the file. It holds the imports that the file uses but does not export again."""
 
 
 class FileScopes:
@@ -82,7 +82,10 @@ class FileScopes:
         return Definition(self.file, position, self.symbols[position])
 
     def choose(self, positions: list[int], *, as_type: bool) -> Definition | None:
-        """Among namesakes: a type only when one is wanted, and an implementation before its overloads."""
+        """Pick one of several symbols with the same name.
+
+        Prefer a type if `as_type` is set and a value otherwise, and an implementation to its overloads.
+        """
         if as_type:
             positions = [p for p in positions if self.symbols[p].kind in _MAY_BE_TYPES]
         elif self.language.resolver.separate_type_names:
@@ -98,12 +101,16 @@ class FileScopes:
         return self.definition(max(reversed(positions), key=fitness)) if positions else None
 
     def field_named_as(self, method: Symbol) -> Definition | None:
-        """In Java, Rust and PHP a field and a method may share a name."""
+        """Return the field that has the same name as a method, which Java, Rust and PHP allow."""
         namesakes = self.members.get((method.qualified[: -len(method.name) - 1], method.name), ())
         return next((self.definition(p) for p in namesakes if self.symbols[p].kind == "field"), None)
 
     def scope_of_callee(self, scope: int, name: str, line: int) -> int:
-        """Where to look for a called name: past the variable in `let spare = spare()`, and any in Java."""
+        """Return the scope in which to start looking for a called name.
+
+        Variables that cannot be meant are skipped: the one being defined in `let spare = spare()`, and every
+        variable in a language whose methods have separate names.
+        """
         while scope and (scope, name) not in self.declared:
             bindings = self.bindings.get((scope, name))
             is_own_value = bindings and all(
@@ -121,6 +128,7 @@ class FileScopes:
         return symbol.kind in ("type", "interface") and key in self.bindings
 
     def outwards(self, scope: int) -> Iterator[int]:
+        """Yield a scope and then each scope around it."""
         yield scope
         while scope > 0:
             scope = self.scopes[scope].parent
@@ -140,7 +148,7 @@ class FileScopes:
         return found.is_body and self.symbols[found.symbol].kind in TYPE_KINDS
 
     def results(self, position: int) -> list[Binding]:
-        """What a function returns. Where it declares no type, its overloads may."""
+        """Return the bindings for what a function returns, adding its overloads' if it declares no type."""
         own = self.bindings.get((self.body_of[position], RESULT), []) if position in self.body_of else []
         if any(binding.declared for binding in own):
             return own

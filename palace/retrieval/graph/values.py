@@ -16,7 +16,7 @@ class Module:
 
 @dataclass(frozen=True, slots=True)
 class Named:
-    """A function, type or variable itself."""
+    """A function, type or variable itself, as opposed to an instance or the result of a call."""
 
     definition: Definition
     receiver: "Instance | None" = None

@@ -1,4 +1,4 @@
-"""Callers and callees, several steps out."""
+"""Follows callers or callees several steps out, and turns the edges into the links that answers show."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from palace_outputs.documents.graph import Link
 
 MAX_DEPTH = 6
 MAX_FOLLOWED = 60
-"""Symbols followed further at each depth. A hub's callers' callers are most of a repository."""
+"""The most symbols followed at each depth. Without a limit, a much-used function reaches everything."""
 
 
 class Step(NamedTuple):
@@ -20,7 +20,7 @@ class Step(NamedTuple):
 
 
 class Walk:
-    """Each symbol appears once, at its nearest. Guesses are listed but not followed."""
+    """A breadth-first walk that lists each symbol once, at its least depth. Guesses are not followed."""
 
     def __init__(self, graph: Graph, starts: list[Definition], depth: int) -> None:
         self._graph, self._starts, self._depth = graph, starts, depth

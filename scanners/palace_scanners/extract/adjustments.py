@@ -1,4 +1,7 @@
-"""What a query can't say about a language. A module here defines `Adjustments`; most languages need none."""
+"""Hooks for what a language's queries cannot express. Most languages need none.
+
+A language that does subclasses `SyntaxAdjustments` as `Adjustments`, in `languages/<name>/adjustments.py`.
+"""
 
 import importlib
 
@@ -16,14 +19,14 @@ class SyntaxAdjustments:
         self.source = source
 
     def parsable(self) -> bytes:
-        """The text for the grammar. Every offset and line break must stay where it is."""
+        """Return the text to parse. Every offset and line break must stay where it is."""
         return self.source
 
     def refine(self, found: Found) -> None:
-        """Change the matches before they are read."""
+        """Edit the query's matches in place, before facts are read from them."""
 
     def finish(self, facts: FileFacts) -> None:
-        """Change the facts that were read."""
+        """Edit the finished facts in place."""
 
 
 def adjustments_for(language: Language, path: str, source: bytes) -> SyntaxAdjustments:

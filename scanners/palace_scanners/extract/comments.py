@@ -26,11 +26,11 @@ class Comments:
         self._docstrings = {node.start_byte: node for node in docstrings}
 
     def _by_end_line(self, nodes: list[Node]) -> dict[int, Node]:
-        """Only those that start their line: a trailing comment is about the code beside it."""
+        """Index nodes by their last line, leaving out those that follow code on the same line."""
         return {end_line_of(node): node for node in nodes if not text_before(self._source, node).strip()}
 
     def above(self, line: int) -> tuple[int, str]:
-        """The first line of the comments and decorators that lead up to `line`, and the comments' text."""
+        """Return the first line of the comments and decorators just above `line`, and the comments' text."""
         parts = []
         if self._is_detached_doc(line - 2):
             line -= 1
@@ -41,7 +41,10 @@ class Comments:
         return line, "\n".join(reversed(parts))
 
     def _is_detached_doc(self, end_line: int) -> bool:
-        """Older JavaScript leaves one blank line under a `/**` comment. At the very top it is the file's."""
+        """Return whether a `/**` comment ends on this line and has a blank line under it.
+
+        Older JavaScript documents functions that way. On the first line, such a comment describes the file.
+        """
         node = self._comments.get(end_line)
         if node is None or line_of(node) == 1 or not self._source.startswith(b"/**", node.start_byte):
             return False
@@ -53,6 +56,7 @@ class Comments:
         return comment_summary(comment) if comment else ""
 
     def file_doc(self, root: Node, symbols: list[Symbol]) -> str:
+        """Summarise the file from its docstring, or from the first header comment that is not boilerplate."""
         first_code = root.named_child(0) if root.named_child_count else None
         while first_code is not None and "comment" in first_code.type:
             first_code = first_code.next_named_sibling

@@ -1,4 +1,4 @@
-"""Definitions become a nested list of symbols."""
+"""Builds a file's nested list of symbols from the query's `@definition` matches."""
 
 import re
 from bisect import bisect_right
@@ -104,7 +104,7 @@ class Outline:
         self._ends.append(node.end_byte)
 
     def _owner(self, captures: Captures) -> str:
-        """The type that a method names as its own when it is written outside it: `Box` for `*Box[T]`."""
+        """Return the type that a method belongs to when it is written outside it: `Box` for `*Box[T]`."""
         if "owner" not in captures:
             return ""
         return owner_name(text_of(self._source, captures["owner"][0]))

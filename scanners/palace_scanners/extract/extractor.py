@@ -1,4 +1,4 @@
-"""The one extractor. What differs between languages is in `queries/`; see docs/languages.md."""
+"""Parses a file, runs its language's queries, and assembles the facts."""
 
 from collections import defaultdict
 
@@ -55,6 +55,7 @@ def extract(language: Language, text: str, path: str = "") -> FileFacts:
 
 
 def _mentions(source: bytes, comments: list[Node]) -> list[str]:
+    """Return the distinct words of the code, leaving out comments."""
     edges = [0, *sorted(edge for node in comments for edge in node.byte_range), len(source)]
     code = b" ".join(source[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     return sorted(word.decode("utf-8", "replace") for word in set(split_words(code)))
@@ -86,7 +87,7 @@ def _imports(source: bytes, matches: list[Match], groups: list[Match], outline: 
 
 
 def _prefixes(source: bytes, groups: list[Match], positions: list[int]) -> dict[int, str]:
-    """For each position, what the lists around it put before an import, as in `use a::{b::{c}}`."""
+    """Map each import's position to the prefix from the lists around it: `a::b::` in `use a::{b::{c}}`."""
     waiting = sorted(groups, key=lambda group: -group[1]["group"][0].start_byte)
     entered = [(len(source) + 1, "")]
     prefixes = {}

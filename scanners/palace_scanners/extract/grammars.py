@@ -1,4 +1,7 @@
-"""Parsers and compiled queries, made on first use because some take half a second."""
+"""Loads parsers and queries, and reads the text and lines of syntax nodes.
+
+A grammar is loaded on first use, because compiling some queries takes half a second.
+"""
 
 import functools
 import importlib
@@ -7,8 +10,7 @@ from typing import NamedTuple
 import tree_sitter
 from tree_sitter import Node
 
-from palace_scanners import languages
-from palace_scanners.language import Language
+from palace_scanners.language import LANGUAGES_FOLDER, Language
 from palace_scanners.time_limit import ParseTimeoutError, deadline, is_overdue
 
 _CHUNK_BYTES = 4096
@@ -27,7 +29,8 @@ class Grammar(NamedTuple):
     def parse(self, source: bytes) -> tree_sitter.Tree:
         parser = tree_sitter.Parser(self.language)
         if deadline.get():
-            # A trial whose text ends when time is up. Its tree is no use, as every node would call back.
+            # First parse through a callback that cuts the input off at the deadline. That tree is thrown
+            # away, because reading any node's text from it would run the callback again.
             parser.parse(lambda start, _: b"" if is_overdue() else source[start : start + _CHUNK_BYTES])
         if is_overdue():
             raise ParseTimeoutError
@@ -45,7 +48,7 @@ class Grammar(NamedTuple):
 def grammar_of(language: Language) -> Grammar:
     module, function = language.grammar.split(":")
     compiled = tree_sitter.Language(getattr(importlib.import_module(module), function)())
-    source = "\n".join((languages.FOLDER / name).read_text("utf-8") for name in language.queries)
+    source = "\n".join((LANGUAGES_FOLDER / name).read_text("utf-8") for name in language.queries)
     query = tree_sitter.Query(compiled, source)
     return Grammar(compiled, query, [query.pattern_settings(i) for i in range(query.pattern_count)])
 
@@ -60,10 +63,10 @@ def line_of(node: Node) -> int:
 
 def end_line_of(node: Node) -> int:
     row, column = node.end_point
-    # Some nodes take in their line break, and so end at the start of the next line.
+    # Some nodes include their line break, and so end at the start of the next line.
     return max(row + (column > 0), line_of(node))
 
 
 def text_before(source: bytes, node: Node) -> bytes:
-    """What stands on the node's first line ahead of it."""
+    """Return the text between the start of the node's first line and the node."""
     return source[node.start_byte - node.start_point[1] : node.start_byte]

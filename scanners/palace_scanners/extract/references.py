@@ -1,4 +1,4 @@
-"""Calls, bindings and scopes: what a file says about the names that it uses."""
+"""Reads a file's calls, bindings and scopes, which the call graph is later resolved from."""
 
 import re
 from bisect import bisect_right
@@ -13,7 +13,7 @@ from palace_scanners.facts import BASE, NO_SYMBOL, RESULT, VALUE_KINDS, Binding,
 from palace_scanners.language import Language
 
 MAX_EXPRESSION_BYTES = 300
-"""Of the text between two calls of a chain. Anything longer is not a plain path to a value."""
+"""The most text that is read between two calls of a chain. Anything longer is treated as unknown."""
 _MAX_LEAD = 24
 _MAX_RECEIVER = 120
 _PLAIN_RECEIVER = re.compile(rb"(?:[A-Za-z_]\w{0,60}\.){1,4}")
@@ -55,6 +55,8 @@ def references_of(
 
 
 class _Scopes:
+    """The file's nested scopes: the bodies of symbols, and anonymous functions and blocks."""
+
     def __init__(self, outline: Outline, anonymous: list[Node]) -> None:
         spans = [(start, -end, 0, symbol) for symbol, (start, end) in enumerate(outline.spans())]
         # A function bound to a name has one scope, not the symbol's and then its own.
@@ -95,15 +97,15 @@ class _Scopes:
 
 
 class _Expressions:
-    """Turns text into chains. Arguments are never read: a call's extent is known from its own match."""
+    """Turns expressions into chains. It skips a call's arguments by using the extent of the call's match."""
 
     def __init__(self, source: bytes, language: Language) -> None:
         self._language = language
         self._source = source
         self._calls: dict[int, list[tuple[int, str]]] = {}
-        """By start: where each call ends, and the chain of its result, innermost first."""
+        """Maps a start offset to the calls there, innermost first: each one's end and its result's chain."""
         self._starts: dict[int, int] = {}
-        """By end: where each call starts."""
+        """Maps the end offset of each call to its start offset."""
 
     def read_calls(self, matches: list[Match]) -> Iterator[tuple[str, Node]]:
         source = self._source
@@ -122,7 +124,7 @@ class _Expressions:
             elif start not in self._calls and (plain := _PLAIN_RECEIVER.fullmatch(source, start, name_start)):
                 chain = plain[0].decode() + last  # most calls, and much quicker than the general way
             elif start != name_start:
-                # Any letter stands in for the name, which may hold marks, as `empty?` does.
+                # Parse with `x` in place of the name, which may contain punctuation, as `empty?` does.
                 chain = self._chain(start, name_start, b"x").removesuffix("x")
                 chain += last if not chain or chain[-1] == "." else f".{last}"
             self._calls.setdefault(start, []).append((end, f"{chain}.{CALL}"))
@@ -134,7 +136,10 @@ class _Expressions:
         return follows and not self._source.endswith((b"fn ", b"$", b"#"), 0, name.start_byte)
 
     def _receiver_start(self, start: int) -> int:
-        """Where a `detached` call begins, whose node leaves its receiver out. At a dot if that is unclear."""
+        """Find where the receiver of a `detached` call starts, by reading the text backwards.
+
+        Such a call's node leaves the receiver out. If the start is unclear, return the position of a dot.
+        """
         for _ in range(MAX_STEPS):
             end = start + self._source.startswith(b".", start)
             behind = _RECEIVER_BACKWARDS.match(self._source[max(0, end - _MAX_RECEIVER) : end][::-1])
@@ -164,7 +169,7 @@ class _Expressions:
         return None
 
     def bound_name(self, node: Node, settings: Settings, language: Language) -> str:
-        """`self.x` and `@x` are written `.x`: a member of the enclosing type."""
+        """Return the name that is bound. A member of the enclosing type, as in `self.x`, is written `.x`."""
         name = settings.get("name") or text_of(self._source, node)
         if "member" in settings:
             return f".{name.lstrip('$')}"

@@ -33,7 +33,10 @@ def without_names(tokens: Iterable[bytes], qualified: str) -> Iterator[bytes]:
 
 
 def text_tokens(text: str, *, is_prose: bool) -> Iterator[bytes]:
-    """Prose may be wrapped anew. Elsewhere, as in YAML, nesting counts but the indent's width doesn't."""
+    """Split text that has no grammar into tokens.
+
+    Line breaks in prose are ignored. In other text, such as YAML, nesting counts but indent width does not.
+    """
     indents: list[int] = []
     for line in text.encode("utf-8", "replace").split(b"\n"):
         if not is_prose and line.strip():
@@ -44,7 +47,7 @@ def text_tokens(text: str, *, is_prose: bool) -> Iterator[bytes]:
 
 
 class TreeTokens:
-    """A tree as a flat list. The tree's own brackets stand in for parentheses and indentation."""
+    """Flattens a syntax tree. Markers around each node replace the source's parentheses and indentation."""
 
     def __init__(self, source: bytes, language: Language, name_starts: set[int]) -> None:
         self._source = source
@@ -116,7 +119,7 @@ class TreeTokens:
         return prefix + b'"' + b" ".join(content.split()) if prefix or content else b""
 
     def _literal(self, node: Node) -> bytes:
-        """A string with nothing interpolated, in one quote style. Nothing for any other node."""
+        """Return a plain string literal in one standard quote style, or empty bytes for any other node."""
         parts = [child for child in node.named_children if "comment" not in child.type]
         if node.type == "concatenated_string":
             pieces = [self._literal(part).partition(b'"') for part in parts]
@@ -139,6 +142,7 @@ class TreeTokens:
 
 
 def _is_layout(token: Node, parent: str, siblings: list[Node]) -> bool:
+    """Return whether a formatter could add or remove this punctuation without changing the meaning."""
     kind = token.type
     if kind == ";":
         return not parent.startswith("for_")

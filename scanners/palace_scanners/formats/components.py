@@ -1,4 +1,4 @@
-"""Vue and Svelte: the script blocks of a component, parsed on their true lines."""
+"""Reads Vue and Svelte components by parsing their script blocks, keeping the file's line numbers."""
 
 import re
 
@@ -8,7 +8,7 @@ from palace_scanners.formats import Format
 from palace_scanners.language import Language
 from palace_scanners.languages import BY_NAME
 
-# A comment is matched only so that a script inside it is passed over.
+# A comment is matched only so that a script inside it is skipped.
 _SCRIPT = re.compile(
     r"""<!--.*?(?:-->|\Z)|<script(?=[\s>])(?P<attributes>(?:"[^"]*+"|'[^']*+'|[^<>"'])*+)(?<!/)>"""
     r"(?P<code>.*?)(?:</script\s*>|\Z)",

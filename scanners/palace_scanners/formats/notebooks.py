@@ -1,4 +1,4 @@
-"""Jupyter notebooks: the cells' source on its true lines of the file. Outputs are never read."""
+"""Reads the source cells of Jupyter notebooks, with the JSON file's line numbers. Outputs are never read."""
 
 import json
 import re
@@ -39,14 +39,14 @@ class NotebookFormat(Format):
 class _Cell:
     kind: str = ""
     strings: list[tuple[int, str]] = field(default_factory=list)
-    """Its source, piece by piece, each with its line of the file."""
+    """The strings that make up the cell's source, each with its line in the file."""
 
 
 class _Notebook:
     def __init__(self, text: str) -> None:
         self._cells: list[_Cell] = []
         self._is_python = True
-        # By line of the file: how much of it is not a cell's source.
+        # For each line of the file, the number of characters that are not a cell's source.
         self._other = [len(line) for line in text.split("\n")]
         for line, path, written in _tokens(text):
             if written == "{" and path in _CELL_PATHS:
@@ -66,7 +66,7 @@ class _Notebook:
                 self._other[line - 1] -= len(written) + len(", ")
 
     def _runs(self, cell: _Cell) -> Iterator[list[tuple[int, str]]]:
-        """A cell's source, cut wherever a line of the file holds anything else."""
+        """Split a cell's source into runs of consecutive file lines, dropping lines that hold other data."""
         run: list[tuple[int, str]] = []
         for line, piece in cell.strings:
             if self._other[line - 1] <= _MAX_OTHER_CHARACTERS:
@@ -114,7 +114,10 @@ class _Notebook:
 
 
 def _tokens(text: str) -> Iterator[tuple[int, list[str], str]]:
-    """Strings and opening brackets, with their line and the keys that lead there. `json` keeps no lines."""
+    """Yield each JSON string and opening bracket with its line and the keys that lead to it.
+
+    The `json` module cannot be used for this, because it does not report line numbers.
+    """
     keys, line, position = [""], 1, 0
     for token in _TOKEN.finditer(text):
         line += text.count("\n", position, token.start())

@@ -1,4 +1,4 @@
-"""Headings of Markdown and reStructuredText, as symbols."""
+"""Reads the headings of Markdown and reStructuredText as symbols of the kind `section`."""
 
 import re
 from collections.abc import Iterator

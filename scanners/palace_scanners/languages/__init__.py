@@ -6,16 +6,16 @@ there is no list to extend. Start with `bash/`, which is the smallest.
 """
 
 import importlib
+import os
 import re
-from pathlib import Path
 
-from palace_scanners.language import Language
+from palace_scanners.language import LANGUAGES_FOLDER, Language
 
-FOLDER = Path(__file__).parent
 LANGUAGES: tuple[Language, ...] = tuple(
     language
-    for row_file in sorted(FOLDER.glob("*/__init__.py"))
-    for language in importlib.import_module(f"{__name__}.{row_file.parent.name}").LANGUAGES
+    for name in sorted(os.listdir(LANGUAGES_FOLDER))
+    if os.path.isfile(f"{LANGUAGES_FOLDER}/{name}/__init__.py")
+    for language in importlib.import_module(f"{__name__}.{name}").LANGUAGES
 )
 TEXT = Language("text", (), format="sections:PlainText")
 """The language of every file that no other language claims."""

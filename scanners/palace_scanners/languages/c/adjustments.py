@@ -1,4 +1,8 @@
-"""C and C++: a name lies at any depth of its declarator, and only the declarator says what it names."""
+"""Finds the names in C and C++ declarations.
+
+A name can be nested at any depth in its declarator, and only the declarator tells a function from a variable.
+A query can express neither.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -142,7 +146,7 @@ class Adjustments(SyntaxAdjustments):
 
 
 def _by_namespace(match: Match) -> Iterator[Match]:
-    """A namespace once for each of its names, which may be none. Anything else as it is."""
+    """Split the match of `namespace a::b` into one match for each name. Other matches pass unchanged."""
     settings, captures = match
     if settings.get("kind") != "module":
         yield match
@@ -155,7 +159,10 @@ def _by_namespace(match: Match) -> Iterator[Match]:
 
 
 def _made_by_macro(function: Node) -> _Declared | None:
-    """The C grammar reads `TEST(adds) { … }` as a type and a name in brackets. It bears the macro's name."""
+    """Name a function that a macro defines, such as `TEST(adds) { … }`, after the macro.
+
+    The C grammar reads that code as a type followed by a declarator in parentheses.
+    """
     macro, brackets = function.child_by_field_name("type"), function.child_by_field_name("declarator")
     if macro and brackets and (macro.type, brackets.type) == ("type_identifier", "parenthesized_declarator"):
         return _Declared(macro, None, "function_declarator")
@@ -163,7 +170,7 @@ def _made_by_macro(function: Node) -> _Declared | None:
 
 
 def _tag(written: Node) -> Node:
-    """`box` for `struct box { … }`."""
+    """Return the name inside a type specifier, such as `box` in `struct box { … }`."""
     return (written.type.endswith("_specifier") and written.child_by_field_name("name")) or written
 
 

@@ -31,6 +31,8 @@ class Rules(ImportRules):
         return "*"
 
     def sees(self, user: str, definer: str) -> bool:
-        """The linker joins source files. A header is seen without an include only by other headers,
-        which declare its types ahead or count on being included after it."""
+        """Source files see each other through the linker.
+
+        A header is seen without an include only by other headers, which often rely on the order of includes.
+        """
         return language_of(definer).family == "c" and (is_header(user) or not is_header(definer))

@@ -1,4 +1,4 @@
-"""C and C++ as a grammar can read them: conditionals and decorating macros become spaces."""
+"""Replaces conditionals and annotation macros with spaces, so that the grammar can parse C and C++."""
 
 import re
 from dataclasses import dataclass, field
@@ -64,7 +64,7 @@ def without_preprocessor(source: bytes) -> bytes:
 
 
 def _flatten_conditionals(source: bytes, text: _Text) -> None:
-    """Keep every branch that is whole declarations or statements, and otherwise only the first."""
+    """Blank the `#if` lines. Keep all branches if each is complete code, and otherwise only the first."""
     stack: list[_Conditional] = []
     for token in _TOKEN.finditer(source):
         directive = token["directive"]
@@ -129,7 +129,7 @@ def _blank_macros(source: bytes, text: _Text) -> None:
 
 
 def _end_of_use(words: list[bytes], position: int) -> int:
-    """The token after a macro and its arguments."""
+    """Return the position of the first token after a macro and its arguments."""
     depth = 0
     for end in range(position + 1, min(len(words), position + _MAX_ARGUMENT_TOKENS)):
         depth += (words[end] == b"(") - (words[end] == b")")
@@ -139,7 +139,7 @@ def _end_of_use(words: list[bytes], position: int) -> int:
 
 
 def _decorates(previous: bytes, following: list[bytes], ends_line: bool, has_arguments: bool) -> bool:
-    """Whether a word in capitals is neither a type, a name nor a value, judged by its neighbours."""
+    """Judge from its neighbours whether a word in capitals is an annotation, not a type, name or value."""
     first, second, third = following[:3]
     name_follows = bool(_NAME.fullmatch(first))
     if previous in _BEFORE_EXPRESSION:

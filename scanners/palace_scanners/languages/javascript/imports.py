@@ -27,7 +27,7 @@ _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|lib|build|out)(?:/(?:esm|cjs|es|ty
 _MAX_EXTENDS = 8
 
 Aliases = list[tuple[str, list[str]]]
-"""Patterns, each with the places that it stands for. `*` carries over."""
+"""Import patterns, each with the paths that it maps to. What `*` matches is substituted into the paths."""
 
 
 class Rules(ImportRules):
@@ -65,7 +65,7 @@ class Rules(ImportRules):
             yield from self.package_entries(folder, "/".join(parts[length:]))
 
     def package_entries(self, folder: str, subpath: str) -> Iterator[str]:
-        """Where a package's entry may be. Manifests name built files, so their sources are tried too."""
+        """Yield the paths where a package's entry may be: the built files, and their likely sources."""
         manifest = self._manifests[folder]
         exports = manifest.get("exports")
         by_subpath = {key: value for key, value in table(exports).items() if key.startswith(".")}

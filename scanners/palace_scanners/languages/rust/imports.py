@@ -15,7 +15,7 @@ class Rules(ImportRules):
     def __init__(self, tree: RepositoryFiles) -> None:
         super().__init__(tree)
         self._dependencies: dict[str, dict[str, str]] = {}
-        """By a package's folder, then by the name used in its code: the dependency's own name."""
+        """For each package's folder, maps the name that its code uses to the dependency's real name."""
         self._libraries: dict[str, str] = {}
         self._roots: set[str] = set()
         for path in tree.named("Cargo.toml"):
@@ -58,7 +58,7 @@ class Rules(ImportRules):
         return Target((path,), ".".join(inside))
 
     def bound_target(self, importer: str, imported: Import) -> Target | None:
-        """A function is often re-exported under its module's name, so the module above is asked first."""
+        """Prefer the parent module, which often re-exports a function under its own module's name."""
         target = self.resolve(importer, imported)
         above, _, last = imported.module.rpartition("::")
         if target and not target.name and above and last not in ("*", "self", "super"):
@@ -140,7 +140,7 @@ class Rules(ImportRules):
 
 
 def _steps(imported: Import) -> list[str]:
-    """`a::{self}` and `a::*` are both about `a`."""
+    """Split an import's path into names. Both `a::{self}` and `a::*` give only `a`."""
     return [step for step in imported.module.removesuffix("::self").split("::") if step not in ("", "*")]
 
 

@@ -1,4 +1,4 @@
-"""Swift: an extension is no symbol, so its members name the type that it extends as their owner."""
+"""Gives the members of a Swift extension the extended type as their owner, and marks private symbols."""
 
 from tree_sitter import Node
 
