@@ -1,4 +1,8 @@
-"""Palace: a code index and memory for AI coding agents. Only what is exported here is public."""
+"""Palace is a code index and memory for AI coding agents.
+
+Only the names exported here are public. Start at `Palace` in `api.py` to use it as a library, or at
+docs/architecture.md to change it.
+"""
 
 from typing import TYPE_CHECKING
 

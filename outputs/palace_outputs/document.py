@@ -10,7 +10,7 @@ from palace_outputs.phrases import aside, fence_language
 
 
 class Part(msgspec.Struct, rename="camel", kw_only=True):
-    """A piece of a document. Its fields are camelCase in JSON."""
+    """A piece of a document. Its fields are named in camelCase in JSON."""
 
 
 class Document(Part, kw_only=True):
@@ -20,15 +20,15 @@ class Document(Part, kw_only=True):
         raise NotImplementedError
 
     def failed(self) -> bool:
-        """Whether it reports staleness or a broken rule, which the command line turns into exit code 1."""
+        """Tell whether the answer reports stale data or a broken rule. The command line then exits with 1."""
         return False
 
     def terminal_view(self) -> Iterator[Block]:
-        """What a person is shown, where that differs from what an agent reads."""
+        """Return the blocks shown to a person, where they differ from those that an agent reads."""
         return self.view()
 
     def footnotes(self) -> Iterator[Block]:
-        """What every rendering adds after the view."""
+        """Return the blocks that every rendering adds after the view."""
         yield from ()
 
 
@@ -36,7 +36,7 @@ class Trimmable(Document, kw_only=True):
     """A document whose lists may be cut to fit a budget."""
 
     omitted: dict[str, int] = {}
-    """How many items were left out, by the JSON name of their list."""
+    """How many items were left out of each list to fit a limit. The keys are the lists' field names."""
 
     def may_be_cut(self) -> bool:
         return True
@@ -48,6 +48,8 @@ class Trimmable(Document, kw_only=True):
 
 
 class Provenance(Part, kw_only=True):
+    """What produced this document, when, and at which commit."""
+
     created_by: str
     created_at: str
     generator_version: str
@@ -55,14 +57,14 @@ class Provenance(Part, kw_only=True):
 
 
 class Excerpt(Part, kw_only=True, omit_defaults=True):
-    """Exactly these lines of a file, but for masked secrets."""
+    """A range of lines copied exactly from a file, except that secrets are masked."""
 
     symbol: str
     start_line: int
     end_line: int
     content: str
     partial: bool = False
-    """In a pack: the rest of this symbol did not fit."""
+    """True in a context pack when the rest of this symbol did not fit the token budget."""
 
     def lines(self) -> list[str]:
         # Not `splitlines`, which also breaks at form feeds and would shift the line numbers.
@@ -74,9 +76,11 @@ class Excerpt(Part, kw_only=True, omit_defaults=True):
 
 
 class Violation(Part, kw_only=True):
+    """A changed file that breaks a guardrail, which is a rule on the files that may be edited."""
+
     path: str
     rule: str
-    """`doNotTouch`, `readOnly` or `scope`."""
+    """The rule that was broken: `doNotTouch`, `readOnly`, or `scope` for a file outside a pack's scope."""
     glob: str = ""
 
     def item(self) -> Item:

@@ -33,19 +33,19 @@ def short_id(digest: str | None) -> str:
 
 
 def aside(*remarks: str) -> Span:
-    """The remarks that aren't empty, in brackets."""
+    """Return the remarks that aren't empty, in brackets."""
     said = "; ".join(remark for remark in remarks if remark)
     return dim(f" ({said})" if said else "")
 
 
 def aside_on(places: Sequence[str], *remarks: str) -> list[str | Span]:
-    """An aside that ends with places, which stay fit to be copied."""
+    """Return remarks in brackets, followed by locations that are styled so that they can be copied."""
     said = "; ".join(remark for remark in remarks if remark)
     return [dim(f" ({said}; "), *names(places, _PLACES_SHOWN), dim(")")] if places else [aside(said)]
 
 
 def names(items: Sequence[str], most: int | None = None) -> list[str | Span]:
-    """Names between commas: the first few and a count of the rest, if `most` is given."""
+    """Join names with commas. If `most` is given, show that many and count the rest."""
     shown = items[:most]
     parts: list[str | Span] = []
     for item in shown:
@@ -61,6 +61,6 @@ def labelled_names(label: str, items: Sequence[str], most: int | None = None) ->
 
 
 def fence_language(path: str) -> str:
-    """Markdown highlighters know languages by their file extensions too."""
+    """Return the language tag for a code fence. Highlighters accept a file's extension as one."""
     stem, _, extension = path.rpartition("/")[2].rpartition(".")
     return extension if stem else ""

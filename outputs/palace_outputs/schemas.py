@@ -17,7 +17,7 @@ from palace_outputs.document import Document, Part, Trimmable
 _WARNINGS = {
     "type": "array",
     "items": {"type": "string"},
-    "description": "Over MCP and from Python, if there are any. Commands print them on stderr.",
+    "description": "Any warnings, in answers from MCP and Python. Commands print them on stderr.",
 }
 
 
@@ -49,7 +49,7 @@ def _schema(document: type[Part], parts: dict[str, type[Part]]) -> dict[str, Any
 
 
 def _field_docs(part: type[Part]) -> Iterator[tuple[str, str]]:
-    """The string under each field, which Python keeps only in the source."""
+    """Yield each field's docstring. Python discards these, so they are read from the source."""
     keys = dict(zip(part.__struct_fields__, part.__struct_encode_fields__, strict=True))
     for owner in reversed(part.__mro__):
         if not issubclass(owner, Part):

@@ -23,7 +23,7 @@ _BEYOND_BASIC_PLANE = re.compile("[\U00010000-\U0010ffff]")
 
 
 def estimate_tokens(text: str) -> int:
-    """About what the o200k tokenizer would count."""
+    """Estimate how many tokens the o200k tokenizer would count in the text."""
     fragments = len(_FRAGMENT.findall(text))
     if not text.isascii():
         fragments += 2 * len(_BEYOND_BASIC_PLANE.findall(text))

@@ -1,4 +1,4 @@
-"""Each check that `palace doctor` makes. None mends anything."""
+"""The checks that `palace doctor` runs. They report problems and change nothing."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -62,7 +62,7 @@ def _findings(project: Project, name: str, run: Check) -> Iterator[Finding]:
 
 
 def _explained(verdict: Verdict, message: object) -> Result:
-    """Palace's messages give the cause, and then the remedy."""
+    """Split an error's message into its cause and its remedy, which Palace gives in that order."""
     cause, _, remedy = str(message).partition(". ")
     return verdict, f"{cause.rstrip('.')}.", remedy or "Mend that, and run `palace doctor` again."
 

@@ -1,4 +1,4 @@
-"""Starting a client's entry, if it is Palace's own, and asking it for its tools."""
+"""Starts the server that an editor is configured to run, if it is Palace, and asks it for its tools."""
 
 import json
 import os
@@ -29,11 +29,13 @@ _HELLO = {
 
 
 class ForeignCommandError(PalaceError):
-    """The entry may work, but doctor won't find out."""
+    """The configured command isn't Palace's own. It may work, but the doctor won't run it."""
 
 
 def vetted_command(entry: Any, client: Client, workspace: Workspace) -> list[str]:
-    """What to run. A repository's file chooses no program, no folder and no environment."""
+    """Return the command to run. A file in the repository may not choose the program, folder or
+    environment.
+    """
     reinstall = f"Delete the entry and run `palace install {client.name}`."
     arguments = entry.get("args", []) if isinstance(entry, dict) else None
     if not isinstance(arguments, list) or not all(isinstance(word, str) for word in arguments):
@@ -119,7 +121,7 @@ def count_tools(command: Sequence[str], folder: Path) -> int:
 
 
 def _converse(requests: IO[bytes], answers: IO[bytes], outcome: "SimpleQueue[int | str]") -> None:
-    """By hand, because the SDK's client passes over stray output, which breaks other clients."""
+    """Speak the protocol directly. The SDK's client ignores stray output, which breaks other clients."""
 
     def send(**message: Any) -> None:
         requests.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")

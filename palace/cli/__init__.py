@@ -1,10 +1,14 @@
-"""The command line: parses, calls one operation, and prints its document."""
+"""The command line. Each command parses its flags, calls one operation and prints the document.
+
+`main` is the entry point, and `table.py` maps the words that a user types to functions in `commands/`. The
+entry point imports late, so that a hook never loads typer.
+"""
 
 import gc
 import os
 import sys
 
-# Start-up makes this many objects, and next to no garbage. Python would look for some a hundred times.
+# Start-up creates about this many objects and almost no garbage, so collecting sooner wastes time.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
@@ -23,7 +27,7 @@ def main() -> int:
         if sys.argv[1:2] == ["hook"] and not {"-h", "--help"}.intersection(sys.argv):
             from palace.cli.hook import run_hook
 
-            # It has closed what it opened, and Python's own tidying would add a tenth to its time.
+            # The hook has closed its files, and Python's normal shutdown would add a tenth to its time.
             os._exit(run_hook(sys.argv[2:]))
         from palace.cli.head_start import head_start
 
@@ -34,11 +38,11 @@ def main() -> int:
     except KeyboardInterrupt:
         return 130
     finally:
-        gc.freeze()  # spares the process a last collection, of memory that it is about to give back
+        gc.freeze()  # Skips the final garbage collection, which is pointless just before exit.
 
 
 def _as_utf8(argument: str) -> bytes:
-    """Words that were typed in the locale's encoding are converted. A file's name must keep its bytes."""
+    """Convert an argument from the locale's encoding to UTF-8. The name of a file keeps its bytes."""
     typed = os.fsencode(argument)
     if os.path.lexists(typed) or typed.decode(errors="replace").encode() == typed:
         return typed

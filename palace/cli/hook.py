@@ -8,11 +8,11 @@ from contextlib import suppress
 from palace.agents.hooks.table import answer
 
 MAX_INPUT_BYTES = 64_000_000
-"""An event holds the whole text that is being written."""
+"""The limit is high because an event holds the whole text that the agent is writing."""
 
 
 def run_hook(arguments: list[str]) -> int:
-    """Always 0, since any other code shows as a failure, and 2 blocks the agent's tool call."""
+    """Answer one hook and return 0. Any other code shows as a failure, and 2 blocks the agent's tool call."""
     try:
         event, *rest = arguments or [""]
         root = rest[1] if rest[:1] == ["--root"] else None

@@ -1,4 +1,4 @@
-"""From arguments to an exit code, which is decided here and nowhere else."""
+"""Runs the command that was typed, and turns its result or error into an exit code."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""What every command is given: the project, and a say in how its answer is shown."""
+"""The `Run` that every command is given, and the flags that several commands share."""
 
 import shutil
 import sys
@@ -19,11 +19,13 @@ from palace_outputs.render.budget import BudgetTooSmallError, fit
 from palace_outputs.render.markdown import to_markdown
 from palace_outputs.render.terminal import blocks_to_terminal, to_terminal
 
-# What reads a pipe has no right margin, and shouldn't be given lines broken or cut for one.
+# A program that reads a pipe has no screen width, so its lines should rarely be wrapped or cut.
 _PIPE_WIDTH = 400
 
 
 class Run:
+    """One run of a command. It opens the project, and holds the command's choices on how to print."""
+
     def __init__(self, root: str | None, as_json: bool) -> None:
         self.root = root
         self.as_json = as_json
@@ -41,7 +43,7 @@ class Run:
 
     @cached_property
     def project(self) -> Project:
-        """Opened on first use, so that a mistake in the flags costs nothing."""
+        """The project, opened on first use so that a mistake in the flags is reported at once."""
         project = self._cleanup.enter_context(Project(self.root))
         self._cleanup.callback(self._print_warnings, project)
         if sys.stderr.isatty():
@@ -84,7 +86,7 @@ class Run:
 
 
 PACK_TOKENS = 8000
-RANGE_HELP = "A..B, A...B, or one revision against the working tree."
+RANGE_HELP = "A..B, A...B, or one revision to compare with the working tree."
 
 Range = Annotated[str, typer.Option("--diff", metavar="RANGE", help=RANGE_HELP)]
 MaxTokens = Annotated[
@@ -98,10 +100,10 @@ PackFormat = Annotated[
     typer.Option("--format", help="The format of the pack's file. Default: json."),
 ]
 
-Space = Annotated[str, typer.Option(metavar="NAME", help="The space of memory.")]
+Space = Annotated[str, typer.Option(metavar="NAME", help="The named space of memory to work in.")]
 
 
 def refuse(reason: str, flags: dict[str, object]) -> None:
-    """Fail if any of these flags was given: one that is silently ignored misleads."""
+    """Raise an error if any of these flags was given, because silently ignoring a flag would mislead."""
     if given := [flag for flag, value in flags.items() if value is not None and value is not False]:
         raise PalaceError(f"{', '.join(given)} can't be used {reason}.")

@@ -1,4 +1,4 @@
-"""Standard input, output and error: UTF-8 in any locale, and calm about a reader that has left."""
+"""Standard input, output and error. They use UTF-8 in any locale, and tolerate a closed pipe."""
 
 import errno
 import io

@@ -87,12 +87,12 @@ MODES = {
     "serve --http": "palace.mcp.server.http:serve_http",
 }
 GROUPS = {
-    "notes": "Team notes, linked folders, and notes in doubt.",
-    "session": "Spells of work by agents and people. Alone, it lists them.",
-    "handoff": "Tasks left for the next agent. Alone, it lists them.",
-    "postmortem": "Failures, and what they taught. Alone, it lists them.",
-    "corridor": "Learnings across your projects. Alone, it lists them.",
-    "team": "Who may use memory over HTTP. Alone, it lists them.",
+    "notes": "Manage team notes and linked folders, and review outdated notes.",
+    "session": "Track the work of agents and people. Lists them by default.",
+    "handoff": "Tasks left for the next agent. Lists them by default.",
+    "postmortem": "Records of failures and their lessons. Lists them by default.",
+    "corridor": "Learnings shared by all your projects. Lists them by default.",
+    "team": "The users who may reach memory over HTTP. Lists them by default.",
     "ci": "Steps for continuous integration, each about a range of commits.",
 }
 

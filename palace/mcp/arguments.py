@@ -17,14 +17,14 @@ REQUIRED = inspect.Parameter.empty
 
 @dataclass(frozen=True)
 class Alias:
-    """In `Annotated`: another name that the argument answers to."""
+    """Inside `Annotated`, gives another name by which a caller may pass the argument."""
 
     name: str
 
 
 @dataclass(frozen=True)
 class Spelled:
-    """In `Annotated`: the name to advertise, where another server's protocol fixes it."""
+    """Inside `Annotated`, gives the argument's advertised name, where another server's protocol fixes it."""
 
     name: str
 
@@ -33,7 +33,7 @@ class Spelled:
 class Argument:
     parameter: str
     name: str
-    """As advertised."""
+    """The name that clients see."""
     type: Any
     description: str
     default: Any = REQUIRED
@@ -65,7 +65,7 @@ def arguments_of(function: Callable[..., object], *, camel_case: bool) -> list[A
 
 
 def bind(arguments: Sequence[Argument], given: Mapping[str, object]) -> dict[str, Any]:
-    """Checked values by parameter name, with defaults for what is absent or null."""
+    """Return the validated values by parameter name. An absent or null argument gets its default."""
     known = {_spelling(name): each for each in arguments for name in (each.name, *each.aliases)}
     values: dict[str, Any] = {}
     for key, value in given.items():
@@ -89,7 +89,7 @@ def nearest(word: str, known: Iterable[str]) -> str:
 
 
 def _spelling(name: str) -> str:
-    """The same for camelCase and snake_case."""
+    """Normalise a name, so that its camelCase and snake_case forms compare equal."""
     return name.replace("_", "").lower()
 
 
@@ -115,7 +115,9 @@ def _argument(parameter: inspect.Parameter, camel_case: bool) -> Argument:
 
 
 def _flatten(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
-    """Without references, nullable unions or titles, and with a type on every enum and array item."""
+    """Remove references, nullable unions and titles from a schema, and give every enum and array item a
+    type.
+    """
     if "$ref" in schema:
         return _flatten(definitions[schema["$ref"].rpartition("/")[2]], definitions)
     if "anyOf" in schema:

@@ -9,14 +9,14 @@ from palace.project import Project
 
 MAX_REQUEST_BYTES = 8_000_000
 PRINCIPAL = "palace.principal"
-"""Its key in an HTTP request's scope."""
+"""The key under which an HTTP request's scope holds the authenticated caller."""
 Format = Literal["markdown", "json"]
 State = TypeVar("State")
 
 
 @dataclass(frozen=True)
 class ServerState:
-    """What lasts from one call to the next."""
+    """The state that a server keeps between calls."""
 
     project: Project
     listed: frozenset[str]
@@ -25,7 +25,7 @@ class ServerState:
     _kept: dict[tuple[type, str], Any] = field(default_factory=dict)
 
     def kept(self, kind: type[State]) -> State:
-        """The caller's one instance of a class, in which a group of tools keeps what it must remember."""
+        """Return this caller's single instance of a class. A group of tools keeps its state there."""
         principal = self.project.view.principal
         state: State = self._kept.setdefault((kind, principal.name if principal else ""), kind())
         return state
@@ -35,7 +35,7 @@ class ServerState:
             raise PalaceError(
                 f"This server has no space {str(space)[:80]!r}. Use {' or '.join(self.spaces)}."
             )
-        # Beside a project's own space, `/` in a shared one must not open that project's code.
+        # A grant on `/` in a shared space must not give access to the code of a project served with it.
         view = self.project.view._replace(
             space=space, code_space=PROJECT if PROJECT in self.spaces else space
         )

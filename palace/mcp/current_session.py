@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from palace.errors import PalaceError
 from palace.mcp.call import Call, ServerState
-from palace.memory.sessions import hook_sessions
-from palace.memory.sessions import lifecycle as sessions
+from palace.memory.sessions import hook_sessions, lifecycle
 from palace.memory.storage.sql import UnreachableError
 from palace.project.pending_anchors import warn_memory_unavailable
 
@@ -25,7 +24,7 @@ def current_session(call: Call) -> str | None:
     """
     store, session_id = call.project.memory.shared, _own_session(call.server)
     session = store.get(session_id) if session_id else None
-    if not (session and session.status == sessions.ACTIVE):
+    if not (session and session.status == lifecycle.ACTIVE):
         session = None if call.project.view.principal else hook_sessions.of_this_client(store)
     return session.id if session else None
 
@@ -34,8 +33,8 @@ def required_session(call: Call, given: str | None) -> str:
     if session_id := given or current_session(call):
         return session_id
     who = call.project.view.principal
-    if who and (live := sessions.live_of(call.project.memory.shared, who.name, _LISTED)):
-        choices = ", ".join(f"{each.id} ({sessions.agent_of(each)})" for each in live)
+    if who and (live := lifecycle.live_of(call.project.memory.shared, who.name, _LISTED)):
+        choices = ", ".join(f"{each.id} ({lifecycle.agent_of(each)})" for each in live)
         raise PalaceError(f"You have several live sessions. Give your own as `sessionId`: {choices}.")
     problem = "You have no live session" if who else "No session is open"
     raise PalaceError(f"{problem}. Call `session_start`, or give `sessionId`.")
@@ -46,10 +45,10 @@ def make_current(call: Call, session_id: str) -> None:
 
 
 def heartbeat(server: ServerState, named: str | None) -> None:
-    """Any call is a sign of life. Trouble with memory must not cost the caller an answer about code."""
+    """Mark the caller's session as active. A failure of memory must not prevent an answer about code."""
     try:
         for session_id in filter(None, {_own_session(server), named}):
-            sessions.keep_alive(server.project.memory.shared, session_id)
+            lifecycle.keep_alive(server.project.memory.shared, session_id)
     except UnreachableError as error:
         warn_memory_unavailable(server.project, error)
     except (PalaceError, OSError) as error:
@@ -58,6 +57,6 @@ def heartbeat(server: ServerState, named: str | None) -> None:
 
 def _own_session(server: ServerState) -> str | None:
     if principal := server.project.view.principal:
-        live = sessions.live_of(server.project.memory.shared, principal.name, 2)
+        live = lifecycle.live_of(server.project.memory.shared, principal.name, 2)
         return live[0].id if len(live) == 1 else None
     return server.kept(_Current).session_id

@@ -99,7 +99,7 @@ def all_tools() -> list[Tool]:
 
 
 def listed_tools(groups: Sequence[str] = ()) -> list[Tool]:
-    """The default tools and those of the groups."""
+    """Return the default tools, and the tools of the given groups."""
     known = [*dict.fromkeys(entry.group for entry in all_tools()), "all"]
     for group in groups:
         if group not in known:
@@ -108,7 +108,9 @@ def listed_tools(groups: Sequence[str] = ()) -> list[Tool]:
 
 
 def find_tool(name: str, listed: frozenset[str]) -> Tool:
-    """Any tool, listed or not. Only listed ones are suggested, since a model can call no other."""
+    """Return a tool by name, listed or not. An error suggests only listed ones, as a model can call no
+    other.
+    """
     all_tools()
     if name not in _registered:
         raise PalaceError(f"Unknown tool `{name}`.{nearest(name, sorted(listed))}")
@@ -117,6 +119,8 @@ def find_tool(name: str, listed: frozenset[str]) -> Tool:
 
 def _shared_arguments(max_tokens: int) -> tuple[Argument, Argument]:
     return (
-        Argument("max_tokens", "maxTokens", Annotated[int, Meta(ge=1)], "Budget for the answer.", max_tokens),
+        Argument(
+            "max_tokens", "maxTokens", Annotated[int, Meta(ge=1)], "Token limit for the answer.", max_tokens
+        ),
         Argument("format", "format", Format, "The answer's format.", "markdown"),
     )

@@ -10,6 +10,8 @@ from palace_outputs.phrases import aside, counted
 
 
 class HotSpot(Part, kw_only=True):
+    """A file with many recent edits or failures."""
+
     path: str
     edits: int
     failures: int
@@ -20,13 +22,16 @@ class HotSpot(Part, kw_only=True):
 
 
 class Brief(Trimmable, kw_only=True):
+    """An overview of current work: other agents, unfinished tasks, notes and often-edited files."""
+
     handoffs: list[Handoff]
-    """The unfinished ones."""
+    """The tasks that agents have left for others and that are not yet completed."""
     agents: list[Session]
-    """The other live sessions."""
+    """The sessions of the other agents that are working now."""
     recent_sessions: list[Session]
     notes: list[Note]
     notes_in_doubt: list[Note]
+    """The notes whose code has changed or disappeared since they were written."""
     hot_spots: list[HotSpot]
 
     def view(self) -> Iterator[Block]:
@@ -45,9 +50,11 @@ class Brief(Trimmable, kw_only=True):
 
 
 class WakeUp(Brief, kw_only=True):
+    """The id of a session that has just started, with an overview of current work."""
+
     session_id: str
     resumed: str | None
-    """The handoff that the session accepted, which comes first in `handoffs`."""
+    """The id of the handoff that this session accepted, if any. That handoff comes first in `handoffs`."""
 
     def view(self) -> Iterator[Block]:
         yield Text("Started. sessionId: ", name(self.session_id))
@@ -64,14 +71,16 @@ class WakeUp(Brief, kw_only=True):
 
 
 class Briefing(Brief, kw_only=True):
+    """An overview of the work and notes that concern one file, room or task, or the whole workspace."""
+
     context: str
     subject: str
     style: str
     actions: list[str]
-    """What to do first, for the style `actionable`."""
+    """Suggested first steps. It is filled only when `style` is `actionable`."""
 
     def view(self) -> Iterator[Block]:
-        yield Heading(f"Briefing on the {self.context}", ": " * bool(self.subject), self.subject)
+        yield Heading(f"Briefing on the {self.context}", ": " if self.subject else "", self.subject)
         if self.actions:
             yield from map(Item, self.actions)
         else:
@@ -79,17 +88,19 @@ class Briefing(Brief, kw_only=True):
 
 
 class FileBrief(Trimmable, kw_only=True):
+    """One file's recent edits and failures, with the notes and unfinished tasks that concern it."""
+
     path: str
     editable: bool
     edits: int
     failures: int
     conflicts: list[Conflict]
     handoffs: list[Handoff]
-    """Unfinished ones whose sessions edited the file."""
+    """The unfinished handoffs whose sessions edited this file."""
     notes: list[Note]
     recent_failures: list[Activity]
     recent_edits: list[Activity]
-    """Those that didn't fail."""
+    """The recent edits of this file that were not logged as failures."""
 
     def view(self) -> Iterator[Block]:
         yield Heading(name(self.path))
@@ -104,11 +115,15 @@ class FileBrief(Trimmable, kw_only=True):
 
 
 class EditContext(Trimmable, kw_only=True):
+    """What an agent should know before it edits a file."""
+
     path: str
     conflicts: list[Conflict]
     postmortems: list[Note]
     notes: list[Note]
-    """Nearest first: file, room, palace, corridor."""
+    """The notes that apply, the most specific first: those on the file, its room, the project, then
+    personal ones.
+    """
 
     def view(self) -> Iterator[Block]:
         yield Heading("Before you edit ", name(self.path))
@@ -123,6 +138,8 @@ class EditContext(Trimmable, kw_only=True):
 
 
 class FileContext(EditContext, kw_only=True):
+    """What an agent should know before it edits a file, including whether it may."""
+
     room: str
     editable: bool
     guardrail: str
@@ -142,10 +159,12 @@ class ScopeLevel(Part, kw_only=True):
     inherited: bool
     count: int
     notes: list[Note]
-    """The first few."""
+    """The first few notes at this level. `count` gives the total."""
 
 
 class ScopeChain(Trimmable, kw_only=True):
+    """The levels from which a file inherits notes: itself, its room, the project and personal memory."""
+
     path: str
     room: str
     chain: list[ScopeLevel]
@@ -153,7 +172,7 @@ class ScopeChain(Trimmable, kw_only=True):
     def view(self) -> Iterator[Block]:
         yield Heading(name(self.path), " is in room ", name(self.room))
         for level in self.chain:
-            off = "turned off in palace.jsonc" * (not level.inherited)
+            off = "" if level.inherited else "turned off in palace.jsonc"
             yield Heading(
                 f"{level.scope} ", name(level.name), aside(counted(level.count, "note"), off), level=2
             )

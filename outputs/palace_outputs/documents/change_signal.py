@@ -22,7 +22,7 @@ class ChangedFile(Part, kw_only=True):
     status: Literal["added", "modified", "deleted", "renamed"]
     old_path: str | None
     hash: str | None
-    """Of the file at the end of the range; null once it is deleted."""
+    """The hash of the file's content at the end of the range, or null if the file was deleted."""
     editable: bool
     symbols: list[str]
 
@@ -33,24 +33,28 @@ class ChangedFile(Part, kw_only=True):
 
 
 class ChangeSignal(Document, kw_only=True):
+    """What a range of commits changed, and the code, tests and notes that the change affects."""
+
     schema_version: str = "1.0.0"
     kind: Literal["palace/change-signal"] = "palace/change-signal"
     diff_range: str
     base_commit: str
     head_commit: str | None
-    """Null when the range ends at the working tree."""
+    """The commit at the end of the range, or null when the range ends at the working tree."""
     generated_at: str
     provenance: Provenance
     changes: list[ChangedFile]
     rooms: list[str]
     dependents: list[Dependent]
     broken_imports: list[str]
-    """Files that still import one that the range deletes or renames."""
+    """The files that still import a file that the range deletes or renames."""
     tests: list[str]
     violations: list[Violation]
     notes_in_doubt: list[PackedNote] = field(default_factory=list)
     learnings: list[PackedNote] = field(default_factory=list)
-    """Those on the changed files that are not in doubt, like `decisions`."""
+    """The learnings about the changed files. As with `decisions`, those whose own code changed are in
+    `notesInDoubt` instead.
+    """
     decisions: list[PackedNote] = field(default_factory=list)
     postmortems: list[PackedNote] = field(default_factory=list)
 

@@ -14,16 +14,16 @@ _NAMED_IN_SUMMARY = 3
 class MapFile(Part, kw_only=True, omit_defaults=True):
     path: str
     role: str
-    """`source`, `test`, `docs`, `example`, `vendored`, `generated`, `config` or `data`."""
+    """The kind of file: `source`, `test`, `docs`, `example`, `vendored`, `generated`, `config` or `data`."""
     lines: int
     commits: int = 0
-    """How many of the recent commits changed it."""
+    """How many of the commits counted in `recentCommits` changed this file."""
 
 
 class MapChange(Part, kw_only=True):
     path: str
     status: str
-    """`added`, `modified`, `deleted` or `renamed`."""
+    """What the range did to the file: `added`, `modified`, `deleted` or `renamed`."""
 
 
 class MapNote(Part, kw_only=True):
@@ -32,19 +32,23 @@ class MapNote(Part, kw_only=True):
     content: str
     status: str
     files: list[str]
-    """Those of its files that are in this room. Empty for a note on the room itself."""
+    """The files in this room that the note is about. It is empty for a note about the room itself."""
     symbol: str
     doubt: str
-    """`changed` or `gone` if its code is, and otherwise empty. A postmortem is never in doubt."""
+    """`changed` or `gone` if the note's code has changed or disappeared, and otherwise empty. It is always
+    empty for a postmortem.
+    """
 
 
 class MapRoom(Part, kw_only=True):
     name: str
     summary: str = ""
     source_lines: int = 0
-    """Without tests, docs, data, and vendored or generated code. This sizes the room."""
+    """The lines of source code, not counting tests, docs, data, or vendored or generated code. It sets the
+    room's size on the map.
+    """
     commits: int = 0
-    """How many of the recent commits changed one of its files."""
+    """How many of the commits counted in `recentCommits` changed a file in this room."""
     entry_points: list[str] = field(default_factory=list)
     files: list[MapFile] = field(default_factory=list)
     notes: list[MapNote] = field(default_factory=list)
@@ -52,25 +56,31 @@ class MapRoom(Part, kw_only=True):
 
 
 class MapDoor(Part, kw_only=True):
+    """A dependency of one room on another."""
+
     source: str
     target: str
     imports: int
-    """Pairs of a file in `source` and a file in `target` that it imports."""
+    """The number of file pairs in which a file of the `source` room imports a file of the `target` room."""
 
 
 class FloorMap(Document, kw_only=True):
+    """A map of the repository's rooms (areas of code) and of the imports between them."""
+
     project: str
     file: str | None = None
-    """Where the map was written: relative to the root, or absolute if outside it."""
+    """The file to which the map was written. The path is relative to the project's root, or absolute if it
+    lies outside.
+    """
     commit: str | None
     recent_commits: int
-    """How many commits the churn was counted in."""
+    """How many recent commits were read to count the changes to each file and room."""
     diff_range: str | None
     memory_available: bool
     rooms: list[MapRoom]
-    """The largest first."""
+    """The rooms, the largest first."""
     doors: list[MapDoor]
-    """The busiest first."""
+    """The dependencies between rooms, those with the most imports first."""
 
     def view(self) -> Iterator[Block]:
         lines = sum(room.source_lines for room in self.rooms)

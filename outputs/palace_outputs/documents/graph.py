@@ -11,23 +11,25 @@ _MOST_INDIRECT = 8
 
 
 class Link(Part, kw_only=True):
-    """A caller, at the line of its call; or a callee or a type, at its definition."""
+    """A related symbol. A caller is located at its call, and a callee or a type at its definition."""
 
     symbol: str
     path: str
     line: int
     resolved: bool = True
-    """False for a guess."""
+    """True if the link was resolved through imports and types, and false if it is a guess."""
     depth: int = 1
     via: str = ""
-    """The symbol through which it was reached, when that is not the one asked about."""
+    """The intermediate symbol through which this one was reached. It is empty for a direct link."""
 
     def item(self) -> Item:
-        remarks = aside("guess" * (not self.resolved), self.via and f"via {self.via}")
-        return Item(name(self.symbol), " " * bool(self.symbol), dim(f"{self.path}:{self.line}"), remarks)
+        remarks = aside("" if self.resolved else "guess", self.via and f"via {self.via}")
+        return Item(name(self.symbol), " " if self.symbol else "", dim(f"{self.path}:{self.line}"), remarks)
 
 
 class CallMap(Trimmable, kw_only=True):
+    """A symbol's callers, callees, base types and subtypes."""
+
     symbol: str
     path: str
     line: int
@@ -37,14 +39,16 @@ class CallMap(Trimmable, kw_only=True):
     bases: list[Link]
     subtypes: list[Link]
     others: list[Link]
-    """Other definitions of the same name."""
+    """The other definitions that have the same name as this symbol."""
     unattributed: int
-    """Calls of this name on receivers of unknown type, too uncertain to list even as guesses."""
+    """How many calls of this name, on objects of unknown type, were too uncertain to list even as guesses."""
     mentions: list[Link]
-    """For a function with no callers, the lines that name it without calling it, by their text alone."""
+    """For a function with no known callers, the lines that contain its name without calling it. They are
+    matched by text alone.
+    """
 
     def view(self) -> Iterator[Block]:
-        yield Heading(name(self.symbol), " in " * bool(self.symbol), name(f"{self.path}:{self.line}"))
+        yield Heading(name(self.symbol), " in " if self.symbol else "", name(f"{self.path}:{self.line}"))
         if self.direction != "down":
             yield from _section("Callers", self.callers, always="callers" not in self.omitted)
         yield from _section("Named without a call, perhaps as a callback", self.mentions)
@@ -62,16 +66,20 @@ class CallMap(Trimmable, kw_only=True):
 class Dependent(Part, kw_only=True):
     path: str
     depth: int
-    """1 uses it directly, 2 uses one of those, and so on."""
+    """The distance from the target: 1 if this file uses it directly, 2 if it uses a file at depth 1, and so
+    on.
+    """
 
 
 class Impact(Trimmable, kw_only=True):
+    """What could be affected by changing a file, a folder or a symbol."""
+
     target: str
     dependents: list[Dependent]
     tests: list[str]
-    """Likeliest to fail first."""
+    """The tests to run, those most likely to fail first."""
     rooms: list[str]
-    """Its own, and those of its direct dependents."""
+    """The rooms that hold the target and the files that use it directly."""
     changed_together: list[str]
 
     def view(self) -> Iterator[Block]:
@@ -89,13 +97,15 @@ class Import(Part, kw_only=True):
     module: str
     line: int
     paths: list[str]
-    """Empty for a module from outside the repository."""
+    """The files to which the import resolves. It is empty for a module from outside the repository."""
 
 
 class Dependencies(Trimmable, kw_only=True):
+    """The imports of one or more files."""
+
     imports: list[Import]
     unimported: list[str]
-    """Files that are used without an import, as within one package."""
+    """The files that are used without being imported, such as others in the same package."""
 
     def view(self) -> Iterator[Block]:
         for file in dict.fromkeys(entry.file for entry in self.imports):

@@ -25,6 +25,8 @@ class Change(Part, kw_only=True):
 
 
 class ScanReport(Document, kw_only=True):
+    """The size of the index after a scan, and the files that the scan skipped."""
+
     scan_id: str
     scan_time: str
     commit: str | None
@@ -33,7 +35,7 @@ class ScanReport(Document, kw_only=True):
     relationship_count: int
     room_count: int
     updated_count: int
-    """Files that this scan added, read again or removed."""
+    """How many files this scan added, read again or removed."""
     skipped: list[Skipped]
 
     def view(self) -> Iterator[Block]:
@@ -66,17 +68,23 @@ class BrokenExcerpt(Part, kw_only=True):
 
 
 class CheckReport(Document, kw_only=True):
+    """Whether the index or a context pack is up to date, and whether any guardrail is broken."""
+
     fresh: bool
-    """Whether the index matches the tree; with `--pack`, whether every excerpt still holds."""
+    """Whether the index matches the working tree. With `--pack`, whether every excerpt still matches its
+    file.
+    """
     scan_id: str | None
     changes: list[Change]
     violations: list[Violation] = field(default_factory=list)
     broken_excerpts: list[BrokenExcerpt] = field(default_factory=list)
     pack: str | None = None
-    """The pack that was checked."""
+    """The path of the context pack that was checked, with `--pack`."""
     diff_range: str | None = None
     outdated_signal: str | None = None
-    """The range of a saved change signal that now resolves to other commits."""
+    """The git range of the saved change signal, if that range no longer names the commits that it did when
+    saved.
+    """
     remedy: str | None = None
 
     def failed(self) -> bool:
@@ -112,6 +120,8 @@ class CheckReport(Document, kw_only=True):
 
 
 class Status(Document, kw_only=True):
+    """The state of the index, and where Palace keeps its data."""
+
     version: str
     root: str
     project: str
@@ -126,7 +136,7 @@ class Status(Document, kw_only=True):
     languages: dict[str, int]
     outdated_signal: str | None
     locations: dict[str, str]
-    """Where each kind of data is kept."""
+    """The location of each kind of data that Palace keeps."""
 
     def view(self) -> Iterator[Block]:
         yield Heading(self.project, aside(f"Palace {self.version}"))
@@ -154,9 +164,11 @@ class Status(Document, kw_only=True):
 
 
 class InitReport(Document, kw_only=True):
+    """The settings files that `palace init` wrote or left alone."""
+
     written: list[str]
     kept: list[str]
-    """Files that were there already; `--force` replaces them."""
+    """The files that already existed and were left alone. `--force` replaces them."""
 
     def view(self) -> Iterator[Block]:
         if self.written:

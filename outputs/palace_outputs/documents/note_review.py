@@ -12,17 +12,19 @@ from palace_outputs.phrases import aside, counted
 class RecordLink(Part, kw_only=True):
     relation: str
     direction: Literal["out", "in"]
-    """`out` when the record that was asked about is the source."""
+    """`out` if the link starts at the record that was asked about, and `in` if it points to that record."""
     reason: str
     record: Note
-    """The other end."""
+    """The record at the other end of the link."""
 
 
 class RecordLinks(Trimmable, kw_only=True):
+    """A record's links to other records and to code."""
+
     id: str
     links: list[RecordLink]
     code: list[str]
-    """The files and symbols that it was written about."""
+    """The files and symbols that the record was written about."""
 
     def view(self) -> Iterator[Block]:
         for link in self.links:
@@ -37,20 +39,22 @@ class Contradiction(Part, kw_only=True):
     newer: Note
     older: Note
     reason: str
-    """`opposite advice`, `another value` or `linked as contradicting`."""
+    """Why the notes seem to conflict: `opposite advice`, `another value` or `linked as contradicting`."""
     resolved: bool
-    """One side has been retired or superseded."""
+    """Whether one of the two notes has been retired or superseded."""
 
 
 class Contradictions(Trimmable, kw_only=True):
+    """Pairs of notes that may contradict each other."""
+
     contradictions: list[Contradiction]
-    """Candidates, for the caller to judge."""
+    """The pairs that seem to conflict. Read them to decide whether they really do."""
     unexamined: int = 0
-    """Older notes that were compared only with the newest ones."""
+    """How many older notes were compared only with the newest notes, and not with each other."""
 
     def view(self) -> Iterator[Block]:
         for pair in self.contradictions:
-            yield Heading(pair.reason.capitalize(), aside("resolved" * pair.resolved), level=2)
+            yield Heading(pair.reason.capitalize(), aside("resolved" if pair.resolved else ""), level=2)
             yield from (pair.newer.item(), pair.older.item())
         if not self.contradictions and not self.omitted:
             yield Text("No contradiction was found.")
@@ -58,12 +62,14 @@ class Contradictions(Trimmable, kw_only=True):
 
 
 class ContradictionSummary(Document, kw_only=True):
+    """Counts of the pairs of notes that may contradict each other."""
+
     open: int
     resolved: int
     by_reason: dict[str, int]
-    """Of the open ones."""
+    """The number of unresolved pairs for each reason."""
     unexamined: int
-    """Older notes that were compared only with the newest ones."""
+    """How many older notes were compared only with the newest notes, and not with each other."""
 
     def view(self) -> Iterator[Block]:
         yield Text(f"Contradiction candidates: {self.open:,} open, {self.resolved:,} resolved.")
@@ -82,6 +88,8 @@ class ConfidenceChange(Part, kw_only=True):
 
 
 class DecisionOutcome(Trimmable, kw_only=True):
+    """How a decision turned out, and how that changed the confidence of the learnings linked to it."""
+
     id: str
     outcome: str
     learnings: list[ConfidenceChange]
@@ -92,11 +100,13 @@ class DecisionOutcome(Trimmable, kw_only=True):
 
 
 class Decay(Trimmable, kw_only=True):
+    """The learnings that lose confidence because they have not been used."""
+
     applied: bool
-    """False for a preview."""
+    """True if the confidences were lowered, and false for a preview."""
     count: int
     learnings: list[ConfidenceChange]
-    """The longest unused first."""
+    """The affected learnings, starting with the one that has gone unused the longest."""
 
     def view(self) -> Iterator[Block]:
         yield Text(
@@ -106,11 +116,13 @@ class Decay(Trimmable, kw_only=True):
 
 
 class DecayStats(Document, kw_only=True):
+    """Counts of unused learnings, with the settings that lower their confidence over time."""
+
     learnings: int
     idle: int
-    """Unused for longer than `decayDays`."""
+    """How many learnings have gone unused for longer than `decayDays`."""
     due: int
-    """Would lose confidence if decay were applied now."""
+    """How many learnings would lose confidence if decay were applied now."""
     decay_days: int
     decay_rate: float
     decay_interval: int

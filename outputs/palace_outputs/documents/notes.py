@@ -13,7 +13,7 @@ AnchorState = Literal["current", "changed", "gone", "none"]
 
 
 class Note(Part, kw_only=True, omit_defaults=True):
-    """A record as it appears in answers."""
+    """One record from memory, such as a learning, a decision, an idea or a postmortem."""
 
     id: str
     kind: str
@@ -21,28 +21,32 @@ class Note(Part, kw_only=True, omit_defaults=True):
     confidence: float
     status: str
     anchor: AnchorState
-    """How the code that it is about compares with when it was written."""
+    """Whether the code that the note is about is `current`, `changed` or `gone` since it was written. It is
+    `none` for a note not tied to code.
+    """
     scope: str
-    """`file`, `room`, `palace`, or `corridor` for personal memory."""
+    """What the note applies to: a `file`, a `room`, the whole project (`palace`), or all of your projects
+    (`corridor`).
+    """
     scope_path: str = ""
-    """Its room, or its file as it is now called."""
+    """The room or file that the note applies to. A file that was renamed is given by its current path."""
     files: list[str] = field(default_factory=list)
-    """All its files, if it is about more than one."""
+    """All the files that the note is about, if there is more than one."""
     symbol: str = ""
     line: int = 0
     change: str = ""
-    """What has changed in that code."""
+    """A summary of what has changed in the note's code since the note was written."""
     rationale: str = ""
     outcome: str = ""
-    """How a decision turned out: `success`, `failed` or `mixed`."""
+    """For a decision, how it turned out: `success`, `failed` or `mixed`."""
     outcome_notes: str = ""
     tags: list[str] = field(default_factory=list)
     source: str = ""
-    """The Markdown file that holds it."""
+    """The Markdown file that the note comes from, if any."""
     created_at: str = ""
 
     def outcome_text(self) -> str:
-        return f"[outcome {self.outcome}{': ' * bool(self.outcome_notes)}{self.outcome_notes}]"
+        return f"[outcome {self.outcome}{': ' if self.outcome_notes else ''}{self.outcome_notes}]"
 
     def item(self) -> Item:
         place = "::".join(filter(None, (self.scope_path, self.symbol)))
@@ -55,17 +59,19 @@ class Note(Part, kw_only=True, omit_defaults=True):
                 self.files or ([place] if place else []),
                 f"{self.kind} {self.id}",
                 self.status * (self.status != "active"),
-                f"{self.confidence:.0%}" * (self.kind == "learning"),
+                f"{self.confidence:.0%}" if self.kind == "learning" else "",
                 self.scope * (not place and self.scope != "palace"),
             ),
         )
 
 
 class Notes(Trimmable, kw_only=True):
+    """The records that a search of memory found."""
+
     records: list[Note]
     remarks: list[str] = field(default_factory=list)
     caveat: str = ""
-    """Why the search could not go by meaning, or not for every record."""
+    """Why semantic search was unavailable or missed some records, if it was or did."""
 
     def view(self) -> Iterator[Block]:
         yield from (record.item() for record in self.records)
@@ -75,29 +81,31 @@ class Notes(Trimmable, kw_only=True):
 
 
 class WholeNotes(Notes, kw_only=True):
-    """A record that was asked for by its id."""
+    """A record that was requested by its id, with its text in full."""
 
     def may_be_cut(self) -> bool:
         return False
 
 
 class Stored(Trimmable, kw_only=True):
+    """The result of storing a note."""
+
     id: str
     kind: str
     anchor: AnchorState
     existed: bool = False
-    """The same note was there already, and `id` is its id."""
+    """True if the same note was already stored. `id` is then the id of that note."""
     source: str = ""
-    """The Markdown file that was written, for a team note."""
+    """For a note shared with the team, the Markdown file that was written."""
     duplicates: list[Note]
     contradictions: list[Note]
-    """Candidates, for the caller to judge."""
+    """The existing notes that seem to contradict the new one. Read them to decide whether they really do."""
 
     def view(self) -> Iterator[Block]:
         yield Text(
             f"{'Already stored as' if self.existed else 'Stored'} {self.kind} ",
             name(self.id),
-            " in " * bool(self.source),
+            " in " if self.source else "",
             name(self.source),
             doubt(self.anchor, ""),
             ". No copy was made." if self.existed else ".",
@@ -107,7 +115,7 @@ class Stored(Trimmable, kw_only=True):
 
 
 class Changed(Document, kw_only=True):
-    """One record after a change to it."""
+    """The state of one record after it was updated."""
 
     id: str
     kind: str
@@ -120,7 +128,7 @@ class Changed(Document, kw_only=True):
 
 
 class Embeddings(Document, kw_only=True):
-    """The vectors by which memory is searched for meaning."""
+    """The state of the embedding vectors that semantic search of memory uses."""
 
     model: str | None = None
     record_count: int
@@ -129,13 +137,13 @@ class Embeddings(Document, kw_only=True):
     problem: str = ""
 
     def view(self) -> Iterator[Block]:
-        added = f", {self.added_count:,} of them new" * bool(self.added_count)
+        added = f", {self.added_count:,} of them new" if self.added_count else ""
         counts = f"{self.embedded_count:,} of {self.record_count:,} records have a vector{added}."
         yield Text(self.problem) if self.problem else Text(counts, " Model: ", name(self.model or ""))
 
 
 def doubt(anchor: AnchorState, change: str) -> Span:
-    return bad(f" [code {anchor}{': ' * bool(change)}{change}]" if anchor in ("changed", "gone") else "")
+    return bad(f" [code {anchor}{': ' if change else ''}{change}]" if anchor in ("changed", "gone") else "")
 
 
 def notes_section(title: str, notes: Sequence[Note]) -> Iterator[Block]:

@@ -17,16 +17,16 @@ class Scope(Part, kw_only=True):
     file_count: int
     diff_range: str | None
     files: list[str] = field(default_factory=list)
-    """In a diff-scoped pack, the files that may be edited."""
+    """For a pack that is limited to a git range, the files that may be edited."""
 
 
 class Budget(Part, kw_only=True):
     max_tokens: int
     used_tokens: int
     omitted: int
-    """Relevant excerpts and notes that did not fit."""
+    """How many relevant excerpts and notes did not fit the token budget."""
     next_files: list[str] = field(default_factory=list)
-    """The best files that were left out."""
+    """The most relevant of the files that were left out."""
 
 
 class PackedRoom(Part, kw_only=True):
@@ -42,11 +42,11 @@ class PackedFile(Part, kw_only=True):
     editable: bool
     why: str
     outline: list[str]
-    """Signatures of relevant symbols whose code did not fit."""
+    """The signatures of the relevant symbols whose code did not fit the token budget."""
     excerpts: list[Excerpt]
 
     def view(self) -> Iterator[Block]:
-        yield Heading(name(self.path), aside("read-only" * (not self.editable), self.why), level=2)
+        yield Heading(name(self.path), aside("" if self.editable else "read-only", self.why), level=2)
         yield from (excerpt.code(self.path) for excerpt in self.excerpts)
         if self.outline:
             yield Text("Outline:")
@@ -78,6 +78,8 @@ class PackedNote(Part, kw_only=True, omit_defaults=True):
 
 
 class ContextPack(Document, kw_only=True):
+    """The code, notes and guardrails that a task needs, chosen to fit a token budget."""
+
     schema_version: str = "1.0.0"
     kind: Literal["palace/context-pack"] = "palace/context-pack"
     goal: str
@@ -123,7 +125,7 @@ class ContextPack(Document, kw_only=True):
         yield Heading("Context pack", self.goal and f": {self.goal}", aside(self.scope.diff_range or ""))
         for file in self.files:
             yield Item(
-                name(file.path), f"  {file.extent()}", aside("read-only" * (not file.editable), file.why)
+                name(file.path), f"  {file.extent()}", aside("" if file.editable else "read-only", file.why)
             )
         spent = f"{self.budget.used_tokens:,} of {self.budget.max_tokens:,} tokens"
         yield Text(f"{counted(len(self.files), 'file')}, {spent}.")

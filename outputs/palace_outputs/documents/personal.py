@@ -12,7 +12,7 @@ class CorridorLearning(Part, kw_only=True):
     content: str
     confidence: float
     workspace: str
-    """The linked workspace that holds it. Empty for personal memory."""
+    """The name of the linked workspace that holds the learning. It is empty for personal memory."""
 
 
 class LinkedWorkspace(Part, kw_only=True):
@@ -20,7 +20,7 @@ class LinkedWorkspace(Part, kw_only=True):
     path: str
     learnings: int
     problem: str
-    """Why it can't be read. Empty when it can."""
+    """Why the workspace's memory can't be read. It is empty if it can be."""
 
     def item(self) -> Item:
         state = bad(f" {self.problem}") if self.problem else aside(counted(self.learnings, "learning"))
@@ -28,6 +28,8 @@ class LinkedWorkspace(Part, kw_only=True):
 
 
 class CorridorLearnings(Trimmable, kw_only=True):
+    """Learnings from your personal memory and from the other workspaces that you have linked."""
+
     learnings: list[CorridorLearning]
     unreadable: list[LinkedWorkspace]
 
@@ -40,6 +42,8 @@ class CorridorLearnings(Trimmable, kw_only=True):
 
 
 class CorridorLinks(Trimmable, kw_only=True):
+    """The other workspaces whose learnings you have linked."""
+
     workspaces: list[LinkedWorkspace]
 
     def view(self) -> Iterator[Block]:
@@ -49,8 +53,10 @@ class CorridorLinks(Trimmable, kw_only=True):
 
 
 class CorridorStats(Trimmable, kw_only=True):
+    """Counts of the learnings in personal memory and in each linked workspace."""
+
     learnings: int
-    """In personal memory."""
+    """How many learnings are in personal memory."""
     workspaces: list[LinkedWorkspace]
 
     def view(self) -> Iterator[Block]:

@@ -16,8 +16,10 @@ class PostmortemEntry(Part, kw_only=True):
 
 
 class Postmortems(Trimmable, kw_only=True):
+    """A list of recorded failures."""
+
     postmortems: list[PostmortemEntry]
-    """The newest first."""
+    """The postmortems, the newest first."""
 
     def view(self) -> Iterator[Block]:
         for each in self.postmortems:
@@ -27,6 +29,8 @@ class Postmortems(Trimmable, kw_only=True):
 
 
 class Postmortem(Document, kw_only=True):
+    """The record of a failure: what happened, why, and how to prevent it."""
+
     id: str
     title: str
     severity: str
@@ -36,7 +40,7 @@ class Postmortem(Document, kw_only=True):
     lessons_learned: list[str]
     prevention_steps: list[str]
     affected_files: list[str]
-    """As they were now called."""
+    """The files that the failure affected. A file that was renamed since is given by its current path."""
     related_decision: str
     resolution: str
     created_at: str
@@ -55,11 +59,13 @@ class Postmortem(Document, kw_only=True):
 
 
 class PostmortemStats(Document, kw_only=True):
+    """Counts of postmortems by status, severity and file."""
+
     total: int
     by_status: dict[str, int]
     by_severity: dict[str, int]
     by_file: dict[str, int]
-    """The ten files that most postmortems name."""
+    """The number of postmortems that name each file, for the ten files named most often."""
 
     def view(self) -> Iterator[Block]:
         yield Text(f"{counted(self.total, 'postmortem')}.")

@@ -18,7 +18,9 @@ class SearchResult(Part, kw_only=True, omit_defaults=True):
     why: str
     matches: list[Excerpt]
     signals: dict[str, float] = field(default_factory=dict)
-    """With `--explain`: what each signal added to the score. Their names may change with the ranker."""
+    """With `--explain`, what each ranking feature added to the score. The features' names may change
+    between releases.
+    """
 
     def explanation(self) -> Iterator[Block]:
         if self.signals:
@@ -27,6 +29,8 @@ class SearchResult(Part, kw_only=True, omit_defaults=True):
 
 
 class SearchResults(Trimmable, kw_only=True):
+    """The files that best match a query, the best first."""
+
     scan_id: str
     results: list[SearchResult]
 
@@ -66,7 +70,7 @@ class Room(Part, kw_only=True):
             yield Item(dim("Depends on: "), *names(self.depends_on))
 
     def title(self) -> list[str | Span]:
-        return [name(self.name), aside(counted(self.file_count, "file"), "curated" * self.curated)]
+        return [name(self.name), aside(counted(self.file_count, "file"), "curated" if self.curated else "")]
 
     def doors(self, dependencies: int) -> list[str | Span]:
         """Its first entry point and its strongest dependencies."""
@@ -77,6 +81,8 @@ class Room(Part, kw_only=True):
 
 
 class Rooms(Trimmable, kw_only=True):
+    """The repository's rooms, which are its main areas of code."""
+
     scan_id: str
     rooms: list[Room]
 
@@ -115,6 +121,8 @@ def _clipped(text: str, width: int) -> str:
 
 
 class RoomContents(Trimmable, kw_only=True):
+    """One room (area of code) and its files."""
+
     room: Room
     files: list[str]
 
@@ -147,6 +155,8 @@ class SymbolEntry(Part, kw_only=True):
 
 
 class Symbols(Trimmable, kw_only=True):
+    """The symbols that match a search."""
+
     symbols: list[SymbolEntry]
 
     def view(self) -> Iterator[Block]:
@@ -158,6 +168,8 @@ class Symbols(Trimmable, kw_only=True):
 
 
 class FileOutline(Trimmable, kw_only=True):
+    """The symbols that a file defines and the files that it imports."""
+
     path: str
     room: str
     language: str
@@ -166,11 +178,11 @@ class FileOutline(Trimmable, kw_only=True):
     doc: str
     symbols: list[SymbolEntry]
     imports: list[str]
-    """Files of this repository that it imports."""
+    """The files of this repository that this file imports."""
 
     def view(self) -> Iterator[Block]:
         size = counted(self.line_count, "line")
-        yield Heading(name(self.path), aside(f"room {self.room}", size, "read-only" * (not self.editable)))
+        yield Heading(name(self.path), aside(f"room {self.room}", size, "" if self.editable else "read-only"))
         if self.doc:
             yield Text(self.doc)
         yield from (symbol.item() for symbol in self.symbols)
@@ -178,6 +190,8 @@ class FileOutline(Trimmable, kw_only=True):
 
 
 class FileText(Trimmable, kw_only=True):
+    """The current text of a file, with secrets masked."""
+
     path: str
     source: Excerpt
 
@@ -187,6 +201,8 @@ class FileText(Trimmable, kw_only=True):
 
 
 class SymbolDetails(Trimmable, kw_only=True):
+    """A symbol's definition, source, members, callers and notes."""
+
     definition: SymbolEntry
     room: str
     editable: bool
@@ -195,12 +211,12 @@ class SymbolDetails(Trimmable, kw_only=True):
     callers: list[Link]
     notes: list[Note]
     others: list[SymbolEntry]
-    """Other definitions of the same name."""
+    """The other definitions that have the same name as this symbol."""
 
     def view(self) -> Iterator[Block]:
         found = self.definition
         place = name(f"{found.path}:{found.start_line}-{found.end_line}")
-        remarks = aside(found.kind, f"room {self.room}", "read-only" * (not self.editable))
+        remarks = aside(found.kind, f"room {self.room}", "" if self.editable else "read-only")
         yield Heading(name(found.symbol), " in ", place, remarks)
         # A docstring is in the source already; a comment above the definition may not be.
         if found.doc.strip().partition("\n")[0] not in self.source.content:

@@ -1,4 +1,4 @@
-"""Documents about who is working on what."""
+"""Documents about who is working on what, and the transcripts of their conversations."""
 
 from collections.abc import Iterator, Sequence
 from typing import Protocol
@@ -25,7 +25,7 @@ def minute(time: str) -> str:
 
 
 class Conflict(Part, kw_only=True):
-    """Another live session's last edit of a file."""
+    """The latest edit of a file by another session that is still active."""
 
     path: str
     session_id: str
@@ -45,9 +45,11 @@ class Conflict(Part, kw_only=True):
 
 
 class Conflicts(Trimmable, kw_only=True):
+    """The other active sessions that have edited a file."""
+
     path: str
     exists: bool
-    """Whether this worktree has the file."""
+    """Whether the file exists in this worktree."""
     conflicts: list[Conflict]
 
     def view(self) -> Iterator[Block]:
@@ -59,27 +61,29 @@ class Conflicts(Trimmable, kw_only=True):
 
 
 class Session(Part, kw_only=True):
+    """One period of work by an agent or a person."""
+
     session_id: str
     agent_type: str
     agent_id: str
     goal: str
     status: str
-    """`active`, `expired` or `ended`."""
+    """`active`, `ended`, or `expired` if it was idle for too long without being ended."""
     worktree: str
-    """The name of its checkout's folder."""
+    """The folder name of the checkout in which the session works."""
     started_at: str
     last_active_at: str
     outcome: str
     summary: str
     files: list[str]
-    """Those that it edited, the most edited first."""
+    """The files that the session edited, the most edited first."""
 
     def item(self) -> Item:
         return Item(
             self.agent_type,
             self.goal and f": {self.goal}",
             self.summary and f" — {self.summary}",
-            " — edited " * bool(self.files),
+            " — edited " if self.files else "",
             *names(self.files, _FILES_NAMED),
             aside(
                 self.session_id, self.agent_id, f"{self.status} {minute(self.last_active_at)}", self.outcome
@@ -88,6 +92,8 @@ class Session(Part, kw_only=True):
 
 
 class Sessions(Trimmable, kw_only=True):
+    """A list of sessions, the most recently active first."""
+
     sessions: list[Session]
 
     def view(self) -> Iterator[Block]:
@@ -115,9 +121,11 @@ class Activity(Part, kw_only=True):
 
 
 class SessionHistory(Trimmable, kw_only=True):
+    """A session and the actions that it logged."""
+
     session: Session
     activities: list[Activity]
-    """The newest first."""
+    """The logged actions, the newest first."""
 
     def view(self) -> Iterator[Block]:
         yield self.session.item()
@@ -125,12 +133,14 @@ class SessionHistory(Trimmable, kw_only=True):
 
 
 class Logged(Trimmable, kw_only=True):
+    """The confirmation that an action was logged."""
+
     id: str
     session_id: str
     kind: str
     target: str
     conflicts: list[Conflict]
-    """For an edit, the other live sessions that edited the file."""
+    """If the action was an edit, the other active sessions that have edited the same file."""
 
     def view(self) -> Iterator[Block]:
         yield Text(f"Logged {self.kind} ", name(self.target), ".")
@@ -138,21 +148,25 @@ class Logged(Trimmable, kw_only=True):
 
 
 class Handoff(Document, kw_only=True):
+    """A task that one agent or person left for another."""
+
     id: str
     task: str
     status: str
-    """`open`, `accepted` or `completed`. It is open again once the session that accepted it is not live."""
+    """`open`, `accepted` or `completed`. An accepted handoff reopens when the session that accepted it is
+    no longer active.
+    """
     from_agent: str
     to: str
-    """Whom it is meant for. Any agent may accept it."""
+    """The agent that the task is meant for. Any other agent may still accept it."""
     context: str
     pending: list[str]
     checkpoint: str
-    """What the last session that worked on it left to do."""
+    """The remaining work, as described by the last session that worked on the task."""
     summary: str
     files: list[str]
     accepted_by: str
-    """A session's id."""
+    """The id of the session that accepted the handoff."""
     created_at: str
     updated_at: str
 
@@ -166,7 +180,7 @@ class Handoff(Document, kw_only=True):
             name(self.id),
             f": {self.task}",
             *(f" — {label}: {text}" for label, text in self._details().items() if text),
-            " — Files: " * bool(self.files),
+            " — Files: " if self.files else "",
             *names(self.files, _FILES_NAMED),
             aside(
                 self.status + (self.accepted_by and f" by {self.accepted_by}"),
@@ -186,6 +200,8 @@ class Handoff(Document, kw_only=True):
 
 
 class Handoffs(Trimmable, kw_only=True):
+    """A list of tasks that agents or people have left for others."""
+
     handoffs: list[Handoff]
 
     def view(self) -> Iterator[Block]:
@@ -195,12 +211,14 @@ class Handoffs(Trimmable, kw_only=True):
 
 
 class SessionEnded(Trimmable, kw_only=True):
+    """The result of ending a session."""
+
     session_id: str
     outcome: str
     handoffs: list[Handoff]
-    """Those that it left, checkpointed, completed or reopened."""
+    """The handoffs that ending the session created, updated, completed or reopened."""
     taken_over: list[str]
-    """Handoffs that another session accepted while this one was expired. They were not changed."""
+    """The handoffs that another session accepted while this one was expired. They were left unchanged."""
 
     def view(self) -> Iterator[Block]:
         yield Text("Ended session ", name(self.session_id), ".")
@@ -225,6 +243,8 @@ class Conversation(Part, kw_only=True):
 
 
 class Conversations(Trimmable, kw_only=True):
+    """The stored transcripts that match a search."""
+
     conversations: list[Conversation]
 
     def view(self) -> Iterator[Block]:
@@ -238,6 +258,8 @@ class Conversations(Trimmable, kw_only=True):
 
 
 class ConversationStored(Document, kw_only=True):
+    """The confirmation that a transcript was stored."""
+
     conversation_id: str
     message_count: int
 
@@ -251,6 +273,8 @@ class Proposal(Part, kw_only=True):
 
 
 class Proposals(Trimmable, kw_only=True):
+    """Notes suggested by a transcript. None of them has been stored."""
+
     conversation_id: str
     proposals: list[Proposal]
 

@@ -13,16 +13,18 @@ Verdict = Literal["ok", "warning", "problem"]
 
 class FileEdit(Part, kw_only=True):
     path: str
-    """Relative to the root, or absolute for a file of the user's own."""
+    """The file's path, relative to the project's root. It is absolute for a user-wide settings file."""
     clients: list[str]
     action: Action
     notes: list[str]
-    """Why the file, or a part of it, was left as it is."""
+    """The reasons why the file, or a part of it, was left unchanged."""
     diff: str = ""
-    """The change as a unified diff, in a dry run. Secrets are masked."""
+    """In a dry run, the change as a unified diff, with secrets masked."""
 
 
 class SetupReport(Document, kw_only=True):
+    """The files that `palace install` or `palace uninstall` changed, or would change."""
+
     command: Literal["install", "uninstall"]
     dry_run: bool
     files: list[FileEdit]
@@ -50,8 +52,10 @@ class Finding(Part, kw_only=True):
 
 
 class DoctorReport(Document, kw_only=True):
+    """The results of the checks that `palace doctor` ran."""
+
     healthy: bool
-    """Whether no check found a problem. Warnings don't count."""
+    """True if no check found a problem. Warnings do not count as problems."""
     findings: list[Finding]
 
     def view(self) -> Iterator[Block]:

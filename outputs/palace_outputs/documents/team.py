@@ -9,14 +9,18 @@ from palace_outputs.document import Document, Part, Trimmable
 class TeamMember(Part, kw_only=True):
     name: str
     kind: str
-    """`user`, `service` or `group`."""
+    """The kind of member: `user`, `service` or `group`."""
     token_count: int
     groups: list[str]
     grants: dict[str, str]
-    """Its own rights in this space, by subtree."""
+    """The rights granted directly to this member in this space of memory, keyed by the path that they
+    cover.
+    """
 
 
 class TeamMembers(Trimmable, kw_only=True):
+    """The users, services and groups that may use a team's memory."""
+
     space: str
     members: list[TeamMember]
 
@@ -36,6 +40,8 @@ class TeamMembers(Trimmable, kw_only=True):
 
 
 class TeamToken(Document, kw_only=True):
+    """A new access token. It is shown only this once."""
+
     name: str
     token: str
 
@@ -44,6 +50,8 @@ class TeamToken(Document, kw_only=True):
 
 
 class TeamUpdate(Document, kw_only=True):
+    """The confirmation of a change to a team's members or rights."""
+
     name: str
     message: str
 
@@ -56,13 +64,15 @@ class LoggedChange(Part, kw_only=True):
     actor: str
     action: str
     id: str
-    """A record's id, or the name of a principal or group."""
+    """What was changed: the id of a record, or the name of a user, service or group."""
     path: str
 
 
 class ChangeLog(Trimmable, kw_only=True):
+    """Who changed what in a team's memory."""
+
     changes: list[LoggedChange]
-    """The latest first."""
+    """The changes, the latest first."""
 
     def view(self) -> Iterator[Block]:
         rows = [[f"{each.at[:19]}Z", each.actor, each.action, each.id, each.path] for each in self.changes]

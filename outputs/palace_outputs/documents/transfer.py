@@ -12,6 +12,8 @@ _NAMED = 10
 
 
 class Exported(Document, kw_only=True):
+    """What an export of memory wrote."""
+
     file: str
     record_count: int
     revision_count: int
@@ -27,14 +29,20 @@ class Exported(Document, kw_only=True):
 
 
 class Imported(Document, kw_only=True):
+    """What an import added to memory."""
+
     added_count: int
     updated_count: int
-    """Records that were newer in the file. What they replaced is kept as a revision."""
+    """How many records were replaced by a newer version from the file. Each old version is kept as a
+    revision.
+    """
     unchanged_count: int
     kept: list[str]
-    """Ids of records that differ from the file's and were left, because the file's is not newer."""
+    """The ids of the records that differ from the file's version but were left alone, because that version
+    is not newer.
+    """
     renamed: list[str]
-    """Ids of records whose name was taken, and now ends in their id."""
+    """The ids of the records whose name was already in use. Each had its id appended to its name."""
 
     def view(self) -> Iterator[Block]:
         yield Text(
@@ -46,6 +54,8 @@ class Imported(Document, kw_only=True):
 
 
 class Cleaned(Document, kw_only=True):
+    """What `palace clean` removed, or would remove in a dry run."""
+
     dry_run: bool
     session_count: int
     activity_count: int
@@ -62,18 +72,21 @@ class Cleaned(Document, kw_only=True):
 
 class LinkedFolder(Part, kw_only=True):
     path: str
-    """Absolute."""
+    """The folder's absolute path."""
     file_count: int
     has_rules: bool
-    """Whether it has an AGENTS.md."""
+    """Whether the folder contains an AGENTS.md file."""
 
     def item(self) -> Item:
         return Item(
-            name(self.path), aside(counted(self.file_count, "file"), "rules in AGENTS.md" * self.has_rules)
+            name(self.path),
+            aside(counted(self.file_count, "file"), "rules in AGENTS.md" if self.has_rules else ""),
         )
 
 
 class LinkedFolders(Document, kw_only=True):
+    """The folders of Markdown that are searched along with memory."""
+
     folders: list[LinkedFolder]
 
     def view(self) -> Iterator[Block]:
@@ -83,6 +96,8 @@ class LinkedFolders(Document, kw_only=True):
 
 
 class TeamNotes(Trimmable, kw_only=True):
+    """The notes shared with the team as Markdown files, and the linked folders."""
+
     notes: list[Note]
     folders: list[LinkedFolder]
 
@@ -104,16 +119,17 @@ class FrictionReport(Part, kw_only=True):
     id: str
     category: str
     severity: str
-    """`high`, `med` or `low`."""
+    """How serious the problem is: `high`, `med` or `low`."""
     title: str
     content: str
     created_at: str
 
 
 class FrictionReports(Document, kw_only=True):
-    """By category, the worst first."""
+    """The problems that agents reported in notes marked `FRICTION:`."""
 
     reports: list[FrictionReport]
+    """The reports, grouped by category, the most severe first."""
 
     def view(self) -> Iterator[Block]:
         for category, reports in groupby(self.reports, key=lambda report: report.category):

@@ -9,7 +9,7 @@ from palace_outputs.phrases import counted, one_line
 
 DOORS_PER_ROOM = 2
 MAX_DOORS = 100
-"""More can't be followed by eye."""
+"""A flowchart with more arrows than this is unreadable."""
 _THICK_SHARE = 0.25
 # Even a space, since `direction TB` counts inside quotes, and an outer `_`, since labels are Markdown.
 _SYNTAX = re.compile(r"[^\w/.-]|(?<![^\W_])_|_(?![^\W_])")

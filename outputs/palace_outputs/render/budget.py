@@ -35,7 +35,9 @@ class BudgetTooSmallError(ValueError):
 
 
 def fit(document: AnyListing, render: Callable[[Document], str], max_tokens: int) -> AnyListing:
-    """The most of the document that renders within the budget. Lists are best first, so their tails go."""
+    """Return as much of the document as renders within the budget. Lists are cut from the end, as the best
+    come first.
+    """
     whole = estimate_tokens(render(document))
     if whole <= max_tokens or not document.may_be_cut():
         return document
@@ -99,7 +101,7 @@ class _Cutter:
         return value
 
     def _excerpt(self, excerpt: Excerpt) -> Excerpt:
-        """Whole lines only. With none left, the range is empty: it ends just before it starts."""
+        """Cut an excerpt to whole lines. If none is left, its range ends one line before it starts."""
         lines = excerpt.lines()
         sizes = accumulate(map(len, lines[: self.allowance]))
         kept = sum(size <= self.allowance * _CHARACTERS_PER_LINE for size in sizes)

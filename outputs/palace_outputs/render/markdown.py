@@ -43,7 +43,7 @@ def blocks_to_markdown(blocks: Iterable[Block]) -> str:
 
 
 def _separator(previous: Block | None, block: Block) -> str:
-    """A blank line only where a parser would otherwise run the two together."""
+    """Return a blank line only where a Markdown parser would otherwise join the two blocks."""
     closed = isinstance(previous, Heading | Code)
     interrupts = isinstance(block, Heading | Item | Fields) and not isinstance(previous, Table)
     return "\n" if closed or interrupts else "\n\n"

@@ -1,4 +1,4 @@
-"""The registry behind the SDK's low-level server, which leaves schemas and validation to us."""
+"""Serves the registered tools through the SDK's low-level server, which leaves validation to us."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ from palace.mcp.server.dispatch import call_tool
 from palace.mcp.server.progress import ProgressReporter
 from palace.mcp.server.prompts import PROMPTS, instructions, prompt_text
 from palace.mcp.server.resources import RESOURCES, read_resource
-from palace.mcp.server.warnings import without_places
+from palace.mcp.server.warnings import hide_server_paths
 from palace.memory.access import checked_space
 from palace.project import Project
 from palace.version import __version__
@@ -133,7 +133,7 @@ class _Handlers:
         return types.ReadResourceResult(contents=[content])
 
     async def _work(self, context: Context, answer: Callable[[ServerState], str]) -> str:
-        """Off the event loop, which stays free to notice that the client has gone."""
+        """Run a request in a thread, so that the event loop can still notice that the client has gone."""
         state = self._state
         if self._over_http:
             assert context.request is not None
@@ -148,7 +148,7 @@ class _Handlers:
                 try:
                     return answer(state)
                 except (PalaceError, OSError) as error:
-                    raise PalaceError(without_places(project, str(error))) from error
+                    raise PalaceError(hide_server_paths(project, str(error))) from error
                 finally:
                     project.report_progress(None)
                     self._log_new_warnings()

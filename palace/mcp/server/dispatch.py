@@ -13,7 +13,7 @@ from palace.mcp.arguments import bind
 from palace.mcp.call import Call, Format, ServerState
 from palace.mcp.current_session import heartbeat
 from palace.mcp.registry import ANSWER_TOKENS, Tool, find_tool
-from palace.mcp.server.warnings import affordable, with_warnings, without_places
+from palace.mcp.server.warnings import affordable, hide_server_paths, with_warnings
 from palace_outputs.document import Document, Trimmable, to_json
 from palace_outputs.render.budget import BudgetTooSmallError, fit
 from palace_outputs.render.markdown import to_markdown
@@ -31,8 +31,8 @@ def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> st
     call = Call(server, values.pop("format"), values.pop("max_tokens"))
     document = tool.function(call, **values)
     assert isinstance(document, Document), f"{name} must return a document"
-    # Warnings speak of the checkout's files.
-    told = [without_places(server.project, each) for each in server.project.workspace.warnings]
+    # Warnings name the checkout's files, so only a caller who may read the code gets them.
+    told = [hide_server_paths(server.project, each) for each in server.project.workspace.warnings]
     if server.project.sees_code and (warnings := affordable(told, call.max_tokens)):
         # Where there is no room for both, the answer matters more.
         with suppress(PalaceError):
@@ -54,7 +54,7 @@ def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> st
 def _bound(
     server: ServerState, tool: Tool, given: Mapping[str, object]
 ) -> tuple[ServerState, dict[str, Any]]:
-    """Every tool takes `space`."""
+    """Bind a call's arguments, including `space`, which every tool accepts."""
     arguments = dict(given)
     if (space := arguments.pop("space", None)) is not None:
         server = server.in_space(space)
@@ -64,7 +64,7 @@ def _bound(
 
 
 def _call_foreign(server: ServerState, tool: Tool, given: Mapping[str, object]) -> str:
-    """Their clients read JSON, also when a call fails."""
+    """Call a tool of another server's protocol. Its clients expect JSON even when the call fails."""
     try:
         server, values = _bound(server, tool, given)
         heartbeat(server, None)
@@ -74,7 +74,9 @@ def _call_foreign(server: ServerState, tool: Tool, given: Mapping[str, object]) 
 
 
 def render(document: Document, answer_format: Format, max_tokens: int, warnings: Sequence[str] = ()) -> str:
-    """A listing is cut to the budget. Other documents are single records, or were built to fit."""
+    """Render a document, cutting it to the budget if it is `Trimmable`. Others are small or were built to
+    fit.
+    """
 
     def write(part: Document) -> str:
         text = to_json(part) if answer_format == "json" else to_markdown(part)

@@ -16,7 +16,7 @@ from palace.project import Project
 from palace.version import __version__
 
 GRACE_SECONDS = 900
-"""While memory can't be asked, a token that was good this lately still gets answers about code."""
+"""While memory is unreachable, a token that was valid this recently still gets answers about code."""
 
 
 class Gate:
@@ -54,7 +54,7 @@ class Gate:
         return None
 
     def _principal(self, token: str) -> Principal | None:
-        """Asked for each request, so that a revocation holds at once on every replica."""
+        """Look up the token on every request, so that a revocation takes effect at once on every replica."""
         key = hash_of(token)
         try:
             principal = Team(self._project.memory.shared).authenticate(token)
@@ -69,7 +69,9 @@ class Gate:
         return principal
 
     def _wait(self, name: str) -> int:
-        """Seconds until the principal may ask again. A minute's allowance can be spent at once."""
+        """Return the seconds until the caller may send another request. A minute's allowance can be spent
+        at once.
+        """
         now, per_second = time.monotonic(), self._per_minute / 60
         then, left = self._allowances.get(name, (now, self._per_minute))
         left = min(self._per_minute, left + (now - then) * per_second)
@@ -77,7 +79,9 @@ class Gate:
         return 0 if left >= 1 else int((1 - left) / per_second) + 1
 
     def _health(self) -> dict[str, str]:
-        """Always 200, or a balancer would drop replicas that can still answer about code."""
+        """Always answer 200. Otherwise a load balancer would drop replicas that can still answer about
+        code.
+        """
         try:
             self._project.memory.shared.cursor()
         except PalaceError:

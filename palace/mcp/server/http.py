@@ -1,4 +1,4 @@
-"""The life of a server process on streamable HTTP. It keeps no sessions, so replicas are alike."""
+"""Runs the server over streamable HTTP. It keeps no sessions, so any replica can take any request."""
 
 import gc
 import socket
@@ -27,7 +27,7 @@ def serve_http(
     per_minute: int,
 ) -> None:
     server = create_server(project, listed_tools(groups), spaces, over_http=True)
-    _ = project.memory.shared  # a wrong setting is reported now; a database that is away is waited for
+    _ = project.memory.shared  # Report a wrong setting now. An unreachable database is retried.
     app = server.streamable_http_app(
         json_response=True,
         stateless_http=True,

@@ -1,4 +1,4 @@
-"""The two ends of the loop, for a person to ask for on demand. They name only default tools."""
+"""The text that guides a model: the server's instructions, and the prompts that start and end a task."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -12,7 +12,7 @@ class Prompt(NamedTuple):
     name: str
     description: str
     argument: str
-    """Its one argument, which is optional."""
+    """The name of the prompt's single, optional argument."""
     argument_description: str
     text: str
 
@@ -70,5 +70,5 @@ _CLOSING = (
 
 
 def instructions(listed: Iterable[Tool]) -> str:
-    """The advice is the listed tools' own, so that it can't name a tool that the model lacks."""
+    """Return what the server tells a model when it connects. It advises only on the tools that are listed."""
     return "\n".join([_LOOP, *(f"- {tool.name}: {tool.advice}" for tool in listed if tool.advice), _CLOSING])

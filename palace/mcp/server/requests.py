@@ -1,4 +1,4 @@
-"""Standard input as lines for the SDK: none too large, and no end while answers are about to be ready."""
+"""Feeds lines from standard input to the SDK. It refuses huge ones, and waits for answers at the end."""
 
 import json
 import re
@@ -12,7 +12,7 @@ import anyio.to_thread
 from palace.mcp.call import MAX_REQUEST_BYTES
 
 SECONDS_TO_FINISH = 2
-"""For requests that were piped in. A client that has really gone delays the exit no longer than this."""
+"""How long to wait for the answers to pending requests after standard input ends."""
 _INVALID_REQUEST = -32600
 _ID = re.compile(rb'"id"\s*:\s*(\d{1,18}|"[\w.:-]{1,100}")')
 
@@ -41,7 +41,7 @@ class Wire:
         self._unanswered.discard(_id_of(text, "result", "error"))
 
     async def flush(self) -> None:
-        """`write` has."""
+        """Do nothing, because `write` has already flushed."""
 
     def _send(self, text: str) -> None:
         self._output.write(text)

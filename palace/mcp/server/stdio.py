@@ -1,4 +1,4 @@
-"""The life of a server process on standard input and output."""
+"""Runs the server over standard input and output."""
 
 import gc
 import os

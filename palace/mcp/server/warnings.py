@@ -20,7 +20,7 @@ _MIN_CHARACTERS = 40
 
 
 def affordable(warnings: Sequence[str], max_tokens: int) -> list[str]:
-    """The newest, which are about this call rather than the setup, and a count of the rest."""
+    """Return the newest warnings that fit, and a count of the rest. The newest are about this call."""
     room = max_tokens * SHARE
     kept: list[str] = []
     for warning in reversed(warnings):
@@ -47,8 +47,8 @@ def _cut(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[:length]}…"
 
 
-def without_places(project: Project, message: str) -> str:
-    """An error or a warning, as the project's caller may read it."""
+def hide_server_paths(project: Project, message: str) -> str:
+    """Replace the server's own paths in an error or a warning, if the caller is remote."""
     if not project.view.principal:
         return message
     workspace = project.workspace

@@ -17,20 +17,24 @@ Scope = Annotated[contradictions.Level | None, "Only pairs with a note at this l
 def recall_contradictions(
     call: Call,
     scope: Scope = None,
-    resolved: Annotated[bool, "List those with a retired side instead."] = False,
-    limit: Annotated[int, "Most pairs.", Meta(ge=1, le=1000)] = 20,
+    resolved: Annotated[bool, "List the pairs in which one note is retired instead."] = False,
+    limit: Annotated[int, "Maximum pairs to list.", Meta(ge=1, le=1000)] = 20,
 ) -> Document:
-    """List pairs of notes on one subject with opposite advice or another value. They are yours to judge."""
+    """List pairs of notes that give opposite advice or different values on one subject. Read each pair to
+    decide whether it really conflicts.
+    """
     return contradictions.list_contradictions(call.project, scope, resolved=resolved, limit=limit)
 
 
 @tool("contradiction", read_only=True)
-def recall_contradiction_check(call: Call, id_: Annotated[str, "The note.", Alias("recordId")]) -> Document:
-    """Find the notes that may contradict one note."""
+def recall_contradiction_check(
+    call: Call, id_: Annotated[str, "The note's id.", Alias("recordId")]
+) -> Document:
+    """Find the notes that may contradict a given note."""
     return contradictions.check_contradictions(call.project, id_)
 
 
 @tool("contradiction", read_only=True)
 def recall_contradiction_summary(call: Call, scope: Scope = None) -> Document:
-    """Count open and resolved contradiction candidates."""
+    """Count the pairs of notes that may contradict each other, both open and resolved."""
     return contradictions.summarise_contradictions(call.project, scope)

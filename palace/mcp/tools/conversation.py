@@ -21,10 +21,10 @@ class Message(Struct):
 def conversation_store(
     call: Call,
     messages: Annotated[list[Message], "The transcript, in order."],
-    summary: Annotated[str, "What it was about."] = "",
-    session_id: Annotated[str | None, "Default: yours."] = None,
+    summary: Annotated[str, "What the conversation was about."] = "",
+    session_id: Annotated[str | None, "Default: your session."] = None,
 ) -> Document:
-    """Keep a transcript. It stays out of recall, packs and briefs."""
+    """Store the transcript of a conversation. It is not shown by recall, context packs or briefs."""
     turns = [(message.role, message.content) for message in messages]
     return conversations.store_conversation(call.project, turns, summary, session_id or current_session(call))
 
@@ -32,10 +32,10 @@ def conversation_store(
 @tool("conversation", read_only=True)
 def conversation_search(
     call: Call,
-    query: Annotated[str, "Words to find. Without it, the newest."] = "",
-    limit: Annotated[int, "Most results.", Meta(ge=1)] = 10,
+    query: Annotated[str, "Words to find. Omit to list the newest."] = "",
+    limit: Annotated[int, "Maximum results.", Meta(ge=1)] = 10,
 ) -> Document:
-    """Search transcripts. Returns the passages that matched."""
+    """Search stored transcripts, and return the passages that match."""
     return conversations.search_conversations(call.project, query, limit)
 
 
@@ -43,5 +43,5 @@ def conversation_search(
 def conversation_extract(
     call: Call, conversation_id: Annotated[str, "The transcript's id.", Alias("id")]
 ) -> Document:
-    """Propose decisions, learnings and ideas from a transcript's wording. Stores nothing."""
+    """Suggest decisions, learnings and ideas found in a stored transcript. Nothing is stored."""
     return conversations.extract_from_conversation(call.project, conversation_id)

@@ -4,19 +4,19 @@ from typing import Annotated
 
 from msgspec import Meta
 
+import palace.operations.code.explore
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.operations.code import explore as search
 from palace.operations.code import graph, pack, rooms, symbols
 from palace_outputs.document import Document
 
 NOT_BLANK = Meta(min_length=1)
-Limit = Annotated[int, "Most results.", Meta(ge=1)]
+Limit = Annotated[int, "Maximum results.", Meta(ge=1)]
 Room = Annotated[str | None, "Only this room."]
 Symbol = Annotated[str | None, "Such as parse or Cart.total.", Alias("name")]
-File = Annotated[str | None, "Its file; alone, all the file's symbols.", Alias("path")]
-Depth = Annotated[int, "Steps to follow.", Meta(ge=1)]
+File = Annotated[str | None, "The symbol's file. Given alone, covers all its symbols.", Alias("path")]
+Depth = Annotated[int, "Levels of calls to follow.", Meta(ge=1)]
 
 
 @tool(
@@ -49,7 +49,7 @@ def explore(
     fuzzy: Annotated[bool, "Mend typos."] = False,
 ) -> Document:
     """Search code and docs. Returns ranked files with the lines that matched."""
-    return search.explore(call.project, query, limit, room, fuzzy)
+    return palace.operations.code.explore.explore(call.project, query, limit, room, fuzzy)
 
 
 @tool(
@@ -77,17 +77,17 @@ def explore_rooms(call: Call, room: Annotated[str | None, "List this room's file
 @tool("explore", read_only=True)
 def explore_symbols(
     call: Call,
-    query: Annotated[str | None, "Part of a name."] = None,
+    query: Annotated[str | None, "Part of a symbol's name."] = None,
     kind: Annotated[str | None, "Such as function, method or class."] = None,
     room: Room = None,
     limit: Limit = 30,
 ) -> Document:
-    """Find symbols by name, kind or room."""
+    """Find functions, classes and other symbols by name, kind or room (area of code)."""
     return symbols.find_symbols(call.project, query, kind, room, limit)
 
 
 @tool("explore", read_only=True, max_tokens=2000)
-def explore_file(call: Call, path: Annotated[str, "The file.", Alias("file"), NOT_BLANK]) -> Document:
+def explore_file(call: Call, path: Annotated[str, "The file's path.", Alias("file"), NOT_BLANK]) -> Document:
     """Outline a file: its symbols with signatures and lines, and what it imports."""
     return symbols.outline_file(call.project, path)
 
@@ -108,13 +108,13 @@ def explore_callers(call: Call, symbol: Symbol = None, file: File = None, depth:
 
 @tool("explore", read_only=True)
 def explore_callees(call: Call, symbol: Symbol = None, file: File = None, depth: Depth = 1) -> Document:
-    """List what a symbol calls in this repository."""
+    """List the functions in this repository that a symbol calls."""
     return graph.call_map(call.project, symbol, file, depth, "down")
 
 
 @tool("explore", read_only=True)
 def explore_graph(call: Call, symbol: Symbol = None, file: File = None, depth: Depth = 1) -> Document:
-    """List a symbol's callers, callees, bases and subtypes."""
+    """List a symbol's callers, callees, base types and subtypes."""
     return graph.call_map(call.project, symbol, file, depth, "both")
 
 
@@ -122,5 +122,5 @@ def explore_graph(call: Call, symbol: Symbol = None, file: File = None, depth: D
 def explore_deps(
     call: Call, file: Annotated[list[str], "One file or several.", Alias("files"), Alias("path"), NOT_BLANK]
 ) -> Document:
-    """List a file's imports, each resolved to files of this repository."""
+    """List a file's imports, with the files of this repository that each one refers to."""
     return graph.dependencies(call.project, file)

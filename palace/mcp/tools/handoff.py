@@ -17,25 +17,26 @@ HandoffId = Annotated[str, "The handoff's id.", Alias("handoffId")]
 def handoff_create(
     call: Call,
     task: Annotated[str, "What is to be done."],
-    to: Annotated[str, "The agent that it is meant for. Any may accept it."] = "",
+    to: Annotated[str, "The agent that the task is meant for. Any other may still accept it."] = "",
     context: Annotated[str, "What the next agent needs to know."] = "",
     pending: Annotated[Sequence[str], "The steps that remain."] = (),
 ) -> Document:
-    """Leave a task that every agent sees when it starts a session."""
+    """Leave a task for another agent. Every agent sees it when it starts a session."""
     return handoffs.create_handoff(call.project, task, to, context, pending, current_session(call))
 
 
 @tool("handoff", read_only=True)
 def handoff_list(
-    call: Call, status: Annotated[handoffs.Status | None, "Default: open and accepted."] = None
+    call: Call,
+    status: Annotated[handoffs.Status | None, "Only this status. Default: open and accepted."] = None,
 ) -> Document:
-    """List handoffs, the most recently changed first."""
+    """List the tasks that agents have left for others, the most recently changed first."""
     return handoffs.list_handoffs(call.project, status)
 
 
 @tool("handoff")
 def handoff_accept(call: Call, id_: HandoffId) -> Document:
-    """Take a handoff for as long as your session lives. Starts a session if you have none."""
+    """Take on a handed-off task until your session ends. This starts a session if you have none."""
     accepted = handoffs.accept_handoff(call.project, id_, current_session(call), "agent")
     make_current(call, accepted.accepted_by)
     return accepted
@@ -43,5 +44,5 @@ def handoff_accept(call: Call, id_: HandoffId) -> Document:
 
 @tool("handoff")
 def handoff_complete(call: Call, id_: HandoffId, summary: Annotated[str, "What was done."] = "") -> Document:
-    """Mark a handoff as done."""
+    """Mark a handed-off task as done."""
     return handoffs.complete_handoff(call.project, id_, summary, current_session(call))

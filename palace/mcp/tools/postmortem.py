@@ -13,22 +13,22 @@ from palace.memory.notes.postmortems import Status
 from palace.operations.notes import postmortems
 from palace_outputs.document import Document
 
-Id = Annotated[str, "The postmortem.", Alias("postmortemId")]
+Id = Annotated[str, "The postmortem's id.", Alias("postmortemId")]
 
 
 @tool("postmortem", listed=True, advice="after a failure, so that it isn't repeated.")
 def store_postmortem(
     call: Call,
-    title: Annotated[str, "One line."],
-    what_happened: Annotated[str, "The failure."],
-    root_cause: Annotated[str, "Why."] = "",
-    lessons_learned: Annotated[Sequence[str], "One each."] = (),
-    prevention_steps: Annotated[Sequence[str], "One each."] = (),
-    severity: Annotated[Severity, "How bad."] = "medium",
-    affected_files: Annotated[Sequence[str], "Paths."] = (),
-    related_decision: Annotated[str | None, "Its id."] = None,
+    title: Annotated[str, "A one-line title."],
+    what_happened: Annotated[str, "What went wrong."],
+    root_cause: Annotated[str, "Why it happened."] = "",
+    lessons_learned: Annotated[Sequence[str], "One lesson per item."] = (),
+    prevention_steps: Annotated[Sequence[str], "One step per item."] = (),
+    severity: Annotated[Severity, "How bad it was."] = "medium",
+    affected_files: Annotated[Sequence[str], "File paths."] = (),
+    related_decision: Annotated[str | None, "Id of the decision behind it."] = None,
 ) -> Document:
-    """Record a failure. It comes back whenever an affected file is worked on."""
+    """Record a failure. It is shown to whoever later works on an affected file."""
     return postmortems.store_postmortem(
         call.project,
         title,
@@ -47,21 +47,21 @@ def get_postmortems(
     call: Call,
     status: Annotated[Status | None, "Only this status."] = None,
     severity: Annotated[Severity | None, "Only this severity."] = None,
-    limit: Annotated[int, "Most results.", Meta(ge=1, le=1000)] = 20,
+    limit: Annotated[int, "Maximum results.", Meta(ge=1, le=1000)] = 20,
 ) -> Document:
-    """List postmortems, the newest first."""
+    """List postmortems (records of failures), the newest first."""
     return postmortems.list_postmortems(call.project, status, severity, limit)
 
 
 @tool("postmortem", read_only=True)
 def get_postmortem(call: Call, id_: Id) -> Document:
-    """Get one postmortem, whole."""
+    """Get the full text of one postmortem."""
     return postmortems.get_postmortem(call.project, id_)
 
 
 @tool("postmortem")
 def resolve_postmortem(call: Call, id_: Id, resolution: Annotated[str, "How it was fixed."] = "") -> Document:
-    """Mark a postmortem resolved. It still comes back with its files."""
+    """Mark a postmortem as resolved. It is still shown to whoever works on its files."""
     return postmortems.resolve_postmortem(call.project, id_, resolution)
 
 
@@ -73,5 +73,7 @@ def postmortem_stats(call: Call) -> Document:
 
 @tool("postmortem")
 def postmortem_to_learnings(call: Call, id_: Id) -> Document:
-    """Store each lesson of a postmortem as a learning about its files. Converting twice adds nothing."""
+    """Store each lesson of a postmortem as a learning about the affected files. Calling it again adds
+    nothing.
+    """
     return postmortems.lessons_to_learnings(call.project, id_)

@@ -4,43 +4,42 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+import palace.operations.notes.recall
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.current_session import current_session
 from palace.mcp.registry import tool
-from palace.operations.notes import recall as recalling
-from palace.operations.notes import store as notes
 from palace.operations.notes.scopes import ScopeLevel
-from palace.operations.notes.store import NoteKind
-from palace.operations.sessions import file_context as context
+from palace.operations.notes.store import NoteKind, link_learning, retire, review, store_note
+from palace.operations.sessions import file_context
 from palace_outputs.document import Document
 
 NOT_BLANK = Meta(min_length=1)
-Query = Annotated[str | None, "Words, or a record's id. Without it, the newest."]
-Scope = Annotated[ScopeLevel | None, "What it applies to."]
+Query = Annotated[str | None, "Words, or a record's id. Omit to list the newest."]
+Scope = Annotated[ScopeLevel | None, "A file, a room (area of code) or the whole project."]
 ScopePath = Annotated[str | None, "The file or room.", Alias("path"), Alias("file")]
-Limit = Annotated[int, "Most records.", Meta(ge=1)]
-Reason = Annotated[str | None, "Why."]
+Limit = Annotated[int, "Maximum results.", Meta(ge=1)]
+Reason = Annotated[str | None, "The reason."]
 NoteId = Annotated[str, "The note's id.", Alias("learningId"), Alias("recordId"), NOT_BLANK]
-FilePath = Annotated[str, "The file.", Alias("path"), Alias("file"), NOT_BLANK]
+FilePath = Annotated[str, "The file's path.", Alias("path"), Alias("file"), NOT_BLANK]
 
 
 @tool("store", listed=True, advice="keep what the next agent would otherwise have to find out again.")
 def store(
     call: Call,
     content: Annotated[str, "One fact, in a sentence or two. No secrets.", NOT_BLANK],
-    kind: Annotated[NoteKind | None, "Default: judged by its wording.", Alias("as")] = None,
+    kind: Annotated[NoteKind | None, "Default: inferred from the text.", Alias("as")] = None,
     scope: Scope = None,
     scope_path: ScopePath = None,
     symbol: Annotated[str | None, "The function or class it is about."] = None,
-    confidence: Annotated[float | None, "0 to 1."] = None,
+    confidence: Annotated[float | None, "How sure you are, 0 to 1."] = None,
     rationale: Reason = None,
     tags: Annotated[list[str] | None, "Labels."] = None,
     supersedes: Annotated[str | None, "Id of a note that this replaces."] = None,
     share: Annotated[bool, "Write it to .palace/notes/ for the team."] = False,
 ) -> Document:
-    """Remember a learning, decision or idea. One tied to code is flagged when that code changes."""
-    return notes.store_note(
+    """Store a learning, decision or idea. A note about code is flagged when that code changes."""
+    return store_note(
         call.project,
         content,
         kind=kind,
@@ -64,34 +63,40 @@ def recall(
     scope_path: ScopePath = None,
     limit: Limit = 10,
 ) -> Document:
-    """Search what has been learned, decided and proposed."""
-    return recalling.recall(call.project, query, kind=kind, scope=scope, scope_path=scope_path, limit=limit)
+    """Search stored learnings, decisions, ideas and postmortems."""
+    return palace.operations.notes.recall.recall(
+        call.project, query, kind=kind, scope=scope, scope_path=scope_path, limit=limit
+    )
 
 
-@tool("recall", listed=True, advice="settle a note marked changed or gone once you have read its code.")
+@tool(
+    "recall",
+    listed=True,
+    advice="confirm or retire a note marked changed or gone once you have read its code.",
+)
 def recall_review(
     call: Call,
     id_: NoteId,
-    verdict: Annotated[
-        Literal["confirm", "retire"], "It holds for the code as it is now, or it is obsolete."
-    ],
+    verdict: Annotated[Literal["confirm", "retire"], "confirm if it is still true, else retire."],
     reason: Reason = None,
 ) -> Document:
-    """Settle a note whose code has changed, or retire a wrong one."""
-    return notes.review(call.project, id_, verdict, reason)
+    """Confirm a note whose code has changed, or retire a wrong one."""
+    return review(call.project, id_, verdict, reason)
 
 
 @tool("recall", read_only=True)
 def recall_decisions(
     call: Call,
     query: Query = None,
-    status: Annotated[Literal["active", "superseded", "reversed"] | None, "Default: active."] = None,
+    status: Annotated[
+        Literal["active", "superseded", "reversed"] | None, "Only this status. Default: active."
+    ] = None,
     scope: Scope = None,
     scope_path: ScopePath = None,
     limit: Limit = 10,
 ) -> Document:
-    """Search decisions."""
-    return recalling.recall(
+    """Search stored decisions."""
+    return palace.operations.notes.recall.recall(
         call.project, query, kind="decision", scope=scope, scope_path=scope_path, status=status, limit=limit
     )
 
@@ -101,14 +106,15 @@ def recall_ideas(
     call: Call,
     query: Query = None,
     status: Annotated[
-        Literal["active", "exploring", "implemented", "dropped"] | None, "Default: all but dropped."
+        Literal["active", "exploring", "implemented", "dropped"] | None,
+        "Only this status. Default: all but dropped.",
     ] = None,
     scope: Scope = None,
     scope_path: ScopePath = None,
     limit: Limit = 10,
 ) -> Document:
-    """Search ideas."""
-    return recalling.recall(
+    """Search stored ideas."""
+    return palace.operations.notes.recall.recall(
         call.project, query, kind="idea", scope=scope, scope_path=scope_path, status=status, limit=limit
     )
 
@@ -116,47 +122,47 @@ def recall_ideas(
 @tool("recall", read_only=True)
 def recall_learnings_by_status(
     call: Call,
-    status: Annotated[Literal["active", "obsolete", "archived"], "Which ones."] = "active",
+    status: Annotated[Literal["active", "obsolete", "archived"], "The status to list."] = "active",
     limit: Limit = 20,
 ) -> Document:
-    """List learnings, including retired ones."""
-    return recalling.recall(call.project, kind="learning", status=status, limit=limit)
+    """List the learnings that have a given status, which may be a retired one."""
+    return palace.operations.notes.recall.recall(call.project, kind="learning", status=status, limit=limit)
 
 
 @tool("recall")
 def recall_obsolete(call: Call, id_: NoteId, reason: Reason = None) -> Document:
     """Retire a note that is no longer true."""
-    return notes.retire(call.project, id_, "obsolete", reason)
+    return retire(call.project, id_, "obsolete", reason)
 
 
 @tool("recall")
 def recall_archive(call: Call, id_: NoteId, reason: Reason = None) -> Document:
     """Retire a note that is true but no longer useful."""
-    return notes.retire(call.project, id_, "archived", reason)
+    return retire(call.project, id_, "archived", reason)
 
 
 @tool("recall")
 def recall_learning_link(
     call: Call,
     learning_id: Annotated[str, "The learning's id.", Alias("id"), NOT_BLANK],
-    file: Annotated[str | None, "A file to anchor it to.", Alias("path")] = None,
+    file: Annotated[str | None, "The file that the learning is about.", Alias("path")] = None,
     line: Annotated[int | None, "A line of the symbol that it is about.", Meta(ge=1)] = None,
-    decision_id: Annotated[str | None, "A decision that it supports."] = None,
+    decision_id: Annotated[str | None, "The id of a decision that the learning supports."] = None,
 ) -> Document:
-    """Anchor a learning to code, or tie it to a decision."""
-    return notes.link_learning(call.project, learning_id, file, line, decision_id)
+    """Tie a learning to a file or symbol, or to a decision that it supports."""
+    return link_learning(call.project, learning_id, file, line, decision_id)
 
 
 @tool("context", listed=True, read_only=True, max_tokens=2000, advice="call it before you edit a file.")
 def context_auto_inject(
     call: Call,
     file_path: FilePath,
-    include_learnings: Annotated[bool, "Learnings."] = True,
-    include_decisions: Annotated[bool, "Decisions."] = True,
-    include_failures: Annotated[bool, "Postmortems."] = True,
+    include_learnings: Annotated[bool, "Include learnings."] = True,
+    include_decisions: Annotated[bool, "Include decisions."] = True,
+    include_failures: Annotated[bool, "Include postmortems."] = True,
 ) -> Document:
-    """Get a file's guardrails, conflicts, postmortems and notes."""
-    return context.file_context(
+    """Get a file's edit rules, notes, past failures and other agents' edits."""
+    return file_context.file_context(
         call.project,
         file_path,
         current_session(call),
@@ -168,5 +174,5 @@ def context_auto_inject(
 
 @tool("context", listed=True, read_only=True)
 def scope_explain(call: Call, file_path: FilePath) -> Document:
-    """Show a file's room and the notes it inherits from each level."""
-    return context.explain_scope(call.project, file_path)
+    """Show which notes a file inherits from its room, the project and personal memory."""
+    return file_context.explain_scope(call.project, file_path)

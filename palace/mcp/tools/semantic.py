@@ -14,12 +14,14 @@ from palace_outputs.document import Document
 
 Query = Annotated[str, "What you want to know."]
 Kinds = Annotated[Sequence[str], "Only these kinds, such as learning or decision."]
-Limit = Annotated[int, "Most results.", Meta(ge=1)]
+Limit = Annotated[int, "Maximum results.", Meta(ge=1)]
 
 
 @tool("semantic", read_only=True)
 def search_semantic(call: Call, query: Query, kinds: Kinds = (), limit: Limit = 10) -> Document:
-    """Search memory by meaning alone. Without the semantic extra it uses keywords, and says so."""
+    """Search memory by meaning. If Palace's `semantic` extra isn't installed, it searches by keyword and
+    says so.
+    """
     return recall.search_notes(call.project, query, kinds, limit, "meaning")
 
 
@@ -31,19 +33,24 @@ def search_hybrid(call: Call, query: Query, kinds: Kinds = (), limit: Limit = 10
 
 @tool("semantic", read_only=True)
 def search_similar(
-    call: Call, id_: Annotated[str, "The record.", Alias("recordId")], kinds: Kinds = (), limit: Limit = 10
+    call: Call,
+    id_: Annotated[str, "The record's id.", Alias("recordId")],
+    kinds: Kinds = (),
+    limit: Limit = 10,
 ) -> Document:
-    """Find the records that are most like one record."""
+    """Find the records that are most similar to a given record."""
     return recall.similar_notes(call.project, id_, kinds, limit)
 
 
 @tool("embedding")
-def embedding_sync(call: Call, force: Annotated[bool, "Embed everything again."] = False) -> Document:
-    """Embed the records that have no vector yet. Searches do this by themselves."""
+def embedding_sync(
+    call: Call, force: Annotated[bool, "Recompute the vector of every record."] = False
+) -> Document:
+    """Compute embedding vectors for the records that lack one. Searches also do this automatically."""
     return embeddings(call.project, sync=True, force=force)
 
 
 @tool("embedding", read_only=True)
 def embedding_stats(call: Call) -> Document:
-    """Name the model, and count the records that have a vector."""
+    """Show the embedding model, and how many records have a vector."""
     return embeddings(call.project)

@@ -9,11 +9,11 @@ from palace.mcp.call import Call
 from palace.mcp.current_session import current_session, make_current, required_session
 from palace.mcp.registry import tool
 from palace.memory.sessions.activities import ActivityKind
-from palace.operations.sessions import activity as sessions
+from palace.operations.sessions import activity
 from palace.operations.sessions.start import start_session
 from palace_outputs.document import Document
 
-SessionId = Annotated[str | None, "Default: yours."]
+SessionId = Annotated[str | None, "Default: your session."]
 
 
 @tool("session", listed=True, aliases=["start_session"])
@@ -24,7 +24,7 @@ def session_start(
     agent_id: Annotated[str, "Your own name."] = "",
     resume: Annotated[str | None, "Id of a handoff to accept."] = None,
 ) -> Document:
-    """Call first. Returns sessionId, open handoffs, other agents and notes for the goal."""
+    """Call first. Starts a session; returns its id, open handoffs, other agents and notes for the goal."""
     wake_up = start_session(
         call.project,
         agent_type,
@@ -48,7 +48,7 @@ def session_log(
     session_id: SessionId = None,
 ) -> Document:
     """Log an action. Other agents are warned of your edits."""
-    logged = sessions.log_activity(
+    logged = activity.log_activity(
         call.project, required_session(call, session_id), kind, target, outcome, details
     )
     # A server that was restarted learns here whose it is, and stops reporting that agent's edits to it.
@@ -60,30 +60,30 @@ def session_log(
 @tool("session", listed=True, read_only=True)
 def session_conflict(
     call: Call,
-    path: Annotated[str, "The file.", Alias("file"), Alias("filePath")],
+    path: Annotated[str, "The file's path.", Alias("file"), Alias("filePath")],
     session_id: SessionId = None,
 ) -> Document:
-    """List other live agents that edited a file, in any worktree."""
-    return sessions.check_conflicts(call.project, path, session_id or current_session(call))
+    """List other active agents that edited a file, in any worktree."""
+    return activity.check_conflicts(call.project, path, session_id or current_session(call))
 
 
 @tool("session", listed=True, aliases=["end_session"])
 def session_end(
     call: Call,
-    outcome: Annotated[str, "success completes an accepted handoff; else it reopens."] = "",
+    outcome: Annotated[str, "success completes an accepted handoff; anything else reopens it."] = "",
     summary: Annotated[str, "What was done."] = "",
     handoff: Annotated[str, "What is left, for the next agent."] = "",
     session_id: SessionId = None,
 ) -> Document:
     """End your session, handing off any unfinished work."""
-    return sessions.end_session(call.project, required_session(call, session_id), outcome, summary, handoff)
+    return activity.end_session(call.project, required_session(call, session_id), outcome, summary, handoff)
 
 
 @tool("session", read_only=True)
 def session_list(
     call: Call,
-    active: Annotated[bool, "Only live sessions."] = False,
-    limit: Annotated[int, "Most results.", Meta(ge=1)] = 20,
+    active: Annotated[bool, "Only sessions that are still active."] = False,
+    limit: Annotated[int, "Maximum results.", Meta(ge=1)] = 20,
 ) -> Document:
     """List sessions with their goals and edited files, the most recently active first."""
-    return sessions.list_sessions(call.project, active, limit)
+    return activity.list_sessions(call.project, active, limit)

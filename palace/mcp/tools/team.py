@@ -10,21 +10,23 @@ from palace.operations.admin import team
 from palace_outputs.document import Document
 
 Name = Annotated[str, "A user, a service or a group."]
-Subtree = Annotated[str, "A subtree that you own."]
+Subtree = Annotated[str, "A path in memory that you own, such as /project."]
 
 
 @tool("team", destructive=True)
 def team_grant(
     call: Call, name: Name, path: Subtree, right: Annotated[Right, "What they may do."]
 ) -> Document:
-    """Give someone a right on a subtree of memory. Only when the user asks."""
+    """Give a user, service or group a right on a path in memory and all below it. Use it only when the user
+    asks.
+    """
     _require_principal(call)
     return team.grant(call.project, name, path, right)
 
 
 @tool("team", destructive=True)
 def team_revoke(call: Call, name: Name, path: Subtree) -> Document:
-    """Take back a grant."""
+    """Remove the right that a user, service or group was granted on a path in memory."""
     _require_principal(call)
     return team.revoke(call.project, name, path)
 

@@ -1,4 +1,4 @@
-"""Write the curated files for people to edit and commit."""
+"""Writes the settings and room files that people edit and commit."""
 
 import os
 import re

@@ -10,7 +10,7 @@ from palace.project import Project
 POLL_SECONDS = 1.0
 """How often to look at what no event reports: git's files, the settings, and all files if watching failed."""
 SETTLE_SECONDS = 0.1
-"""A save or a checkout is many events, and should be one scan."""
+"""How long to wait for more events, so that one save or checkout causes one scan."""
 
 
 class Round(NamedTuple):
@@ -21,12 +21,12 @@ class Round(NamedTuple):
 
 
 def watch(project: Project) -> Iterator[Round]:
-    """The first round, and each that updated a file or has something new to warn of."""
+    """Scan as files change. Yield the first round, and each with an update or a new warning."""
     watcher = project.index.watch()
     last = _round(project)
     yield last
     while True:
-        # Where every round is a sweep, a large tree must not keep a core busy.
+        # Without file events every round lists all files, so wait longer on a large tree.
         if watcher.wait(
             POLL_SECONDS if watcher.is_watching or last.updated else max(POLL_SECONDS, 5 * last.seconds)
         ):
@@ -35,7 +35,7 @@ def watch(project: Project) -> Iterator[Round]:
         try:
             last = _round(project)
         except (PalaceError, OSError) as error:
-            # Such as settings that are half edited. Their next save may mend them.
+            # The settings may be half edited, so keep watching: the next save may fix them.
             last = Round(0, last.file_count, 0, [str(error)])
             time.sleep(POLL_SECONDS)
         news = [warning for warning in last.warnings if warning not in said]

@@ -16,12 +16,15 @@ class ChangeSet:
         self._workspace = workspace
         self.range = resolve_range(workspace, text)
         self.changes = changed_files(workspace, self.range)
-        # All of them, so that a change can neither lift the rule that it breaks nor predate it.
+        # Apply the rules from both ends of the range and from the working tree. A change then can't escape
+        # a rule by deleting it, or by branching off before the rule was added.
         self._guardrails = [workspace.guardrails, guardrails_at(workspace, self.range.head)]
         self._guardrails += [self._old_guardrails(end) for end in (self.range.base, self.range.left) if end]
 
     def _old_guardrails(self, commit: str) -> Guardrails:
-        """A broken config at the old end mustn't stop the change that repairs it."""
+        """Return the guardrails at an old commit. Broken settings there must not block the change that
+        fixes them.
+        """
         try:
             return guardrails_at(self._workspace, commit)
         except GitError:
@@ -32,7 +35,7 @@ class ChangeSet:
 
     @functools.cached_property
     def unlike_head(self) -> set[str]:
-        """The changed files that the working tree doesn't have as the range's head has them."""
+        """The changed files whose content in the working tree differs from that at the end of the range."""
         if self.range.head is None:
             return set()
         since = changed_files(self._workspace, DiffRange(self.range.head, self.range.head, None))
@@ -57,7 +60,7 @@ class ChangeSet:
         return any(guardrails.hidden(path) for guardrails in self._guardrails)
 
     def text_at(self, commit: str | None, path: str) -> str:
-        """Empty for a file that is absent or may not be shown."""
+        """Return a file's text at a commit, or an empty string if the file is absent or hidden."""
         data = None if self.hidden(path) else contents_at(self._workspace, commit, path)
         source = source_of(path, data) if data else None
         return "" if source is None or isinstance(source, SkipReason) else source.text

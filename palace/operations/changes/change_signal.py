@@ -1,4 +1,4 @@
-"""The change signal for a range of history."""
+"""Builds the change signal: a report of what a range of commits changed and what that affects."""
 
 import hashlib
 
@@ -21,7 +21,7 @@ from palace_scanners.scanner import changed_symbols
 from palace_scanners.time_limit import ParseTimeoutError, time_limit
 
 LISTED_DEPTH = 3
-"""Further out, nearly everything depends on everything."""
+"""How many steps of dependents to list. Beyond this, nearly everything depends on everything."""
 
 
 def change_signal(project: Project, diff: str) -> ChangeSignal:

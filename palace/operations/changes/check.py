@@ -1,4 +1,4 @@
-"""Is the index fresh, and does a range keep to the guardrails?"""
+"""Checks that the index is up to date, and that a range of commits keeps to the guardrails."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""The change signal on disk, and whether its range still means the same commits."""
+"""Checks whether the range of the saved change signal still names the same commits."""
 
 import msgspec
 

@@ -1,4 +1,4 @@
-"""Surveying the repository for its map, and saving the drawing."""
+"""Gathers the rooms and their dependencies for a map, and saves the drawing."""
 
 from collections import Counter
 from pathlib import Path
@@ -79,7 +79,7 @@ def _survey(index: Index) -> tuple[Rooms, list[MapDoor]]:
 
 
 def _doors(index: Index, profiles: RoomProfiles) -> list[MapDoor]:
-    """What a test imports is no dependency of the source beside it. In a room without source, it counts."""
+    """Count the imports between rooms. Imports by tests count only in a room that has no source files."""
     room_of = {file.id: name for name, files in profiles.files.items() for file in files}
     counted = {
         file.id

@@ -1,4 +1,4 @@
-"""What history and memory add to a map's rooms."""
+"""Adds commit counts, changes and notes to the rooms of a map."""
 
 from collections import Counter
 
@@ -14,7 +14,7 @@ from palace_outputs.documents.notes import Note
 
 RECENT_COMMITS = 500
 MAX_FILES_IN_COMMIT = 100
-"""A larger commit is a reformat or an import, and says nothing about where the work is."""
+"""Larger commits are ignored, since a reformat or a bulk import doesn't show where the work is."""
 
 
 class Rooms:
@@ -23,13 +23,13 @@ class Rooms:
         self.by_name: dict[str, MapRoom] = {}
 
     def holding(self, path: str) -> MapRoom:
-        """A file that is gone may have been its room's last, and then the room is added, empty."""
+        """Return a file's room. If a deleted file was the last in its room, add that room, empty."""
         name = self._plan.room_of(path)
         return self.by_name.setdefault(name, MapRoom(name=name))
 
 
 def add_churn(workspace: Workspace, rooms: Rooms) -> int:
-    """Returns how many commits were counted."""
+    """Count the recent commits to each file and room, and return how many commits were read."""
     commits = [paths for paths in _recent_commits(workspace) if 0 < len(paths) <= MAX_FILES_IN_COMMIT]
     times = Counter(path for paths in commits for path in paths)
     for room in rooms.by_name.values():
@@ -47,7 +47,7 @@ def add_changes(changes: ChangeSet, rooms: Rooms) -> None:
 
 
 def add_notes(project: Project, rooms: Rooms) -> None:
-    """A map is made to be shown, so personal memory stays out."""
+    """Add the project's notes to the rooms. Personal memory is left out, because maps get shared."""
     stores = project.memory.refreshed_stores(personal=False)
     records = [record for store in stores for record in store.find(KNOWLEDGE, "newest", MAX_REVIEWED)]
     hidden = project.workspace.guardrails.hidden

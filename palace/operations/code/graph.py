@@ -29,7 +29,7 @@ def call_map(
     depth: int = 1,
     direction: Direction = "both",
 ) -> CallMap:
-    """Of one symbol; with only a file, of everything that the file defines."""
+    """Return the callers and callees of a symbol, or of everything that a file defines."""
     if not symbol and not file:
         raise PalaceError("Give a symbol, a file, or both.")
     if not 1 <= depth <= MAX_DEPTH:
@@ -76,7 +76,7 @@ def call_map(
 
 
 def impact(project: Project, target: str, file: str | None = None) -> Impact:
-    """Of a file, a folder or a symbol."""
+    """Return what could be affected by changing a file, a folder or a symbol."""
 
     def ask(index: Index) -> Impact:
         files = [] if file else _files_under(index, target)

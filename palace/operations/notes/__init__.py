@@ -1,0 +1,4 @@
+"""The operations that store, search and review notes and postmortems.
+
+Start at `store.py` and `recall.py`.
+"""

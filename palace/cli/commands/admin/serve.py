@@ -24,13 +24,15 @@ def serve(
         list[str] | None,
         typer.Option(metavar="NAME,...", help="The spaces of memory to serve. global is personal memory."),
     ] = None,
-    http: Annotated[bool, typer.Option("--http", help="Serve a team at /mcp, behind tokens.")] = False,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = DEFAULT_HOST,
+    http: Annotated[
+        bool, typer.Option("--http", help="Serve a team over HTTP at /mcp, with access tokens.")
+    ] = False,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = DEFAULT_HOST,
     port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="0 is any free port.")
+        int, typer.Option(min=0, max=65535, metavar="N", help="The port to listen on. 0 picks any free port.")
     ] = DEFAULT_PORT,
     rate: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Requests a minute for each principal.")
+        int, typer.Option(min=1, metavar="N", help="Requests allowed per minute for each user or service.")
     ] = DEFAULT_RATE,
     allow_origin: Annotated[
         list[str] | None, typer.Option(metavar="URL", help="Accept browsers at this origin. Repeatable.")

@@ -34,7 +34,7 @@ def uninstall(run: Run, clients: Clients = None, dry_run: DryRun = False) -> Doc
 
 
 def doctor(run: Run) -> Document:
-    """Check git, settings, the index, memory and each client's server, and say how to mend them."""
+    """Check git, settings, the index, memory and each client's server, and say how to fix problems."""
     report = diagnose(run.project)
     if problems := sum(finding.verdict == "problem" for finding in report.findings):
         run.show(report)

@@ -29,7 +29,7 @@ def export(
         bool, typer.Option("--friction", help="Instead, list FRICTION: reports by category and severity.")
     ] = False,
 ) -> Document | None:
-    """Write the project's memory, whole, as JSON Lines."""
+    """Write the project's entire memory as JSON Lines."""
     if friction:
         refuse("with --friction", {"FILE": file != "-"})
         return friction_reports(run.project)
@@ -50,7 +50,7 @@ def import_memory(
 ) -> Document:
     """Add the records of an export to memory.
 
-    All or nothing. A record that is newer here is kept.
+    If the import fails, nothing is changed. A record that is newer in memory than in the file is kept.
     """
     if file == "-":
         if len(data := sys.stdin.buffer.read(MAX_PIPED_EXPORT_BYTES + 1)) > MAX_PIPED_EXPORT_BYTES:
@@ -64,9 +64,9 @@ def import_memory(
 def run_clean(
     run: Run,
     days: Annotated[
-        int, typer.Option(min=0, max=100_000, metavar="N", help="Keep what is newer than this.")
+        int, typer.Option(min=0, max=100_000, metavar="N", help="Keep what is newer than this many days.")
     ] = 30,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be removed.")] = False,
 ) -> Document:
-    """Remove old sessions and saved outputs, never knowledge."""
+    """Remove old sessions and saved outputs. Notes are never removed."""
     return clean(run.project, days=days, dry_run=dry_run)

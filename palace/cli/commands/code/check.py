@@ -25,9 +25,9 @@ def run_check(
     ] = None,
     pack: Annotated[bool, typer.Option("--pack", help="Check a context pack instead of the index.")] = False,
 ) -> Document:
-    """Tell whether the index or a pack is still fresh.
+    """Check whether the index or a context pack is up to date.
 
-    Changes nothing. Exits 1 if something is stale or a rule is broken.
+    It changes nothing, and exits with 1 if something is stale or a guardrail is broken.
     """
     if pack:
         refuse("with --pack", {"--fast": fast, "--strict": strict, "--diff": diff})

@@ -20,7 +20,7 @@ def signal(
         typer.Option("--format", help="Print it in this format. Markdown suits a CI step summary."),
     ] = None,
 ) -> Document:
-    """Report what a range changed and what that touches.
+    """Report what a range of commits changed, and what that affects.
 
     Writes .palace/outputs/change-signal.json.
     """
@@ -35,12 +35,12 @@ def signal(
 
 
 def verify(run: Run, diff: Range) -> Document:
-    """Scan, then enforce guardrails on a range."""
+    """Scan, then check that a range of commits breaks no guardrail."""
     scan(run.project)
     return check(run.project, diff=diff)
 
 
 def collect(run: Run, diff: Range, max_tokens: MaxTokens = None, pack_format: PackFormat = None) -> Document:
-    """Scan, then write a context pack for a range."""
+    """Scan, then write a context pack for a range of commits."""
     scan(run.project)
     return write_pack(run, "", diff, max_tokens, pack_format)

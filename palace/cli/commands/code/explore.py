@@ -30,7 +30,9 @@ def run_explore(
         list[str] | None,
         typer.Argument(metavar="QUERY", help="A task in words, a symbol or a path; - reads standard input."),
     ] = None,
-    room: Annotated[str | None, typer.Option(metavar="NAME", help="Look only in this room.")] = None,
+    room: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Look only in this room (area of code).")
+    ] = None,
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help=f"How many files to list. Default: {_RESULTS}.")
     ] = None,
@@ -43,22 +45,24 @@ def run_explore(
     rooms: Annotated[
         bool, typer.Option("--rooms", help="List rooms, their entry points and what they depend on.")
     ] = False,
-    fuzzy: Annotated[bool, typer.Option("--fuzzy", help="Mend misspelt words in the query.")] = False,
+    fuzzy: Annotated[bool, typer.Option("--fuzzy", help="Correct misspelt words in the query.")] = False,
     explain: Annotated[
-        bool, typer.Option("--explain", help="Show what each signal adds to a score.")
+        bool, typer.Option("--explain", help="Show what each ranking feature adds to a score.")
     ] = False,
     symbol: Annotated[
-        str | None, typer.Option("--map", metavar="SYMBOL", help="Show its callers and callees.")
+        str | None, typer.Option("--map", metavar="SYMBOL", help="Show this symbol's callers and callees.")
     ] = None,
     impact: Annotated[
         str | None,
-        typer.Option(metavar="PATH_OR_SYMBOL", help="Show what depends on it, and the tests to run."),
+        typer.Option(
+            metavar="PATH_OR_SYMBOL", help="Show what depends on this file or symbol, and the tests to run."
+        ),
     ] = None,
     file: Annotated[
         str | None, typer.Option(metavar="PATH", help="The symbol's file, if its name is ambiguous.")
     ] = None,
     depth: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Steps for --map to follow. Default: 1.")
+        int | None, typer.Option(min=1, metavar="N", help="Levels of calls for --map to follow. Default: 1.")
     ] = None,
     direction: Annotated[
         Literal["up", "down", "both"] | None,

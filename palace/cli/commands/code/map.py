@@ -19,11 +19,11 @@ def draw(
         typer.Option("--format", help="A page to open, or a Mermaid flowchart on standard output."),
     ] = "html",
     diff: Annotated[
-        str | None, typer.Option(metavar="RANGE", help=f"Show what this changed. {RANGE_HELP}")
+        str | None, typer.Option(metavar="RANGE", help=f"Highlight what this range changed: {RANGE_HELP}")
     ] = None,
     output: Annotated[str | None, typer.Option(metavar="FILE", help="Write the map here instead.")] = None,
 ) -> Document | None:
-    """Draw the rooms as a floor plan.
+    """Draw the rooms (areas of code) and their dependencies as a floor plan.
 
     Writes .palace/outputs/map.html, one file that needs no network.
     """

@@ -22,7 +22,7 @@ def list_all(
     run: Run,
     status: Annotated[
         Literal["open", "accepted", "completed", "all"] | None,
-        typer.Option(help="Default: open and accepted."),
+        typer.Option(help="Only this status. Default: open and accepted."),
     ] = None,
 ) -> Document:
     """List handoffs, the most recently changed first."""
@@ -30,15 +30,15 @@ def list_all(
 
 
 def show(run: Run, handoff_id: HandoffId) -> Document:
-    """Show one handoff, whole."""
+    """Show one handoff in full."""
     return show_handoff(run.project, handoff_id)
 
 
 def create(
     run: Run,
     task: Annotated[str, typer.Argument(metavar="TASK", help="What is to be done.")],
-    to: Annotated[str, typer.Option(metavar="AGENT", help="Whom it is meant for.")] = "",
-    context: Annotated[str, typer.Option(metavar="TEXT", help="What they need to know.")] = "",
+    to: Annotated[str, typer.Option(metavar="AGENT", help="The agent that the task is meant for.")] = "",
+    context: Annotated[str, typer.Option(metavar="TEXT", help="What the next agent needs to know.")] = "",
     pending: Annotated[
         list[str] | None, typer.Option(metavar="STEP", help="A remaining step. Repeatable.")
     ] = None,
@@ -54,7 +54,7 @@ def accept(
         str | None, typer.Option(metavar="ID", help="Your session. Default: a new one.")
     ] = None,
 ) -> Document:
-    """Take a handoff for as long as your session lives."""
+    """Take a handoff until your session ends."""
     return accept_handoff(run.project, handoff_id, session, PERSON)
 
 

@@ -14,7 +14,7 @@ from palace_outputs.document import Document
 
 Scope = Annotated[
     Literal["file", "room", "palace"] | None,
-    typer.Option(help="What it applies to. Default: the path's file or room, or else the whole palace."),
+    typer.Option(help="What the note applies to. Default: the path's file or room, else the whole project."),
 ]
 ScopePath = Annotated[str | None, typer.Option(metavar="PATH", help="The file or room.")]
 
@@ -24,7 +24,7 @@ def store(
     text: Annotated[list[str], typer.Argument(metavar="TEXT", help="The note; - reads standard input.")],
     kind: Annotated[
         Literal["learning", "decision", "idea"] | None,
-        typer.Option("--as", help="Default: judged by its wording."),
+        typer.Option("--as", help="The kind of note. Default: inferred from the text."),
     ] = None,
     scope: Scope = None,
     path: ScopePath = None,
@@ -33,13 +33,13 @@ def store(
     ] = None,
     tag: Annotated[list[str] | None, typer.Option(metavar="TAG", help="A label. May be repeated.")] = None,
     confidence: Annotated[float | None, typer.Option(metavar="C", help="From 0 to 1. Default: 0.5.")] = None,
-    rationale: Annotated[str | None, typer.Option(metavar="TEXT", help="Why.")] = None,
+    rationale: Annotated[str | None, typer.Option(metavar="TEXT", help="The reason.")] = None,
     supersedes: Annotated[
         str | None, typer.Option(metavar="ID", help="A note that this one replaces.")
     ] = None,
     share: Annotated[bool, typer.Option("--share", help="Write a team note to .palace/notes/.")] = False,
 ) -> Document:
-    """Remember a learning, a decision or an idea."""
+    """Store a learning, a decision or an idea."""
     return store_note(
         run.project,
         text_argument(" ".join(text)),
@@ -59,7 +59,7 @@ def run_recall(
     run: Run,
     query: Annotated[
         list[str] | None,
-        typer.Argument(metavar="QUERY", help="Words, or a record's id. Without it, the newest."),
+        typer.Argument(metavar="QUERY", help="Words, or a record's id. Omit to list the newest."),
     ] = None,
     kind: Annotated[
         Literal["learning", "decision", "idea", "postmortem"] | None,
@@ -69,13 +69,13 @@ def run_recall(
     path: ScopePath = None,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many records to list.")] = 10,
 ) -> Document:
-    """Search what has been remembered."""
+    """Search stored learnings, decisions, ideas and postmortems."""
     words = text_argument(" ".join(query or []))
     return recall(run.project, words, kind=kind, scope=scope, scope_path=path, limit=limit)
 
 
 def scope(
-    run: Run, file: Annotated[str, typer.Argument(metavar="FILE", help="It need not exist yet.")]
+    run: Run, file: Annotated[str, typer.Argument(metavar="FILE", help="The file, which need not exist yet.")]
 ) -> Document:
     """Show a file's room, and the notes that it inherits from each level."""
     return explain_scope(run.project, file)
@@ -83,12 +83,16 @@ def scope(
 
 def run_review(
     run: Run,
-    record_id: Annotated[str | None, typer.Argument(metavar="ID", help="The note to settle.")] = None,
-    confirm: Annotated[bool, typer.Option("--confirm", help="It holds for the code as it is now.")] = False,
-    retire: Annotated[bool, typer.Option("--retire", help="It is obsolete.")] = False,
-    reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why.")] = None,
+    record_id: Annotated[
+        str | None, typer.Argument(metavar="ID", help="The note to confirm or retire.")
+    ] = None,
+    confirm: Annotated[
+        bool, typer.Option("--confirm", help="The note is still true of the current code.")
+    ] = False,
+    retire: Annotated[bool, typer.Option("--retire", help="The note is obsolete.")] = False,
+    reason: Annotated[str | None, typer.Option(metavar="TEXT", help="The reason.")] = None,
 ) -> Document:
-    """List the notes whose code has changed or gone, or settle one."""
+    """List the notes whose code has changed or gone, or confirm or retire one."""
     if record_id is None:
         refuse("without a note's id", {"--confirm": confirm, "--retire": retire, "--reason": reason})
         return review_queue(run.project)

@@ -16,8 +16,8 @@ from palace.operations.notes.personal import (
 )
 from palace_outputs.document import Document
 
-Id = Annotated[str, typer.Argument(metavar="ID", help="The learning.")]
-Name = Annotated[str, typer.Argument(metavar="NAME", help="What you call the workspace.")]
+Id = Annotated[str, typer.Argument(metavar="ID", help="The learning's id.")]
+Name = Annotated[str, typer.Argument(metavar="NAME", help="Your name for the linked project.")]
 
 
 def list_all(
@@ -33,7 +33,7 @@ def run_promote(
     run: Run,
     learning_id: Id,
     content: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="A general wording, without this project's names.")
+        str | None, typer.Option(metavar="TEXT", help="The learning reworded without this project's names.")
     ] = None,
 ) -> Document:
     """Copy a learning to personal memory, where every project sees it."""
@@ -46,9 +46,11 @@ def reinforce(run: Run, learning_id: Id) -> Document:
 
 
 def link(
-    run: Run, name: Name, path: Annotated[str, typer.Argument(metavar="PATH", help="Its root folder.")]
+    run: Run,
+    name: Name,
+    path: Annotated[str, typer.Argument(metavar="PATH", help="The other project's root folder.")],
 ) -> Document:
-    """Read another project's learnings from all of yours."""
+    """Make another project's learnings searchable from all of your projects."""
     return link_workspace(run.project, name, path)
 
 

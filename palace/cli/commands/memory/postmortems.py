@@ -16,7 +16,7 @@ from palace.operations.notes.postmortems import (
 )
 from palace_outputs.document import Document
 
-Id = Annotated[str, typer.Argument(metavar="ID", help="The postmortem.")]
+Id = Annotated[str, typer.Argument(metavar="ID", help="The postmortem's id.")]
 Severity = Literal["low", "medium", "high", "critical"]
 
 
@@ -34,7 +34,7 @@ def list_all(
 
 def add(
     run: Run,
-    title: Annotated[str, typer.Argument(metavar="TITLE", help="One line.")],
+    title: Annotated[str, typer.Argument(metavar="TITLE", help="A one-line title.")],
     what_happened: Annotated[
         str, typer.Argument(metavar="WHAT_HAPPENED", help="The failure; - reads standard input.")
     ],
@@ -49,7 +49,7 @@ def add(
     ] = None,
     decision: Annotated[str | None, typer.Option(metavar="ID", help="The decision that led to it.")] = None,
 ) -> Document:
-    """Record a failure, so that it comes back with the affected files."""
+    """Record a failure, to be shown to whoever works on the affected files."""
     return store_postmortem(
         run.project,
         title,
@@ -64,7 +64,7 @@ def add(
 
 
 def show(run: Run, postmortem_id: Id) -> Document:
-    """Show one postmortem, whole."""
+    """Show one postmortem in full."""
     return get_postmortem(run.project, postmortem_id)
 
 

@@ -20,7 +20,7 @@ from palace_outputs.document import Document
 
 PERSON = "human"
 SessionId = Annotated[str, typer.Argument(metavar="ID", help="The session's id.")]
-Limit = Annotated[int, typer.Option(min=1, metavar="N", help="Most entries.")]
+Limit = Annotated[int, typer.Option(min=1, metavar="N", help="The maximum number to list.")]
 Outcome = Annotated[str, typer.Option(metavar="WORD", help="success, failure, or a word of your own.")]
 Summary = Annotated[str, typer.Option(metavar="TEXT", help="What was done.")]
 
@@ -30,14 +30,16 @@ def brief(
     file: Annotated[str | None, typer.Argument(metavar="[FILE]", help="Only this file.")] = None,
     max_tokens: MaxTokens = None,
 ) -> Document:
-    """Show active agents, open handoffs, hot spots and notes."""
+    """Show active agents, open handoffs, often-edited files and notes."""
     run.max_tokens = max_tokens
     return briefs.brief(run.project, file)
 
 
 def list_all(
     run: Run,
-    active: Annotated[bool, typer.Option("--active", help="Only live ones.")] = False,
+    active: Annotated[
+        bool, typer.Option("--active", help="List only the sessions that are still active.")
+    ] = False,
     limit: Limit = 20,
 ) -> Document:
     """List sessions, the most recently active first."""
@@ -55,7 +57,7 @@ def start(
     agent: Annotated[str, typer.Option(metavar="TYPE", help="Who is working.")] = PERSON,
     resume: Annotated[str | None, typer.Option(metavar="ID", help="A handoff to accept.")] = None,
 ) -> Document:
-    """Start a session, and show its id and brief."""
+    """Start a session, and show its id and an overview of current work."""
     return start_session(run.project, agent, goal, resume=resume)
 
 
@@ -65,7 +67,7 @@ def log(
         list[str],
         typer.Argument(
             metavar="[ID] KIND TARGET",
-            help="The session (default: the only live one); file_read, file_edit, search or command; "
+            help="The session (default: the only active one); file_read, file_edit, search or command; "
             "and the file, query or command.",
         ),
     ],
@@ -85,7 +87,7 @@ def log(
 def end(
     run: Run,
     session_id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="The session. Default: the only live one.")
+        str | None, typer.Argument(metavar="[ID]", help="The session. Default: the only active one.")
     ] = None,
     outcome: Outcome = "",
     summary: Summary = "",
