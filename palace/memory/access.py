@@ -1,4 +1,8 @@
-"""Who is asking, and which subtrees of memory they may read, write or own."""
+"""Who is asking, in which space of memory, and which subtrees they may read, write or own.
+
+A principal is a user or a service that reaches a shared server with a token. A space is a separate set of
+records: the project's, a person's own, or one with a name that the team chose.
+"""
 
 import getpass
 import re
@@ -10,17 +14,19 @@ from palace.memory.records import PROJECT
 
 Right = Literal["read", "write", "owner"]
 RIGHTS: tuple[Right, ...] = ("read", "write", "owner")
-"""Each includes those before it."""
+"""The rights from weakest to strongest. Each includes those before it."""
 CODE = "/code"
-"""No record need be here: reading it stands for reading the checkout."""
+"""A path that holds no records. A grant of `read` on it allows reading the checkout's code."""
 NEEDS_CODE = f"This needs `read` on {CODE}. Ask one of its owners for a grant."
 
 
 class Access(NamedTuple):
+    """The rights that one principal holds in one space."""
+
     grants: Mapping[str, Right]
-    """By the top of each subtree."""
+    """Maps the path at the top of a subtree to the right held on all of it."""
     prefix: str = ""
-    """What the caller writes before these paths."""
+    """Put before paths in error messages: `~` for personal memory."""
 
     def subtrees(self, right: Right) -> list[str]:
         return [path for path, held in self.grants.items() if RIGHTS.index(held) >= RIGHTS.index(right)]
@@ -38,24 +44,26 @@ class Access(NamedTuple):
 class Principal(NamedTuple):
     name: str
     is_service: bool
-    """A service has no home."""
+    """A service has no personal memory."""
     grants: Mapping[str, Mapping[str, Right]]
-    """By the key of each space, with those of its groups."""
+    """The principal's own grants and those of its groups, for each space by its database key."""
 
     def access_to(self, key: str) -> Access:
         return Access(self.grants.get(key, {}))
 
 
 PERSONAL_SPACE = "global"
-"""The space that is personal memory itself."""
+"""The released name, as in `--space global`, of the space that is the caller's personal memory."""
 
 
 class View(NamedTuple):
+    """The space in which a caller works, and as whom."""
+
     space: str = PROJECT
     principal: Principal | None = None
     """None is the user at this machine, who holds every right."""
     code_space: str = PROJECT
-    """Where a grant on /code counts, besides the project's space."""
+    """A grant on /code counts if it is in this space or in the project's."""
 
 
 def checked_space(name: str) -> str:

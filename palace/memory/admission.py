@@ -1,4 +1,7 @@
-"""What memory refuses to hold. Text is refused whole, never cut or masked."""
+"""The checks that text must pass to be stored: its size, its encoding, and that it holds no credential.
+
+Text that fails is refused whole. It is never cut or masked, so what is stored is what the user wrote.
+"""
 
 from collections.abc import Iterator
 
@@ -12,6 +15,7 @@ MAX_DEPTH = 32
 
 
 def admit(record: Record) -> None:
+    """Raise a `PalaceError` if any text in the record, its meta included, may not be stored."""
     limit = MAX_CONVERSATION_CHARACTERS if record.kind == "conversation" else MAX_CHARACTERS
     for text in (record.body, "\n".join(_texts([record.name, record.scope, record.author, record.meta]))):
         admit_text(text, limit)

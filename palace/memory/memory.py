@@ -1,4 +1,4 @@
-"""The three stores that one checkout sees: the project's, the person's, and copies of Markdown notes."""
+"""The three stores that a checkout sees: the shared one, the personal one, and copies of Markdown files."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -30,13 +30,14 @@ _SORT_KEYS = {
 
 
 def merged(stores: Sequence[Store], selection: Selection, order: Order, limit: int = -1) -> list[Record]:
+    """Find records in several stores, and return them as one sorted list."""
     found = [record for store in stores for record in store.find(selection, order, limit)]
     found.sort(key=lambda record: getattr(record, _SORT_KEYS[order]), reverse=order != "oldest")
     return found if limit < 0 else found[:limit]
 
 
 class Memory:
-    """Cheap to make: a server makes one for each request, with the rights of its principal."""
+    """One caller's access to the stores. It is cheap to make, so a server makes one for each request."""
 
     def __init__(
         self,
@@ -65,6 +66,9 @@ class Memory:
 
     @property
     def shared(self) -> Store:
+        """The store of the view's space, which is normally the project's and is shared by all
+        its worktrees.
+        """
         if self.view.space == PERSONAL_SPACE:
             return self.personal
         database, key = self._databases.shared, self._databases.key_of(self.view.space)
@@ -76,7 +80,7 @@ class Memory:
 
     @cached_property
     def personal(self) -> Store:
-        """A principal's is a home in the shared database."""
+        """The caller's own store, across projects. A principal's is kept in the shared database."""
         if not (who := self.view.principal):
             return Store(self._databases.personal, PERSONAL)
         access = Access({}, prefix="~") if who.is_service else None
@@ -84,17 +88,20 @@ class Memory:
 
     @cached_property
     def copies(self) -> Store:
-        """Principals may read the team notes, but not the folders that the server's user has linked."""
+        """The rebuildable store of copies of team notes and linked folders.
+
+        Principals may read the team notes, but not the folders that the server's user has linked.
+        """
         access = Access({NOTES_PATH: "read"} if self.may_read(NOTES_PATH) else {})
         return Store(self._databases.copies, COPIES, access=access if self.view.principal else None)
 
     def may_read(self, path: str, *spaces: str) -> bool:
-        """In the project's space, or in one of these."""
+        """Whether the caller may read a path, in the project's space or in one of `spaces`."""
         who, key_of = self.view.principal, self._databases.key_of
         return not who or any(who.access_to(key_of(s)).allows(path, "read") for s in (PROJECT, *spaces))
 
     def rights(self) -> dict[str, Right]:
-        """By subtree, as the tree of memory writes them."""
+        """The caller's right on each subtree. `~` stands for personal memory."""
         shared: Mapping[str, Right] = self.shared.access.grants if self.shared.access else {"/": "owner"}
         return {**shared} if self.personal.access else {**shared, "~": "owner"}
 
@@ -135,7 +142,7 @@ class Memory:
     def get(self, record_id: str, *kinds: str, not_kinds: Collection[str] = ()) -> Record:
         """The record, which must be of one of these kinds if any are given."""
         expected = " or ".join(kinds) or "record"
-        # The file wins, so the copies come first.
+        # If a Markdown file and a database record have the same id, the file is the one that counts.
         for store in sorted(self.refreshed_stores(personal=True), key=lambda store: store is not self.copies):
             if (record := store.get(record_id.strip())) and record.kind not in not_kinds:
                 if kinds and record.kind not in kinds:
@@ -146,7 +153,7 @@ class Memory:
         )
 
     def find(self, selection: Selection, order: Order = "newest", limit: int = -1) -> list[Record]:
-        """In the project's records and its team notes."""
+        """Find records in the shared store and in the Markdown copies, which are refreshed first."""
         return merged(self.refreshed_stores(), selection, order, limit)
 
     def count(self, selection: Selection, at_most: int = -1) -> int:
@@ -170,7 +177,7 @@ class Memory:
         source = self._database_store_of(record)
         if source is target:
             return source.update(record, **changes)
-        # The target commits first, so a crash between the two leaves a copy and never a gap.
+        # The target commits first, so a crash in between leaves the record in both stores, not in neither.
         with self.transactions([source, target]):
             target.require_writable(changes.get("path", record.path))
             moved = source.update(record, **changes | {"path": record.path, "name": record.name})
@@ -188,7 +195,10 @@ class Memory:
 
     @contextmanager
     def transactions(self, stores: Iterable[Store]) -> Iterator[None]:
-        """The last commits first. The project's turn is always taken first, or two callers could deadlock."""
+        """Hold a transaction on each store. They commit in reverse order.
+
+        The shared store's lock is always taken first, because two callers could otherwise deadlock.
+        """
         stores = list(dict.fromkeys(stores))
         with ExitStack() as held:
             if len(stores) > 1:

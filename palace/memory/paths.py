@@ -10,7 +10,7 @@ from palace.workspace.workspace import Workspace
 
 
 def shared_path(workspace: Workspace, spelling: str) -> str:
-    """As `Workspace.relative`, but a path in another worktree names the same file in this one."""
+    """Return a path relative to the root. A path in another worktree gives the same file in this one."""
     try:
         spelling.encode()
     except UnicodeEncodeError as error:
@@ -26,7 +26,10 @@ def shared_path(workspace: Workspace, spelling: str) -> str:
 
 
 def shared_file(workspace: Workspace, spelling: str, *, sees_code: bool = True) -> str:
-    """A file, which need not exist yet. Only a caller who may read the code is told that it is a folder."""
+    """Like `shared_path`, but refuse a folder. The file need not exist yet.
+
+    A caller who may not read the code is never told that a path is a folder.
+    """
     path = shared_path(workspace, spelling)
     if not path.strip() or (sees_code and os.path.isdir(workspace.root / path)):
         raise PalaceError(f"{spelling!r} is a folder, not a file. Give the path of one file.")

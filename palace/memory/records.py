@@ -1,4 +1,4 @@
-"""The one record that serves every kind of memory, and the links between records and code."""
+"""The one record type that serves every kind of memory, links between records, and selections of them."""
 
 import os
 from collections.abc import Collection, Mapping
@@ -39,9 +39,9 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
     id: str
     space: str = PROJECT
     path: str
-    """Its place in the tree of memory, not a file."""
+    """Where the record lies in memory's own tree, such as /project/notes. It is not a file's path."""
     name: str | None = None
-    """Unique within its path."""
+    """An optional name, which no other record at the same path may have."""
     kind: str
     body: str
     meta: dict[str, Any] = {}
@@ -74,10 +74,10 @@ class Link(msgspec.Struct, frozen=True, kw_only=True):
     target: str
     symbol: str = ""
     hash: str = ""
-    """Of the code that it is about, as it was then."""
+    """For a link to code, the hash that the code had when the link was made."""
     detail: dict[str, Any] = {}
     clues: list[int] = []
-    """Keys by which code that has moved finds its notes again."""
+    """Integer keys by which a file finds the notes on code that has moved into it. See `anchors/clues.py`."""
 
 
 Order = Literal["newest", "oldest", "updated", "confidence"]
@@ -85,6 +85,8 @@ Order = Literal["newest", "oldest", "updated", "confidence"]
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
+    """Which records a query is about. A record must meet every condition that is set."""
+
     ids: Collection[str] | None = None
     kinds: Collection[str] = ()
     not_kinds: Collection[str] = ()
@@ -92,18 +94,18 @@ class Selection:
     live: bool = False
     """Leave out retired records."""
     scope: str | None = None
-    """A whole key, or `room:` or `file:` for all of that level."""
+    """One scope, or just `room:` or `file:` for every scope of that level."""
     path: str | None = None
     paths: Collection[str] | None = None
     under: str | None = None
-    """A path and its subtree."""
+    """Records at this path or anywhere below it."""
     name: str | None = None
     body: str | None = None
     author: str | None = None
     updated_since: str | None = None
     unused_since: str | None = None
     meta: Mapping[str, str | int | float] = field(default_factory=dict)
-    """Top-level keys that must have these values."""
+    """Keys of the record's meta that must have these values."""
 
 
 EMBEDDED = Selection(not_kinds=UNSEARCHED_KINDS)

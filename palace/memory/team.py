@@ -23,7 +23,7 @@ class Member(NamedTuple):
     token_count: int
     groups: list[str]
     grants: dict[str, Right]
-    """Its own, in this space."""
+    """The member's own grants in this space, without those of its groups."""
 
 
 class Team:
@@ -50,7 +50,7 @@ class Team:
     def new_token(self, name: str, *, service: bool) -> str:
         token = f"{TOKEN_PREFIX}{secrets.token_hex(24)}"
         with self._store.transaction():
-            # A further token for a service needs no flag.
+            # An existing service stays a service even if the flag is left out.
             self._ensure(name, "service" if service or self._kind_of(name) == "service" else "user")
             self._rows("INSERT INTO tokens VALUES (?, ?, ?)", [hash_of(token), name, timestamp()])
             self._log("issue token", name)
@@ -66,7 +66,10 @@ class Team:
             return len(self._rows("DELETE FROM tokens WHERE name = ? RETURNING 1", [name]))
 
     def grant(self, name: str, tree: str, right: Right) -> str:
-        """Replaces that name's grant on the same path, which it returns."""
+        """Give a right on a subtree, replacing that name's earlier grant there.
+
+        Returns the normalised path.
+        """
         path = self._owned(tree)
         with self._store.transaction():
             self._known(name)
@@ -116,6 +119,7 @@ class Team:
         return [members[name] for name in sorted(members)]
 
     def _owned(self, tree: str) -> str:
+        """Normalise a subtree's path, and check that the caller may change the grants on it."""
         labels = labels_of(tree)
         if labels[:1] == ["~"]:
             raise PalaceError("A home can't be shared. Copy what others should see into a shared tree.")

@@ -1,4 +1,8 @@
-"""Memory seen as wings, rooms and drawers. The project has one wing, and every other is personal."""
+"""Maps MemPalace's wings, rooms and drawers onto records.
+
+A drawer is a record, and its wing and room are the parts of its path. The project has one wing, which lies in
+the shared store. Every other wing is in personal memory.
+"""
 
 from collections import Counter
 from dataclasses import replace
@@ -33,7 +37,11 @@ def text_of(drawer: Record) -> str:
 
 
 def kind_in(store: Store, record: Record) -> str:
-    """A note that leaves the project must not be offered to every other, and one that joins it should be."""
+    """The kind that a record gets when it moves to `store`.
+
+    Personal learnings are offered in every project, so a note that leaves its project becomes a plain one. A
+    plain note that joins a project is classified by its wording.
+    """
     if store.space != PERSONAL:
         return classify(record.body) if record.kind == PLAIN else record.kind
     return PLAIN if record.space != PERSONAL and record.kind in NOTE_KINDS else record.kind
@@ -94,7 +102,7 @@ class Wings:
     def add(
         self, place: WingRoom, content: str, meta: dict[str, Any], author: str, *, may_repeat: bool = False
     ) -> tuple[Record, bool]:
-        """The drawer, and whether it is new."""
+        """File a drawer, unless the same text is there already. Returns the drawer and whether it is new."""
         store, fields = self._destination(place, content, None)
         fields["meta"] = meta | fields["meta"]
         drawer = Record.new(author=author, **fields)
@@ -149,7 +157,7 @@ class Wings:
 
 
 def _label(what: str, name: str) -> str:
-    """A name as one label of a path."""
+    """Escape a wing's or a room's name so that it can be one part of a path."""
     name = name.strip()
     if not 0 < len(name) <= MAX_NAME or any(character < " " for character in name):
         raise PalaceError(f"A {what}'s name has 1 to {MAX_NAME} characters, on one line. Choose another.")

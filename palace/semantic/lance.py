@@ -1,4 +1,4 @@
-"""One folder of vectors in LanceDB. They derive from records, so any trouble is mended by starting again."""
+"""One folder of vectors in LanceDB. They are derived from records, so a damaged folder is simply rebuilt."""
 
 import os
 import shutil
@@ -15,7 +15,8 @@ from palace.workspace.files.safe_io import write_atomically
 LOCK_SECONDS = 120
 MIN_FRAGMENTS = 4
 ROWS_PER_FRAGMENT = 2000
-"""Each write leaves a fragment that searches must open. Merging rewrites all, so large tables wait longer."""
+"""Each write adds a fragment that searches must open. Merging rewrites the table, so large ones merge less.
+"""
 
 
 class LanceFolder:
@@ -39,7 +40,7 @@ class LanceFolder:
             yield
 
     def cursor(self) -> str:
-        """How far into memory's changes the vectors reach."""
+        """The store's cursor when the vectors were last brought up to date."""
         self._table()
         with suppress(OSError, ValueError):
             return (self.folder / "cursor").read_text("utf-8")

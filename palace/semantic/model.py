@@ -1,4 +1,4 @@
-"""A sentence-embedding model in ONNX form, from the model hub or from a folder."""
+"""Chooses and loads a sentence-embedding model in ONNX form, from the model hub or from a folder."""
 
 import hashlib
 import os
@@ -19,7 +19,7 @@ Vector: TypeAlias = "NDArray[np.float32]"
 
 MAX_TOKENS = 256
 RETRY_SECONDS = 300
-"""A model that couldn't be had is asked for no sooner, so that being offline doesn't slow each search."""
+"""After a model fails to load, it is not tried again for this long, so that offline searches stay fast."""
 _BATCH = 16
 _CHARACTERS_PER_TOKEN = 12
 _WEIGHTS = ("onnx/model.onnx", "model.onnx")
@@ -48,10 +48,10 @@ class Model:
         (probe,) = self.embed(["What this model makes of a sentence tells it from any other."])
         self.dimensions = len(probe)
         self.key = hashlib.sha256(f"{name} {weights.stat().st_size}".encode()).hexdigest()[:12]
-        """Vectors compare only with others of the same key."""
+        """Identifies the model. Vectors can be compared only if they were made under the same key."""
 
     def embed(self, texts: Sequence[str]) -> list[Vector]:
-        """Of unit length. Only the start of a long text counts."""
+        """A vector of unit length for each text. Only the start of a long text is used."""
         starts = [
             text[: MAX_TOKENS * _CHARACTERS_PER_TOKEN].encode(errors="replace").decode() for text in texts
         ]
@@ -123,11 +123,14 @@ _LIBRARIES = ("lancedb", "onnxruntime", "tokenizers", "huggingface_hub")
 
 
 class SemanticUnavailableError(PalaceError):
-    """Why a search can only go by keywords. The message ends a sentence."""
+    """Search by meaning is unavailable. The message is a clause that completes "Keywords only: ..."."""
 
 
 def chosen_model() -> str:
-    """A name on the model hub, or a folder. It is the user's setting, never the repository's."""
+    """The model's name on the hub, or its folder, from the environment. This loads nothing.
+
+    Raises `SemanticUnavailableError` if the model is turned off or its libraries are not installed.
+    """
     model = os.environ.get("PALACE_MODEL", "").strip() or DEFAULT_MODEL
     if model.lower() == "off":
         raise SemanticUnavailableError("PALACE_MODEL is off")

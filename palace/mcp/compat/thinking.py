@@ -1,4 +1,4 @@
-"""Sequential thinking: working memory, of which only the conclusion is kept."""
+"""The sequential thinking tool. Its steps are only counted, and just the last one is stored in memory."""
 
 from dataclasses import dataclass, field
 from typing import Annotated

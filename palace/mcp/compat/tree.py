@@ -1,4 +1,7 @@
-"""Memory seen as one tree. `~` is personal memory, and every other path is the project's."""
+"""Memory as Memory Engine's single tree.
+
+`~` is personal memory, and every other path is in the shared store.
+"""
 
 import hashlib
 from collections import Counter
@@ -40,7 +43,7 @@ class Trees:
         self._memory = project.memory
 
     def under(self, labels: list[str]) -> tuple[list[Store], Selection]:
-        """The root holds everything, home included."""
+        """The stores and the selection that cover a subtree. The root includes personal memory."""
         store, path = self._place(labels)
         stores = [store] if labels[:1] == [HOME] else self._memory.refreshed_stores(personal=not labels)
         return stores, replace(MEMORIES, under=path if path != "/" else None)
@@ -101,9 +104,10 @@ class Trees:
             raise PalaceError(f"{destination} is {source} or lies inside it. Choose another destination.")
         target, _ = self._place(new)
         changed = [] if dry_run else [target] if copy else [self._place(old)[0], target]
-        # The target commits first, so a crash between the two leaves a copy and never a gap.
+        # The target commits first, so a crash in between leaves the records in both stores, not in neither.
         with self._memory.transactions(changed):
-            # Shallow first: a subtree that moves up may take the places that its own parents leave.
+            # Shallow records move first, because a subtree that moves up may need the paths that its parents
+            # leave.
             records = sorted(self._subtree(old), key=lambda record: record.path.count("/"))
             leaving = set() if copy else {record.id for record in records}
             for record in records:
@@ -121,7 +125,7 @@ class Trees:
         return len(records)
 
     def nodes(self, tree: str, levels: int | None) -> dict[str, int]:
-        """Each place below a tree, with the memories in and under it."""
+        """Each path below a tree, with the number of memories in and under it."""
         top = labels_of(tree)
         stores, selection = self.under(top)
         counts: Counter[str] = Counter()

@@ -65,7 +65,7 @@ class TreeQuery:
 
 
 def search_tree(project: Project, query: TreeQuery, limit: int) -> SearchResult:
-    """Without words to rank by, every match in order of creation."""
+    """The records that pass every filter, ranked by the query's words, or by creation time if it has none."""
     if query.grep and not (query.semantic or query.fulltext or query.tree or query.meta or query.when):
         raise PalaceError("grep can't search all of memory. Add semantic, fulltext, tree, meta or temporal.")
     pattern = TreePattern(query.tree)
@@ -106,7 +106,7 @@ def _filters(query: TreeQuery, pattern: TreePattern) -> Iterator[Filter]:
 
 
 def _time_filters(when: When) -> Iterator[Filter]:
-    """A memory with a start and no end is one instant."""
+    """The filters for a time condition. A memory with a start and no end counts as one instant."""
 
     def reaches(record: Record, moment: str) -> bool:
         start = record.valid_from or ""
@@ -131,7 +131,11 @@ def _time_filters(when: When) -> Iterator[Filter]:
 
 
 def _unrolled(pattern: str) -> int:
-    """Counted repeats are unrolled when compiled, which no time limit covers. Only those of groups nest."""
+    """Estimate a pattern's size once repeats such as `{100}` are expanded.
+
+    That happens when the pattern is compiled, which the time limit doesn't cover. Repeats of groups can nest,
+    so they multiply.
+    """
     single, nested = [1], [1]
     for atom, count in re.findall(r"([\w.\]]?)\{\s*(\d+)", pattern):
         (single if atom else nested).append(max(1, int(count)))

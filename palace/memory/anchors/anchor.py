@@ -11,25 +11,34 @@ State = Literal["current", "changed", "gone", "none"]
 
 
 class Twin(msgspec.Struct, frozen=True, array_like=True):
-    """Other code that already looked like the anchored code, and so is not where that went."""
+    """Other code that already looked like the anchored code when the anchor was made.
+
+    If the anchored code is later deleted, a twin must not be mistaken for its new location.
+    """
 
     path: str
     symbol: str
     hash: str
     score: float = 1.0
-    """How alike the two were."""
+    """How similar the twin was to the anchored code, from 0 to 1."""
 
 
 class Anchor(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rename="camel"):
-    """Never rewritten. Every field after `hash` may be missing, as in a teammate's note."""
+    """A symbol or a file as it was when a note was written. An anchor does not change when its code moves.
+
+    Every field after `hash` may be missing, because a team note's file holds only the first three.
+    """
 
     path: str
     symbol: str = ""
     hash: str = ""
-    """The fingerprint, or the raw hash of a file that isn't read. Empty if the file didn't exist yet."""
+    """A hash of the code that ignores layout and comments, or of the bytes if Palace doesn't parse the file.
+
+    It is empty if the file did not exist yet.
+    """
     file_hash: str = ""
     size: int = 0
-    """In bytes, of a file that isn't read."""
+    """The size in bytes, kept only for a file that Palace doesn't parse."""
     line: int = 0
     kind: str = ""
     signature: str = ""
@@ -37,12 +46,13 @@ class Anchor(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rena
     nameless_hash: str = ""
     text_hash: str = ""
     snapshot: str = ""
-    """The start of its text, with secrets masked."""
+    """The start of the code's text, with secrets masked."""
     sample: tuple[int, ...] = ()
-    """Only if the snapshot is cut short: a sample of the whole text's shingles."""
+    """A sample of the whole text's shingles (see `similarity.py`), kept only if the snapshot was cut short.
+    """
     twins: tuple[Twin, ...] = ()
     crowded: bool = False
-    """It had more twins than are kept."""
+    """True if the code had more twins than are kept."""
 
     @property
     def name(self) -> str:
@@ -50,6 +60,7 @@ class Anchor(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rena
 
     @property
     def is_raw(self) -> bool:
+        """Whether the anchor is to a file that can only be compared byte for byte."""
         return bool(self.hash) and self.hash == self.file_hash
 
     def to_link(self, source_id: str) -> Link:
@@ -76,6 +87,8 @@ class Anchor(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, rena
 
 
 class Location(msgspec.Struct, frozen=True):
+    """Where an anchor's code is now, and whether it has changed."""
+
     state: State
     path: str
     symbol: str = ""

@@ -1,6 +1,7 @@
-"""Integer keys that an anchor shares with whichever file holds its code. Nothing here parses.
+"""Cheap integer keys by which a file finds the notes on code that has moved into it.
 
-They are stored, so the way that they are made must not change.
+An anchor stores a few keys made from its name and text. Any file that holds the same code yields some of the
+same keys, without being parsed. The keys are stored, so the way that they are made must not change.
 """
 
 import re
@@ -24,7 +25,11 @@ def code_words(text: str) -> list[str]:
 
 
 def clues_of(name: str, snapshot: str, raw_hash: str) -> list[int]:
-    """The name outlasts edits, the longest lines outlast a rename, and phrases outlast new line breaks."""
+    """The keys to store with an anchor.
+
+    There are three sorts, so that some survive any one change: the name survives edits, the longest lines
+    survive a rename, and three-word phrases survive reformatting.
+    """
     text = "\n".join(line for line in snapshot.split("\n") if MASK not in line)
     lines = sorted(_lines(text), key=lambda line: (-len(line), line))[:_PER_KIND]
     phrases = sorted(_phrases(WORD.findall(text)))[:_PER_KIND]
@@ -32,6 +37,7 @@ def clues_of(name: str, snapshot: str, raw_hash: str) -> list[int]:
 
 
 def clues_in_file(path: str, text: str, raw_hash: str) -> set[int]:
+    """Every key that an anchor to code in this file could have."""
     words = WORD.findall(text)
     # A heading's name is a whole line, however short; an operator's name has no word at all.
     texts = {"", _squeezed(path.rpartition("/")[2]), raw_hash, *words, *map(_squeezed, text.split("\n"))}

@@ -1,4 +1,4 @@
-"""Files as they are now, read once for each stamp and parsed once for each content."""
+"""A cache of the working tree's files, so that anchors read and parse each version of a file only once."""
 
 import time
 from collections import OrderedDict
@@ -51,7 +51,7 @@ class Files:
         return (file and file.text) or ""
 
     def parsed(self, file: File) -> "Fingerprints | None":
-        """None for a file that can only be compared byte for byte."""
+        """The file's symbols and their hashes, or None if it can only be compared byte for byte."""
         if file.text is None:
             return None
         key = (file.path, file.hash)
@@ -63,6 +63,10 @@ class Files:
         return self._parsed[key]
 
     def _parse(self, path: str, text: str) -> "Fingerprints | None":
+        """Parse a file.
+
+        The parser is imported here, because unchanged code is located without tree-sitter.
+        """
         from palace_scanners.fingerprints import Fingerprints
         from palace_scanners.time_limit import ParseTimeoutError, time_limit
 

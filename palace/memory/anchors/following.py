@@ -1,4 +1,4 @@
-"""Where code went when it is no longer at its path under its name."""
+"""Searches for anchored code that is no longer at its path under its name, having been moved or renamed."""
 
 from __future__ import annotations
 
@@ -12,13 +12,14 @@ from palace.memory.anchors.similarity import Similarity
 if TYPE_CHECKING:
     from palace_scanners.fingerprints import Unit
 
-# How alike edited code must be. The more of its address it has kept, the less of its text it needs.
+# The similarity that edited code needs to count as the anchored code. The bar is lower for a candidate that
+# has kept its qualified name, its bare name or its file.
 SAME_SYMBOL = 0.3
 SAME_NAME = 0.5
 SAME_FILE = 0.6
 ANYWHERE = 0.7
 TWIN_MARGIN = 0.2
-"""Twins are recorded from this far below those limits, since they get edited too."""
+"""Code up to this far below those limits is recorded as a twin, since an edit could lift it over them."""
 MAX_TWINS = 24
 _NEVER = 2.0
 
@@ -30,7 +31,7 @@ class Candidate(NamedTuple):
 
 
 class Search:
-    """For one anchor."""
+    """Compares one anchor with the code in its own file and in the files that the finder suggests."""
 
     def __init__(self, anchor: Anchor, files: Files, finder: Finder) -> None:
         self._anchor = anchor
@@ -39,7 +40,9 @@ class Search:
         self._similarity = Similarity(anchor)
 
     def twins(self) -> list[Twin]:
-        """Whatever could be mistaken for the code if it were deleted now, the most alike first."""
+        """The code that could be mistaken for the anchored code if that were deleted now, most
+        similar first.
+        """
         found = self._candidates([self._anchor.path, *self._other_paths()], TWIN_MARGIN)
         return [
             Twin(c.unit.file.path, c.unit.qualified, c.unit.hash, round(c.score, 2))
@@ -47,6 +50,7 @@ class Search:
         ]
 
     def successor(self) -> Candidate | None:
+        """The code that the anchored code most likely became, or None if it is gone."""
         near = self._unclaimed(list(self._candidates([self._anchor.path])))
         if near and near[0].is_same and self._kept_name(near[0].unit):
             return near[0]
@@ -67,7 +71,8 @@ class Search:
             if not similarity.is_same_kind(unit) or not self._is_within_reach(unit):
                 continue
             score = similarity.score(unit)
-            # Hashing is the dear part. Comments can make the same code read differently, but not wholly.
+            # Hashing is the slow step, so it is skipped for code that shares almost no words with the
+            # anchor's.
             may_be_same = score > 0.1 or not similarity.is_distinctive or self._kept_name(unit)
             is_same = may_be_same and similarity.is_same(unit)
             is_namesake = margin > 0 and anchor.symbol and unit.qualified == anchor.symbol
@@ -84,7 +89,7 @@ class Search:
         return name_of(unit.file.path, unit.qualified) == self._anchor.name
 
     def _is_within_reach(self, unit: Unit) -> bool:
-        """Common code is followed only while it keeps its file or its name."""
+        """Short or often repeated code is followed only while it keeps its file or its name."""
         anchor = self._anchor
         if not anchor.symbol:
             return not anchor.crowded or self._kept_name(unit)
@@ -112,7 +117,7 @@ class Search:
         return sorted(candidates, key=rank, reverse=True)
 
     def _unclaimed(self, candidates: list[Candidate]) -> list[Candidate]:
-        """Less the twins, whether those have stayed or have moved too."""
+        """The candidates, best first, without those that are the anchor's twins, moved or not."""
         anchor = self._anchor
         places = {(twin.path, twin.symbol) for twin in anchor.twins}
         left = self._best_first([c for c in candidates if (c.unit.file.path, c.unit.qualified) not in places])
@@ -126,11 +131,13 @@ class Search:
         return left
 
     def _has_better_claim(self, twin: Twin, candidate: Candidate) -> bool:
+        """Whether the candidate is more likely to be this twin, which has moved, than the anchored code."""
         unit = candidate.unit
         if twin.hash != self._anchor.hash and (unit.hash == twin.hash or candidate.is_same):
             return unit.hash == twin.hash
         if twin.hash != self._anchor.hash and candidate.score > (1 + twin.score) / 2:
-            return False  # nearer to the anchored text than to the twin's
+            # The candidate is nearer to the anchored text than to the twin's.
+            return False
         return _closeness(twin, unit) >= _closeness(self._anchor, unit)
 
 
@@ -146,13 +153,15 @@ def _closeness(old: Anchor | Twin, unit: Unit) -> tuple[int, ...]:
 
 
 def shared_parts(path: str, other: str, *, from_end: bool = False) -> int:
-    """How many names two paths have in common before they differ."""
+    """How many parts two paths have in common before they differ."""
     step = -1 if from_end else 1
     pairs = list(zip(path.split("/")[::step], other.split("/")[::step], strict=False))
     return next((count for count, (one, two) in enumerate(pairs) if one != two), len(pairs))
 
 
 class MissingCode(NamedTuple):
+    """What is known of code that has left its place."""
+
     path: str
     """Where the code was."""
     symbol: str
@@ -161,8 +170,13 @@ class MissingCode(NamedTuple):
 
 
 class Finder(Protocol):
+    """Suggests files in which to look.
+
+    The project implements it with the index, which memory may not import.
+    """
+
     def find(self, wanted: MissingCode, text_of: Callable[[str], str]) -> list[str]:
-        """The few other paths that may hold the code. `text_of` is empty for a file that may not be read."""
+        """The few other files that may hold the code. `text_of` gives "" for a file that may not be read."""
 
     def forget(self) -> None:
-        """The tree may have changed."""
+        """Drop anything cached, because the working tree may have changed."""

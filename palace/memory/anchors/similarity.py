@@ -1,4 +1,6 @@
-"""How much some code is like an anchor's."""
+"""Measures how similar a piece of code is to an anchor's, by the words and word pairs
+(shingles) they share.
+"""
 
 from __future__ import annotations
 
@@ -18,11 +20,11 @@ if TYPE_CHECKING:
 SAMPLE_SIZE = 96
 SEARCH_WORDS = 24
 DISTINCTIVE_SHINGLES = 12
-"""With fewer, as in `return self.name`, two pieces of code are often alike by chance."""
+"""Code with fewer shingles, such as `return self.name`, often resembles other code by chance."""
 
 
 def shingles(text: str, symbol: str) -> set[int]:
-    """Its words and pairs of words, less its own name and its line comments."""
+    """Hashes of the code's words and word pairs, leaving out its own name and its line comments."""
     own = symbol.split(".")
     words = [word for word in code_words(text) if word not in own]
     return set(map(key_of, {*words, *map(" ".join, pairwise(words))}))
@@ -46,7 +48,7 @@ class Similarity:
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        """Long words tend to be rare ones."""
+        """The words to search other files for. The longest are chosen, because they tend to be rare."""
         words = set(code_words(self._anchor.snapshot.replace(MASK, ""))) - {self._anchor.name}
         return tuple(sorted(words, key=lambda word: (-len(word), word))[:SEARCH_WORDS])
 
@@ -55,6 +57,7 @@ class Similarity:
         return len(kinds) < 2 or kinds <= CALLABLE_KINDS
 
     def is_same(self, unit: Unit) -> bool:
+        """Whether the code is the anchored code unchanged, apart from its name, layout and comments."""
         anchor = self._anchor
         if unit.hash == anchor.hash:
             return True
@@ -62,7 +65,7 @@ class Similarity:
             return True
         if anchor.scheme in ("", unit.file.scheme):
             return False
-        # Another grammar made the anchor's hashes.
+        # The anchor was hashed with another version of the grammar, so its hashes can't be compared directly.
         if text_hash(unit) == anchor.text_hash:
             return True
         rehash = unit.file.fragment_hash
@@ -71,7 +74,7 @@ class Similarity:
         )
 
     def score(self, unit: Unit) -> float:
-        """Dice's coefficient: from 0, nothing shared, to 1."""
+        """The share of shingles in common (Dice's coefficient), from 0 to 1."""
         ours, theirs = self._shingles, shingles(unit.text, unit.qualified)
         if len(self._anchor.sample) == SAMPLE_SIZE:
             theirs = {key for key in theirs if key <= self._anchor.sample[-1]}

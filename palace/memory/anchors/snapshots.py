@@ -1,4 +1,4 @@
-"""The masked text that an anchor keeps, and what has changed since."""
+"""The text that an anchor keeps of its code, and a one-line description of how the code has changed since."""
 
 from __future__ import annotations
 
@@ -42,7 +42,9 @@ def text_hash(unit: Unit) -> str:
 
 
 def signature_of(unit: Unit, masked: str) -> str:
-    """Left out near a secret: a signature is shortened, and half a secret can't be recognised."""
+    """The signature, or "" if the code holds a secret: a shortened signature could show half
+    of one unmasked.
+    """
     if unit.symbol is None or unit.symbol.kind not in CALLABLE_KINDS | TYPE_KINDS or MASK in masked:
         return ""
     return unit.symbol.signature
@@ -60,7 +62,7 @@ def describe_change(anchor: Anchor, unit: Unit) -> str:
 
 
 def _renamed(text: str, old: str, new: str) -> str:
-    """A new name is shown as the note's place, so it is no part of the change."""
+    """Apply a symbol's rename to its old text, so that the rename isn't reported as a change."""
     names = dict(zip(old.split(".")[::-1], new.split(".")[::-1], strict=False))
     return WORD.sub(lambda word: names.get(word[0], word[0]), text)
 
@@ -74,14 +76,14 @@ def _changed_lines(anchor: Anchor, before: str, masked: str) -> str:
     matcher = difflib.SequenceMatcher(None, bare_old, bare_new)
     edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
     if anchor.sample and edits and edits[-1][2] == len(old):
-        # What follows the snapshot is not new, only unknown.
+        # The snapshot was cut short, so the lines after it can't be called new.
         tag, start, end, new_start, _ = edits.pop()
         if end > start:
             edits.append((tag, start, end, new_start, new_start + end - start))
     added = [line for *_, start, end in edits for line in new[start:end]]
     removed = [line for _, start, end, *_ in edits for line in old[start:end]]
     if added or removed:
-        # A line with a word that came or went says more than one that was only wrapped anew.
+        # Prefer to quote a line that gained or lost a word over one that was only wrapped differently.
         shared = set(code_words(before)) & set(code_words(masked))
         quoted = min(
             [*added, *removed], key=lambda line: (_is_comment(line), set(code_words(line)) <= shared)
@@ -104,7 +106,7 @@ def _changed_lines(anchor: Anchor, before: str, masked: str) -> str:
 
 
 def _then_and_now(then: str, now: str) -> str:
-    """Long lines are quoted from just before they differ."""
+    """Quote a line before and after its edit. Long lines are quoted from just before they differ."""
     then, now = " ".join(then.split()), " ".join(now.split())
     if then == now:
         return f"`{_short(now)}`"

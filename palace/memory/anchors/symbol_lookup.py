@@ -14,6 +14,7 @@ _MAX_SUGGESTIONS = 5
 
 
 def units_named(file: Fingerprints, symbol: str) -> list[Unit]:
+    """The symbols with this qualified name, or else those whose qualified name ends with it."""
     if symbol in file.symbols:
         return [file.symbols[symbol]]
     ending = "." + symbol.strip().removesuffix("()").replace("::", ".").replace("#", ".")
@@ -21,7 +22,11 @@ def units_named(file: Fingerprints, symbol: str) -> list[Unit]:
 
 
 def unit_meant(file: Fingerprints, symbol: str, line: int) -> Unit:
-    """A line chooses among namesakes. With no name it gives the innermost symbol, or else the file."""
+    """The symbol that a name and a line refer to.
+
+    The line chooses among symbols with the same name. With no name, the result is the innermost symbol at
+    that line, or else the whole file.
+    """
     if not symbol:
         if not 0 <= line <= len(file.lines):
             raise PalaceError(f"{file.path} has no line {line}. Give a line of the file, or a symbol's name.")

@@ -1,4 +1,4 @@
-"""Anchoring to code, and finding it again. A state depends only on the anchor and the checkout."""
+"""Makes anchors, and finds their code again. The result depends only on the anchor and the checkout."""
 
 from __future__ import annotations
 
@@ -33,13 +33,13 @@ class Tracker:
         self._lock = threading.RLock()
 
     def forget(self) -> None:
-        """Call at the start of each operation."""
+        """Drop what is cached about the working tree. Call this at the start of each operation."""
         with self._lock:
             self._listing = None
             self._finder.forget()
 
     def capture(self, path: str, symbol: str = "", line: int = 0) -> Anchor:
-        """`path` is relative to the root."""
+        """Make an anchor to a file, or to a symbol in it, as it is now. `path` is relative to the root."""
         with self._lock:
             file = self._files.get(path)
             if file is None:
@@ -57,6 +57,7 @@ class Tracker:
             return replace(anchor, twins=tuple(twins[:MAX_TWINS]), crowded=len(twins) > MAX_TWINS)
 
     def locate(self, anchor: Anchor) -> Location:
+        """Find an anchor's code, in its old place or elsewhere, and tell whether it has changed."""
         if not anchor.hash:
             return Location("none", anchor.path, anchor.symbol)
         with self._lock:
@@ -78,7 +79,7 @@ class Tracker:
             return Location("gone", anchor.path, anchor.symbol, change=change)
 
     def clues_in(self, path: str) -> set[int]:
-        """Shares a key with the link of any anchor whose code has moved to this file."""
+        """The file's clues. An anchor whose code has moved to this file has at least one of them."""
         with self._lock:
             file = self._files.get(path)
         return clues_in_file(path, file.text or "", file.hash) if file else set()
@@ -92,7 +93,7 @@ class Tracker:
         return named[0] if len(named) == 1 else None
 
     def _copies(self, anchor: Anchor) -> list[str]:
-        """Other files with the very bytes of one that isn't read."""
+        """For an anchor to an unparsed file, the other files that have exactly the same bytes."""
         self._listing = self._listing or list_files(self._workspace)
         sized = (path for path, stamp in self._listing.stamps.items() if stamp[0] == anchor.size)
         files = (self._files.get(path) for path in sorted(sized) if path != anchor.path)

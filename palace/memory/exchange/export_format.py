@@ -26,7 +26,7 @@ class _Header(msgspec.Struct, rename="camel", kw_only=True):
     generator_version: str = ""
     exported_at: str = ""
     line_count: int | None = None
-    """Of the lines after it, by which a file that was cut short is known."""
+    """How many lines follow the header. A file that was cut short has fewer."""
 
 
 class _Line(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -55,7 +55,7 @@ def export_lines(spaces: dict[Space, Contents]) -> Iterator[bytes]:
 
 
 def read_export(text: str) -> dict[Space, Contents]:
-    """Every line is checked before any is used."""
+    """Parse an export into the contents of each space. One bad line fails the whole file."""
     # Not `splitlines`: JSON strings may hold U+2028 and its like unescaped.
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     header = _header(lines[0][1] if lines else "")

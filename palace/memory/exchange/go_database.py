@@ -22,7 +22,7 @@ Row = dict[str, Any]
 
 
 def read_tables(file: Path) -> dict[str, list[Row]]:
-    """A table that its version lacks is empty. Empty values are left out, and secrets masked."""
+    """Read every table, with empty values left out and secrets masked. A missing table reads as empty."""
     try:
         with tempfile.TemporaryDirectory() as scratch:
             # Even a read-only connection leaves files beside a database that has a write-ahead log.

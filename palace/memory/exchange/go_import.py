@@ -85,7 +85,7 @@ def _identity(row: Row, created: str = "created_at", updated: str = "updated_at"
 
 
 def _file(memory: Memory, spelling: str) -> str:
-    """A path on the machine that it came from may mean nothing here, and stays as it is."""
+    """Make a path relative to the root. One that lies outside, as on another machine, is kept as it is."""
     with suppress(PalaceError):
         return memory.workspace.relative(spelling)
     return spelling
@@ -103,7 +103,7 @@ def _note_of(kind: str, memory: Memory, lists: dict[object, dict[str, list[str]]
             kind=kind,
             body=row["content"],
             meta=meta | dict(lists[row["id"]]),
-            # What nobody had approved there doesn't become advice here.
+            # A note that was proposed but never approved must not become advice here.
             status="archived" if row.get("authority") == "proposed" else row.get("status", "active"),
             scope=scope_key(level, place) if level in ("file", "room") and place else "palace",
             confidence=min(1.0, max(0.0, float(row.get("confidence", 0.5)))),
@@ -203,7 +203,7 @@ def _links(memory: Memory, tables: dict[str, list[Row]], records: list[Record]) 
     for row in tables["decision_learnings"]:
         yield Link(source=row["learning_id"], relation="supports", target=row["decision_id"])
     for source, spelling in files:
-        # It kept no hashes, so each anchor starts from the code as it is now.
+        # The Go database kept no hashes, so each anchor starts from the code as it is now.
         with suppress(PalaceError):
             anchor = memory.tracker.capture(memory.workspace.relative(spelling))
             yield anchor.to_link(source)

@@ -1,6 +1,7 @@
-"""Markdown is the truth: team notes and linked folders are copied for search, and the file always wins.
+"""Keeps the searchable copies of team notes and linked folders in step with their Markdown files.
 
-This runs before every read of memory, so whatever parses a file is imported only when one has changed.
+The check runs before every read of memory, so it compares only sizes and times, and parses a file only when
+those have changed.
 """
 
 import os
@@ -21,14 +22,18 @@ from palace.workspace.workspace import Workspace
 
 LARGE_FOLDER_FILES = 200
 LARGE_FOLDER_SECONDS = 30
-"""A linked folder of more files is listed only this often, and on every scan."""
+"""A linked folder with more than `LARGE_FOLDER_FILES` files is checked only this often, and by every scan."""
 MAX_WARNINGS = 10
 RULES_FILE = "AGENTS.md"
 RULES_CHARACTERS = 1500
 
 
 def refresh_copies(mirror: Mirror, *, thorough: bool = False, quiet: bool = False) -> None:
-    """Never fatal: the rest of memory is still worth reading."""
+    """Copy the files that have changed. Problems become warnings, since the rest of memory is still useful.
+
+    With `thorough`, large folders are checked even if they were checked recently, and every problem is
+    listed.
+    """
     try:
         try:
             problems = _refresh(mirror, thorough)
@@ -54,7 +59,8 @@ def write_team_note(mirror: Mirror, record: Record, anchors: list[Link]) -> Reco
     with mirror.copies.transaction():
         write_note(mirror, record, anchors)
         for link in anchors:
-            mirror.copies.link(link)  # the file holds less of an anchor than we know
+            # The file holds only part of an anchor, so the whole one is saved for the refresh to reuse.
+            mirror.copies.link(link)
         _refresh(mirror, thorough=False)
         copy = mirror.copies.get(record.id)
     if copy is None:

@@ -1,4 +1,7 @@
-"""The YAML block at the top of a Markdown file: read as the text that was typed, and edited key by key."""
+"""The YAML block at the top of a Markdown file: read as the text that was typed, and edited key by key.
+
+PyYAML is slow to load and is needed only when a note has changed, so each function imports it.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +24,7 @@ _NULL = "tag:yaml.org,2002:null"
 
 
 class FrontMatter:
-    """Keys are matched in any letter case."""
+    """A Markdown file split into its front matter and its body. Keys are matched in any letter case."""
 
     def __init__(self, text: str) -> None:
         block = _BLOCK.match(text)
@@ -37,7 +40,7 @@ class FrontMatter:
             self._nodes[_name(key)] = value
 
     def get(self, key: str) -> Any:
-        """Scalars stay text, so that the id `007` and the tag `no` aren't a number and a boolean."""
+        """A key's value with every scalar as text, so that `007` and `no` aren't a number and a boolean."""
         return _as_text(self._nodes[key]) if key in self._nodes else ""
 
     def typed(self, key: str) -> Any:
@@ -109,7 +112,7 @@ def _as_text(node: yaml.Node) -> Any:
 
 
 def _end_line(node: yaml.Node) -> int:
-    """The line after its last. A block's own end lies beyond the comments that follow it."""
+    """The line after a value's last. YAML's own end for a block would include the comments after it."""
     import yaml
 
     if isinstance(node, yaml.CollectionNode) and not node.flow_style:

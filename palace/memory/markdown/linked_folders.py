@@ -1,4 +1,7 @@
-"""Folders of Markdown that a person has linked to a project. The list is theirs, never the repository's."""
+"""Folders of Markdown that a person has linked to a project, and searchable copies of their files.
+
+The list of folders is kept in the user's own data folder, so that a repository cannot add to it.
+"""
 
 import hashlib
 import os
@@ -25,7 +28,7 @@ LINKED_PATH = "/linked"
 
 
 def tree_path_of(folder: Path) -> str:
-    """Where its documents are in the tree of memory."""
+    """The path in memory's tree under which a folder's documents are kept."""
     return f"{LINKED_PATH}/{_key(folder)}"
 
 
@@ -40,7 +43,7 @@ def linked_folders(workspace: Workspace) -> list[Path]:
 
 
 def add_folder(workspace: Workspace, folder: Path) -> None:
-    # A file for each, so that two processes can't undo each other's change.
+    # Each link is a file of its own, so that two processes can't undo each other's change.
     write_atomically(_list_folder(workspace) / _key(folder), os.fsencode(folder))
 
 
@@ -53,7 +56,7 @@ def remove_folder(workspace: Workspace, folder: Path) -> None:
 
 
 def _list_folder(workspace: Workspace) -> Path:
-    """The same for every worktree, and before and after `git init`."""
+    """The folder that lists this project's links. It is the same in every worktree and after `git init`."""
     project = workspace.root
     if checkout := workspace.checkout:
         main = checkout.common_dir.parent if checkout.common_dir.name == ".git" else checkout.common_dir
@@ -72,7 +75,7 @@ _HEADING_OR_FENCE = re.compile(r"^(?:(```|~~~)|#{1,6}[ \t])", re.MULTILINE)
 
 
 def copy_documents(copies: Store, folder: Path, stamps: dict[str, str]) -> Summary:
-    """Read the files that differ from the manifest. The caller holds the transaction."""
+    """Copy the files whose stamps differ from the manifest. The caller holds the transaction."""
     manifest, place = Manifest(copies), tree_path_of(folder)
     before = manifest.entries(place)
     entries = {name: entry for name, entry in before.items() if entry.stamp == stamps.get(name)}
@@ -91,7 +94,7 @@ def copy_documents(copies: Store, folder: Path, stamps: dict[str, str]) -> Summa
 
 
 def sections(text: str) -> list[str]:
-    """A short file whole. A long one at its headings, and a long section between paragraphs."""
+    """Split a long file at its headings, and a long section between paragraphs. A short file stays whole."""
     starts, fence = [0], None
     for mark in _HEADING_OR_FENCE.finditer(text if len(text) > SECTION_CHARACTERS else ""):
         if mark[1]:

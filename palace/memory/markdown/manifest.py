@@ -1,4 +1,7 @@
-"""Which files the copies were made from. It shares their database, so the two always agree."""
+"""Records which version of each Markdown file the copies were made from.
+
+It lives in the same database as the copies, and is written in the same transaction, so the two always agree.
+"""
 
 import hashlib
 import time
@@ -11,12 +14,12 @@ from palace.version import __version__
 
 _SPACE = "ledger"
 _SUMMARIES, _ENTRIES = "/ledger/summaries", "/ledger/entries"
-# A kind that is never searched. Its own space keeps it out of every answer.
+# The manifest is stored as records of a kind that is never searched, in a space that no answer reads.
 _KIND = "activity"
 
 
 class Summary(msgspec.Struct):
-    """All that is read about a folder when nothing in it has changed."""
+    """The state of a whole folder. When no file in the folder has changed, nothing else needs to be read."""
 
     digest: str = ""
     file_count: int = 0
@@ -25,6 +28,8 @@ class Summary(msgspec.Struct):
 
 
 class Entry(msgspec.Struct):
+    """The state of one file: its stamp, the ids of its copies, and why it was left out, if it was."""
+
     stamp: str
     ids: list[str] = []
     claimed_id: str = ""
@@ -40,12 +45,14 @@ class Manifest:
         self._store = Store(copies.database, _SPACE)
 
     def summaries(self) -> dict[str, Summary]:
-        """By the folder's place in the tree of memory."""
+        """Each folder's summary, by the folder's path in memory's tree."""
         records = self._store.find(Selection(path=_SUMMARIES))
         return {record.id: msgspec.json.decode(record.body, type=Summary) for record in records}
 
     def entries(self, place: str) -> dict[str, Entry]:
-        """What another release read is read again."""
+        """A folder's entries by file name. Those written by another release lose their stamps, to be read
+        again.
+        """
         record = self._store.get(f"{place}/")
         entries = msgspec.json.decode(record.body, type=dict[str, Entry]) if record else {}
         if record and record.author != __version__:

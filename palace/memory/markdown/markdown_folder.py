@@ -14,7 +14,7 @@ _SECOND = 1_000_000_000
 
 
 def stamps_under(folder: Path) -> dict[str, str]:
-    """By path relative to the folder. Hidden files are passed over, and linked folders not entered."""
+    """Each Markdown file's stamp, by its relative path. Hidden files and symlinked folders are skipped."""
     stamps = {}
     pending = [""]
     now = time.time_ns()
@@ -37,7 +37,7 @@ def stamps_under(folder: Path) -> dict[str, str]:
 
 
 def read_markdown(folder: Path, name: str) -> tuple[str, float]:
-    """The text, and when it was last modified."""
+    """Return a file's text and the time when it was last modified."""
     try:
         with open_inside(folder, name) as file:
             data, modified = file.read(MAX_FILE_BYTES + 1), os.fstat(file.fileno()).st_mtime

@@ -1,4 +1,4 @@
-"""A team note's file: what it says, however it was typed, and how a record is written into it."""
+"""Parses a team note's file, tolerating the ways that people type one, and writes a record into it."""
 
 import posixpath
 import re
@@ -86,7 +86,11 @@ def parse(text: str) -> NoteFile:
 
 
 def render(note: NoteFile, old_text: str = "", shown: NoteFile | None = None) -> str:
-    """Only what differs from `shown`, the note as callers saw it, is written: a masked secret never is."""
+    """The text of a note's file, made by editing `old_text`.
+
+    Only the fields that differ from `shown`, the note as the caller last saw it, are rewritten. A secret that
+    was masked in `shown` therefore stays as it is in the file.
+    """
     anchors = [{key: value for key, value in place._asdict().items() if value} for place in note.anchor]
     values = {key.name: getattr(note, key.name) or None for key in fields(note) if key.name != "body"} | {
         "scope": "file"
@@ -101,7 +105,8 @@ def render(note: NoteFile, old_text: str = "", shown: NoteFile | None = None) ->
     }
     front = FrontMatter(old_text)
     if front.get("id") != note.id:
-        changes = {"id": note.id} | changes  # so that it survives a later rename of the file
+        # Writing the id into the file lets it survive a later rename of the file.
+        changes = {"id": note.id} | changes
     if "anchor" in changes:
         changes["scope"] = values["scope"]
     return front.rewritten(changes, front.body if shown and shown.body == note.body else note.body)

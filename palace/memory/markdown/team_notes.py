@@ -36,7 +36,7 @@ class Mirror(NamedTuple):
 
 
 def copy_notes(mirror: Mirror, stamps: dict[str, str]) -> Summary:
-    """Read the files that differ from the manifest. The caller holds the transaction."""
+    """Copy the notes whose stamps differ from the manifest. The caller holds the transaction."""
     manifest = Manifest(mirror.copies)
     before = manifest.entries(NOTES_PATH)
     entries = {name: before[name] for name in stamps if name in before and before[name].stamp == stamps[name]}
@@ -95,7 +95,11 @@ def _read(mirror: Mirror, name: str, stamp: str, notes: dict[str, tuple[NoteFile
 
 
 def _assign_ids(entries: dict[str, Entry]) -> dict[str, str]:
-    """Of two files with one id, the shorter name keeps it: a copy's name is usually the longer."""
+    """Give each file an id: the one that it states, or else one derived from its name.
+
+    If two files state the same id, the shorter name keeps it, because a duplicated file usually gets a longer
+    name.
+    """
     names = sorted((name for name, entry in entries.items() if not entry.problem), key=lambda n: (len(n), n))
     owners = {entries[name].claimed_id: name for name in reversed(names) if entries[name].claimed_id}
     ids = {name: claimed for claimed, name in owners.items()}
@@ -149,7 +153,10 @@ def _masked(value: Any) -> Any:
 
 
 def _link(mirror: Mirror, note_id: str, place: AnchorEntry, known: list[Link]) -> Link:
-    """A file holds only a hash. While the code matches it, the rest of the anchor comes from the code."""
+    """Complete an anchor from a note's file, which holds only a path, a symbol and a hash.
+
+    The rest comes from a link that is already known, or from the code if that still has the same hash.
+    """
     for link in known:
         is_same_place = link.target == place.path and f".{link.symbol}".endswith(f".{place.symbol}")
         if is_same_place and link.detail and place.hash in ("", link.hash):
@@ -162,7 +169,7 @@ def _link(mirror: Mirror, note_id: str, place: AnchorEntry, known: list[Link]) -
 
 
 def _free_name(mirror: Mirror, record: Record) -> str:
-    """Its first words, and a little of its id, so that two branches never add the same name."""
+    """A file name from the note's first words and the end of its id, so that branches don't pick the same."""
     words = "-".join(re.findall(r"[^\W_]+", record.body[: 4 * NAME_LENGTH].lower()))
     stem = words if len(words) <= NAME_LENGTH else words[: NAME_LENGTH + 1].rsplit("-", 1)[0]
     name = f"{stem or record.kind}-{re.sub(r'[^0-9a-z]', '', record.id)[-4:]}.md"

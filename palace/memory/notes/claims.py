@@ -11,7 +11,7 @@ from palace_scanners.terms import terms_of
 OPPOSITE, OTHER_VALUE = "opposite advice", "another value"
 SENTENCES_COMPARED = 6
 SAME_SUBJECT, SAME_NOTE = 0.3, 0.7
-"""The share of their terms that two texts must have in common, where one holds all of the other's."""
+"""The overlap of terms that two texts need to have the same subject, and to be the same note."""
 
 _NEGATION = re.compile(r"not|no|never|cannot|dont|avoid|stop|\w+n't")
 _FILLER = frozenset(
@@ -46,12 +46,12 @@ _CODE = re.compile(
 
 
 class Claim(NamedTuple):
-    """One sentence."""
+    """What one sentence is about, and what it asserts of that."""
 
     terms: frozenset[str]
     denied: bool
     poles: frozenset[str]
-    """Words that have an opposite."""
+    """The sentence's words that have a known opposite, such as "enable" and "disable"."""
     numbers: frozenset[str]
     units: frozenset[str]
     chosen: dict[str, frozenset[str]]
@@ -66,7 +66,7 @@ class Reading(NamedTuple):
 
 
 def disagreement(first: str, second: str) -> str | None:
-    """Why the two texts may not both hold."""
+    """The reason why two texts may contradict each other, or None if they seem compatible."""
     one, other = _read(first[:READ_CHARACTERS]), _read(second[:READ_CHARACTERS])
     if one == other or (one.codes - other.codes and other.codes - one.codes):
         return None
@@ -75,6 +75,7 @@ def disagreement(first: str, second: str) -> str | None:
 
 
 def say_the_same(first: str, second: str) -> bool:
+    """Whether two texts have nearly the same terms, the same numbers and codes, and no disagreement."""
     if first.casefold().split() == second.casefold().split():
         return True
     one, other = _read(first[:READ_CHARACTERS]), _read(second[:READ_CHARACTERS])
@@ -94,7 +95,7 @@ def _clash(a: Claim, b: Claim) -> str | None:
         return OPPOSITE
     flips = [pair for pair in _PAIRS if pair & (a.poles - b.poles) and pair & (b.poles - a.poles)]
     ours, theirs = (claim.terms.difference(*flips) for claim in (a, b))
-    # A word of its own on each side makes two subjects: "the API port" and "the metrics port".
+    # If each side has a word that the other lacks, the subjects differ: "the API port", "the metrics port".
     nested = ours <= theirs or theirs <= ours
     alike = nested and _overlap(ours, theirs) >= (SAME_SUBJECT if len(ours & theirs) > 1 else 1)
     numbers_differ = bool(a.numbers - b.numbers and b.numbers - a.numbers)
@@ -119,7 +120,7 @@ def _turns_down(a: Claim, b: Claim) -> bool:
 
 
 def _is_choice(own: frozenset[str], chosen: frozenset[str]) -> bool:
-    """Whether all that sets a claim apart is the name of what it chose, which may be two words."""
+    """Whether the words that only this claim has are just the name, of one or two words, of what it chose."""
     return chosen <= own and len(own - chosen) <= 1 and len(own) <= max(2, len(chosen))
 
 
@@ -178,7 +179,7 @@ def _units(word: str) -> set[str]:
 
 
 def _pole(word: str) -> str:
-    """Its stem, or the word itself where search would drop it."""
+    """A word's stem, or the word itself if it is a stop word such as "on"."""
     return "forbid" if word == "forbidden" else next(iter(terms_of(word)), word)
 
 

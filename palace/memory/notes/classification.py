@@ -1,4 +1,4 @@
-"""From English wording: what kind of note a text is, and which sentences of a talk are worth keeping."""
+"""Tells from English wording what kind of note a text is, and which sentences of a chat are worth keeping."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from typing import Literal
 Kind = Literal["learning", "decision", "idea"]
 
 READ_CHARACTERS = 2000
-"""The opening of a note says what it is."""
+"""Only this much of a note is read, because its opening says what kind it is."""
 SHORTEST_WORDS, LONGEST_CHARACTERS = 4, 500
 SPEAKERS_IGNORED = ("system", "developer", "tool", "function")
 
@@ -51,7 +51,7 @@ _DISCOVERED = _any_of(
     "must(?! have)|ha(?:s|ve) to be|you (?:need|have) to|silently|only works",
     "(?:fails?|breaks?|crash(?:es)?|hangs?) (?:when|if|because|on|with|without)",
 )
-# Talk about the conversation, or about what a speaker is doing, is true for a minute.
+# Sentences about the conversation itself, or about what a speaker is doing now, have no lasting value.
 _PASSING = _any_of(
     "^(?:(?:ok(?:ay)?|now|first|next|then|sure),? )*(?:let me|i'll|i will|i'm going to|thanks|thank you)",
     "^sorry|^(?:can|could|would|maybe|perhaps) you",
@@ -62,7 +62,7 @@ _BULLET = re.compile(r"^(?:[-*>#]+|\d+[.)])\s+")
 
 
 def classify(text: str) -> Kind:
-    """A learning, unless the wording settles or proposes something."""
+    """Return "decision" or "idea" if the wording settles or proposes something, and else "learning"."""
     return _marked_kind(text[:READ_CHARACTERS]) or "learning"
 
 
@@ -80,7 +80,7 @@ def extract(messages: Sequence[tuple[str, str]]) -> list[tuple[Kind, str]]:
 
 
 def sentences(text: str) -> Iterator[str]:
-    """Of the prose: fenced code is left out."""
+    """Split a text into sentences, leaving out fenced code."""
     for piece in _SENTENCE_END.split(_FENCED.sub("", text)):
         if sentence := _BULLET.sub("", " ".join(piece.split())):
             yield sentence

@@ -16,7 +16,7 @@ LINKED = "linked as contradicting"
 COMPARED = 8
 """How many of a note's best matches are read."""
 REPORTED = 3
-"""Of each sort, for one note."""
+"""The most duplicates, and the most contradictions, that are reported for one note."""
 EXAMINED = 200
 """A listing starts from this many of the newest notes. Their counterparts may be of any age."""
 EXAMINED_LINKS = 1000
@@ -40,7 +40,7 @@ def neighbours(memory: Memory, record: Record) -> tuple[list[Record], list[Recor
 
 
 def contradictions_of(memory: Memory, record: Record) -> list[Contradiction]:
-    """Resolved ones too."""
+    """The notes that are linked as contradicting this one, or worded against it, retired ones included."""
     links = [
         *memory.shared.links(sources=[record.id], relation=CONTRADICTS),
         *memory.shared.links(target=record.id, relation=CONTRADICTS),
@@ -53,7 +53,7 @@ def contradictions_of(memory: Memory, record: Record) -> list[Contradiction]:
 def find_contradictions(
     memory: Memory, scope: str | None = None, *, resolved: bool = False
 ) -> list[Contradiction]:
-    """The open candidates, or the resolved ones, that have a side in this scope."""
+    """The open contradictions, or the resolved ones, in which at least one note is in this scope."""
     links = memory.shared.links(relation=CONTRADICTS, limit=EXAMINED_LINKS)
     found = [
         pair
@@ -73,7 +73,7 @@ def _nearest(stores: Sequence[Store], record: Record, *, live: bool) -> list[Rec
 
 
 def _may_meet(one: Record, other: Record) -> bool:
-    """What is said of two different files, rooms or symbols can differ, and be worth saying twice."""
+    """Whether two notes can be compared. Notes on different files, rooms or symbols can't."""
     if one.scope != other.scope:
         return one.scope.partition(":")[0] != other.scope.partition(":")[0]
     symbols = NoteMeta.of(one).symbol, NoteMeta.of(other).symbol

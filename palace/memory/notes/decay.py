@@ -1,4 +1,4 @@
-"""Confidence in a learning fades while nobody uses it."""
+"""Lowers the confidence of learnings that nobody has used for a while."""
 
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
@@ -12,20 +12,21 @@ from palace.workspace.config.settings import ConfidenceDecay
 LEARNINGS = Selection(kinds=["learning"], live=True)
 REINFORCEMENT = 0.1
 LONGEST_DAYS = 100_000
-"""Dates can't go back much further."""
+"""The longest period that is accepted, since a longer one could reach back past the earliest date."""
 _BATCH = 200
-"""Other writers get their turn between batches."""
+"""Learnings are updated in batches of this size, so that other writers needn't wait for all of them."""
 
 
 class Decayed(NamedTuple):
     record: Record
     idle_days: int
     steps: int
-    """Whole intervals since the days of grace ended, charged already or not."""
+    """The whole intervals since the grace period ended, including those that were applied earlier."""
     confidence: float
 
 
 def moved(confidence: float, amount: float) -> float:
+    """Add an amount to a confidence, keeping the result between 0 and 1."""
     return round(min(1.0, max(0.0, confidence + amount)), 4)
 
 
@@ -35,7 +36,7 @@ def idle(settings: ConfidenceDecay) -> Selection:
 
 
 def due(store: Store, settings: ConfidenceDecay) -> list[Decayed]:
-    """The longest unused first."""
+    """The learnings whose confidence is due to fall, the longest unused first."""
     fades = (_fade(record, settings) for record in store.find(idle(settings), "oldest"))
     return sorted(filter(None, fades), key=lambda fade: -fade.idle_days)
 
@@ -49,7 +50,7 @@ def apply(store: Store, settings: ConfidenceDecay) -> list[Decayed]:
             for record in store.find(Selection(ids=ids[start : start + _BATCH], live=True)):
                 if fade := _fade(record, settings):
                     meta = NoteMeta.revised(record, decay=DecayProgress(record.used_at, fade.steps))
-                    # Fading is no news, so it leaves the time of the last edit alone.
+                    # Decay is not an edit, so the time of the last edit stays as it is.
                     store.update(record, confidence=fade.confidence, meta=meta, updated_at=record.updated_at)
                     applied.append(fade)
     return sorted(applied, key=lambda fade: -fade.idle_days)

@@ -28,7 +28,7 @@ class Triple(NamedTuple):
 
 
 def key_of(name: str) -> str:
-    """`Works on` and `works_on` are one name."""
+    """Normalise a name, so that `Works on` and `works_on` are the same."""
     return "_".join(name.casefold().split())
 
 
@@ -37,7 +37,7 @@ def holds_at(fact: Record, moment: str) -> bool:
 
 
 def matching(stores: Sequence[Store], **keys: str) -> list[Record]:
-    """The oldest first."""
+    """The facts whose `FactMeta` fields have these values, the earliest to start first."""
     found = [
         fact
         for store in stores
@@ -51,7 +51,11 @@ def start_of(fact: Record) -> tuple[str, str]:
 
 
 def add(store: Store, stores: Sequence[Store], triple: Triple, start: str | None, end: str | None) -> Record:
-    """With no start, it follows the last ended fact on its subject and predicate, or has always held."""
+    """Add a fact to `store`, unless one of `stores` has it already.
+
+    A fact with no times starts when the last fact with its subject and predicate ended. If none has ended, it
+    has always held.
+    """
     if not all(part.strip() for part in triple):
         raise PalaceError("A fact needs a subject, a predicate and an object. One of them is empty.")
     valid_from, valid_to = instant(start) if start else None, instant(end) if end else None
@@ -63,7 +67,8 @@ def add(store: Store, stores: Sequence[Store], triple: Triple, start: str | None
         for twin in (fact for fact in siblings if Triple.of(fact).keys() == keys):
             if twin.valid_to == valid_to and valid_from in (None, twin.valid_from):
                 return twin
-            if valid_from and twin.valid_to is None and valid_to is None:  # still true, said with a new start
+            # An open fact is being stated again with a start. The earlier of the two starts is kept.
+            if valid_from and twin.valid_to is None and valid_to is None:
                 if valid_from >= (twin.valid_from or ""):
                     return twin
                 owner = next(each for each in stores if each.space == twin.space)
@@ -76,7 +81,7 @@ def add(store: Store, stores: Sequence[Store], triple: Triple, start: str | None
 
 
 def invalidate(stores: Sequence[Store], triple: Triple, ended: str | None) -> Record:
-    """With no time given, it ended at the start of today."""
+    """End an open fact at the given time, or else at the start of today."""
     now, endings = timestamp(), []
     for store in stores:
         for fact in matching([store], **triple.keys()):
@@ -97,5 +102,5 @@ def invalidate(stores: Sequence[Store], triple: Triple, ended: str | None) -> Re
 
 
 def _status(end: str | None) -> str:
-    """An ended fact stays in the timeline, and leaves recall."""
+    """An ended fact is retired, which keeps it out of recall but not out of the timeline."""
     return "obsolete" if end and end <= timestamp() else "active"

@@ -1,4 +1,6 @@
-"""What crosses projects: a person's own learnings, and the workspaces that they linked."""
+"""Personal memory, which commands call the corridor: a person's own learnings, and the
+projects they linked.
+"""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +22,10 @@ _NAME = re.compile(r"\w[\w.-]{0,63}")
 
 
 def promote(personal: Store, learning: Record, content: str) -> tuple[Record, bool]:
-    """The personal learning, and whether it is new. One promoted before takes the new wording."""
+    """Copy a project's learning into personal memory. Returns the copy and whether it is new.
+
+    Promoting the same learning again updates the wording of the earlier copy.
+    """
     with personal.transaction():
         known = personal.find(Selection(under="/corridor", kinds=["learning"]))
         words = content.casefold().split()
@@ -37,7 +42,7 @@ def promote(personal: Store, learning: Record, content: str) -> tuple[Record, bo
 
 
 def workspaces(personal: Store) -> list[Record]:
-    """Each has its name, and its folder as the body."""
+    """The linked workspaces. Each record's name is the workspace's name, and its body is the folder."""
     return personal.find(Selection(path=WORKSPACES_PATH, kinds=["workspace"]), "oldest")
 
 
@@ -69,7 +74,7 @@ def unlink(personal: Store, name: str) -> None:
 
 @contextmanager
 def reading(workspace: Record) -> Iterator[Store]:
-    """A linked workspace's project memory, which refuses to be written."""
+    """Open a linked workspace's shared store, read-only."""
     if not Path(workspace.body).is_dir():
         raise PalaceError(f"{workspace.body} is missing. Restore it, or unlink it.")
     with closing(Databases(Workspace.open(workspace.body))) as theirs:

@@ -1,4 +1,4 @@
-"""A failure, written down so that it comes back with the files that it touched."""
+"""Postmortems: accounts of a failure, which are shown again to whoever works on the files that it touched."""
 
 from collections.abc import Sequence
 from typing import Literal

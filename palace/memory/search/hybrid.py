@@ -22,16 +22,19 @@ MIN_COMPARED = 20
 
 class SearchResult(NamedTuple):
     hits: list[Hit]
-    """The best first. There may be more than were asked for."""
+    """The matches, best first. There may be more than were asked for."""
     mode: Mode
     caveat: str = ""
-    """A sentence for the answer, if the search was less than was asked for."""
+    """A sentence for the answer, if the search was less complete than was asked for."""
 
 
 def find(
     stores: Sequence[Store], text: str, selection: Selection, limit: int, mode: Mode = "hybrid", but: str = ""
 ) -> SearchResult:
-    """`but` is the id of a record to leave out."""
+    """Search the stores.
+
+    If the model is unavailable, use keywords and say so. `but` is an id to leave out.
+    """
 
     def by_keywords() -> list[Hit]:
         hits = [hit for hit in search(stores, text, selection, limit) if hit.record.id != but]
@@ -68,14 +71,17 @@ def _by_meaning(
 
 
 def _fused(by_words: list[Hit], by_meaning: list[Hit]) -> list[Hit]:
-    """By score, not by rank: the one record that holds a rare code must beat any that merely sound alike."""
+    """Merge two lists by score, not by rank, so that an exact match on a rare word beats a
+    vague resemblance.
+    """
     hits = {(hit.record.space, hit.record.id): hit for hit in by_meaning}
     for hit in by_words:
         key = hit.record.space, hit.record.id
         cosine = hits[key].similarity if key in hits else 0.0
         # Squared, so that one word in common doesn't outweigh a shared meaning.
         words = hit.coverage**2 * (1 + hit.score / by_words[0].score) / 2
-        # A record that holds every word is as near as any, even if near twins crowded it off that list.
+        # A keyword match may be missing from the other list only because that was full. It is assumed to be
+        # as similar as the last one there, in proportion to the words that it matched.
         assumed = hit.coverage * (by_meaning[-1].similarity if by_meaning else 0.0)
         hits[key] = Hit(hit.record, words + (cosine or assumed), hit.coverage, cosine)
     return sorted(hits.values(), key=lambda hit: (round(hit.score, 6), hit.record.created_at), reverse=True)

@@ -1,7 +1,8 @@
-"""Keyword search over several stores, in a time that doesn't grow with their size.
+"""BM25 keyword search over several stores, in a time that doesn't grow with their size.
 
-Scoring every record that holds a common word would. So each word is probed for its newest holders, which are
-all of them when it is rare, and combinations of the common words are probed too. The best are then scored.
+Scoring every record that holds a common word would be slow. Instead, each word is looked up for the newest
+records that hold it, which for a rare word is all of them, and combinations of the common words are looked up
+too. Only the most promising of those records are scored.
 """
 
 import heapq
@@ -32,12 +33,15 @@ class Hit(NamedTuple):
 
     @property
     def closeness(self) -> float:
-        """From 0 to 1, by meaning or by words: what other protocols call similarity."""
+        """The better of the similarity and the coverage, from 0 to 1.
+
+        Other protocols call this similarity.
+        """
         return max(self.similarity, self.coverage)
 
 
 def search(stores: Sequence[Store], text: str, selection: Selection, limit: int) -> list[Hit]:
-    """The best first. It may return more than `limit`, for the caller to weigh further."""
+    """The matching records, best first. There may be more than `limit`, for the caller to rerank."""
     terms = sorted(dict.fromkeys(terms_of(text)), key=len, reverse=True)[:MAX_TERMS]
     sizes = {store: size for store in stores if (size := store.size())}
     depth = max(PROBE, limit)
@@ -62,7 +66,7 @@ def search(stores: Sequence[Store], text: str, selection: Selection, limit: int)
 
 
 def _holders(store: Store, positions: list[int], size: int, depth: int) -> float:
-    """Exact for a rare term. For a common one, estimated from how densely its newest holders lie."""
+    """How many records hold a term. For a common term, this is estimated from the newest that hold it."""
     return len(positions) if len(positions) < depth else depth * size / max(depth, store.size(positions[-1]))
 
 

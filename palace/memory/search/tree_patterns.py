@@ -43,7 +43,7 @@ class TreePattern:
 
 
 def labels_of(tree: str) -> list[str]:
-    """Of a path that names one place."""
+    """Split a plain path into its labels. A path with wildcards is refused."""
     labels = _split(tree)
     for label in labels:
         if _SPECIAL.search(label) or label in (".", "..") or not label.isprintable():

@@ -1,4 +1,6 @@
-"""A store's vectors, which catch up with its changes whenever they are needed. Writes never wait for them."""
+"""A store's vectors. They are brought up to date when a search needs them, so a write never waits for the
+model.
+"""
 
 import hashlib
 import time
@@ -21,7 +23,7 @@ _BETWEEN_DEADLINE_CHECKS = 128
 
 
 class VectorTable(Protocol):
-    """Where one store's vectors for one model are kept."""
+    """Where one store's vectors for one model are kept: a LanceDB folder, or rows in pgvector."""
 
     def locked(self) -> AbstractContextManager[object]: ...
     def cursor(self) -> str: ...
@@ -57,10 +59,11 @@ class Vectors:
         return self._using_table(look)
 
     def sync(self, *, force: bool) -> int:
-        """Returns how many records were embedded."""
+        """Embed every record that lacks an up-to-date vector, and return how many there were."""
 
         def work() -> int:
-            if force and not self._store.access:  # the table holds other people's too
+            # A caller with limited rights may not clear the table, which holds other people's vectors too.
+            if force and not self._store.access:
                 self._table.clear()
             # From the start, because a search may have moved the cursor since.
             return self._catch_up("", float("inf"))[0]
@@ -68,11 +71,12 @@ class Vectors:
         return self._using_table(work)
 
     def count(self) -> int:
-        """Records whose vector is up to date."""
+        """How many records have an up-to-date vector."""
         digests = self._using_table(self._table.digests)
         return sum(digests.get(record.id) == _digest(record) for record in self._store.find(EMBEDDED))
 
     def _using_table(self, work: Callable[[], T]) -> T:
+        """Run `work` under the table's lock. If the table is damaged, clear it and try once more."""
         try:
             with self._table.locked():
                 try:
@@ -88,6 +92,10 @@ class Vectors:
             raise SemanticUnavailableError(f"the vectors can't be used ({str(error)[:200]})") from error
 
     def _catch_up(self, reached: str, deadline: float) -> tuple[int, bool]:
+        """Embed the records changed since the cursor `reached`.
+
+        Returns how many, and whether that was all.
+        """
         store = self._store.unrestricted()
         if (newest := store.cursor()) == reached:
             return 0, True

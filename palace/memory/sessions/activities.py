@@ -1,4 +1,8 @@
-"""What sessions did. An activity lies under its session's path and in its file's scope: both are indexed."""
+"""The log of what sessions did.
+
+An activity's path is its session's, and its scope is its file. The database indexes both, so looking up
+either is fast.
+"""
 
 from datetime import timedelta
 from typing import Literal
@@ -12,7 +16,7 @@ from palace.workspace.clock import timestamp
 ActivityKind = Literal["file_read", "file_edit", "search", "command"]
 ACTIVITY = "activity"
 BRIEFED = "briefed"
-"""A hook showed the session a file's notes."""
+"""The kind of activity that is logged when a hook has shown the session a file's notes."""
 FILE_KINDS = ("file_read", "file_edit", BRIEFED)
 EDIT = ActivityMeta.entries(kind="file_edit")
 FAILURE = ActivityMeta.entries(outcome="failure")
@@ -65,12 +69,12 @@ def of_file(path: str, meta: dict[str, str] | None = None) -> Selection:
 
 
 def on_file(store: Store, session: Record, path: str) -> list[Record]:
-    """The newest first."""
+    """A session's activities on one file, the newest first."""
     return store.find(Selection(path=_path(session), scope=scope_key("file", path)))
 
 
 def edited_files(store: Store, session: Record) -> list[str]:
-    """The most edited first."""
+    """The files that a session edited, the most edited first."""
     scopes = store.tally("scope", Selection(path=_path(session), meta=EDIT))
     return [scope.removeprefix("file:") for scope in scopes]
 

@@ -57,7 +57,7 @@ def best_passages(conversation: Record, query: str, limit: int) -> list[Message]
 
 
 def _passages(text: str) -> list[str]:
-    """They overlap by half, so that no word is only ever seen cut in two."""
+    """Cut a text into passages that overlap by half, so that every word is whole in at least one."""
     size, step = _PASSAGE_CHARACTERS, _PASSAGE_CHARACTERS // 2
     return [
         ("…" if start else "") + text[start : start + size] + ("…" if start + size < len(text) else "")

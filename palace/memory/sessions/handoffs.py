@@ -11,7 +11,7 @@ from palace.memory.storage.store import Store
 HANDOFF = "handoff"
 HANDOFFS_PATH = "/project/task-handoff"
 OPEN, ACCEPTED, COMPLETED = "open", "accepted", "completed"
-# Enough to say where the work is. The session keeps them all.
+# A handoff lists only enough files to say where the work is. The session's log has them all.
 _MAX_FILES = 50
 
 
@@ -45,7 +45,7 @@ def get(store: Store, handoff_id: str) -> Record:
 
 
 def holder_of(store: Store, handoff: Record) -> Record | None:
-    """The live session that accepted it. Without one, an unfinished handoff is open, whatever was stored."""
+    """The live session that accepted a handoff. Without one, an unfinished handoff counts as open."""
     session = store.get(HandoffMeta.of(handoff).accepted_by) if handoff.status == ACCEPTED else None
     return session if session and lifecycle.state_of(session) == lifecycle.ACTIVE else None
 
@@ -72,14 +72,18 @@ def accept(store: Store, handoff_id: str, session: Record) -> Record:
 
 
 def complete(store: Store, handoff_id: str, session_id: str | None, summary: str) -> Record:
-    """A caller with no session is a person, who may close any task."""
+    """Mark a handoff as done. A caller with no session is a person, who may close anyone's task."""
     with store.transaction():
         handoff = _available(store, handoff_id, session_id)
         return store.update(handoff, status=COMPLETED, meta=HandoffMeta.revised(handoff, summary=summary))
 
 
 def settle(store: Store, session: Record, outcome: str, summary: str, remaining: str) -> list[Record]:
-    """What the end of a session does to its handoffs. Returns those that it changed or made."""
+    """Update the handoffs of a session that is ending, and return those that were changed or created.
+
+    A handoff that the session holds is completed if the session succeeded with nothing `remaining`, and is
+    otherwise opened again. If it holds none, `remaining` becomes a new handoff.
+    """
     held = held_by(store, session)
     if not held:
         parts = (session.body and f"Goal: {session.body}", summary and f"So far: {summary}")
@@ -105,7 +109,7 @@ def settle(store: Store, session: Record, outcome: str, summary: str, remaining:
 
 
 def taken_from(store: Store, session: Record) -> list[Record]:
-    """Those that another session accepted while this one was expired."""
+    """The handoffs that another session took over while this one was expired."""
     return store.find(
         Selection(
             kinds=[HANDOFF], updated_since=session.created_at, meta=HandoffMeta.entries(taken_from=session.id)

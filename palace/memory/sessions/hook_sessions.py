@@ -1,4 +1,8 @@
-"""Sessions that a client's hooks keep. Its MCP server shares no id with them, only the client's process."""
+"""Sessions that an editor's hooks start.
+
+The hooks and the editor's MCP server should share one session, but are given no common id. They recognise
+each other by the editor's process, which started both.
+"""
 
 import os
 
@@ -22,7 +26,9 @@ def start(store: Store, workspace: Workspace, agent: str, hook_id: str) -> Recor
 
 
 def restart(store: Store, session: Record) -> None:
-    """After a resume or a compaction the agent has forgotten what it was shown, and its client may be new."""
+    """Record that the agent has lost its context, through a resume or a compaction, perhaps in
+    a new process.
+    """
     client = client_process()
     outdated = [] if client == SessionMeta.of(session).client else ["server"]
     meta = SessionMeta.revised(session, *outdated, client=client, forgot_at=timestamp())
@@ -30,7 +36,9 @@ def restart(store: Store, session: Record) -> None:
 
 
 def is_remembered(session: Record, activity: Record) -> bool:
-    """Whether the activity shows that the agent has had its file's notes, and still has."""
+    """Whether this activity shows that the agent was given its file's notes since it last lost
+    its context.
+    """
     is_proof = ActivityMeta.of(activity).kind in (activities.BRIEFED, "file_edit")
     return is_proof and activity.created_at > SessionMeta.of(session).forgot_at
 

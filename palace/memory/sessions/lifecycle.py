@@ -1,4 +1,8 @@
-"""Who is at work. A session's `updated_at` is its last sign of life, so expiry is read, never written."""
+"""Starting and ending sessions.
+
+A session's `updated_at` is its last sign of life. It counts as expired when that is too long ago, so nothing
+has to be written when an agent dies.
+"""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -70,7 +74,7 @@ def live_selection() -> Selection:
 
 
 def live(store: Store, but: str | None = None) -> list[Record]:
-    """The most recently active first."""
+    """The live sessions other than `but`, the most recently active first."""
     return [session for session in store.find(live_selection(), "updated") if session.id != but]
 
 
@@ -81,7 +85,10 @@ def live_of(store: Store, principal: str, limit: int) -> list[Record]:
 
 
 def keep_alive(store: Store, session_id: str) -> None:
-    """Revives an expired session too. It writes at most once a minute, and doesn't queue behind a writer."""
+    """Record a sign of life, which also revives an expired session.
+
+    This writes at most once a minute, and gives up instead of waiting for another writer.
+    """
     session = store.get(session_id)
     is_open = session and (session.kind, session.status) == (SESSION, ACTIVE)
     if session and is_open and session.updated_at < timestamp(HEARTBEAT):

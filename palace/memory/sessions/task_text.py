@@ -11,7 +11,7 @@ from palace.memory.sessions.handoffs import ACCEPTED, COMPLETED, HANDOFF, OPEN
 ONGOING, CHECKPOINT, DONE = "ongoing", "checkpoint", "done"
 _TAG = re.compile(rf"\s*\[TASK: ?({ONGOING}|{CHECKPOINT}|{DONE})\](\s*)", re.IGNORECASE | re.ASCII)
 _WRITER = re.compile(r"^writer_agent:[ \t]*(\S.{0,127})$", re.MULTILINE)
-# New text replaces all that the writer was shown.
+# `text_of` writes these fields into the text, so new text replaces them.
 _SHOWN_FIELDS = ("to", "context", "pending", "checkpoint", "summary")
 
 
@@ -44,7 +44,10 @@ def handoff_fields(text: str, earlier: Record | None) -> dict[str, Any] | None:
 
 
 def text_of(handoff: Record) -> str:
-    """Exactly what was written, unless Palace's own tools have moved the task on since."""
+    """A handoff as MemPalace text.
+
+    This is what was written, unless Palace's own tools have changed it since.
+    """
     meta, stage = HandoffMeta.of(handoff), stage_of(handoff)
     fields = {
         "to": meta.to,

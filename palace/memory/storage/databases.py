@@ -44,7 +44,9 @@ class Databases:
             return self._shared
 
     def key_of(self, space: str) -> str:
-        """What the shared database calls a space. Only a project's own space depends on the project."""
+        """The key under which the shared database keeps a space. Only the project's own space varies by
+        project.
+        """
         if space != PROJECT:
             return f"space:{space}"
         key = locations.project_space(self._workspace)
@@ -76,7 +78,7 @@ class Databases:
         return database
 
     def _sqlite(self) -> Database:
-        """Its place changes when a folder becomes a repository."""
+        """Open the project's SQLite file. The path is checked on every use, because `git init` changes it."""
         workspace, file = self._workspace, locations.project_file(self._workspace)
         if not workspace.is_git:
             workspace.refuse_links_to(file.parent)
@@ -91,7 +93,9 @@ class Databases:
         return database
 
     def _adopt_plain_memory(self, database: SqliteDatabase) -> None:
-        """What was stored before the folder became a repository moves under git's directory."""
+        """Move what was stored before the folder became a repository into the database under
+        git's directory.
+        """
         plain = locations.plain_file(self._workspace)
         if plain != database.file and plain.exists() and plain.resolve() == plain:
             try:

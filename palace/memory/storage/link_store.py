@@ -1,4 +1,4 @@
-"""The half of a store that holds links, and the caller's rights, which both halves apply in their queries."""
+"""The base class of `Store`. It holds the links, and turns the caller's rights into SQL conditions."""
 
 from collections.abc import Collection
 from contextlib import AbstractContextManager
@@ -16,7 +16,9 @@ class LinkStore:
     def __init__(
         self, database: Database, space: str, *, key: str = "", access: Access | None = None, actor: str = ""
     ) -> None:
-        """Its records call it `space`, and the database `key`. With no `access`, every right is held."""
+        """Records show the space's name as `space`, and the database keeps it as `key`. No `access` is every
+        right.
+        """
         self.database, self.space, self.key = database, space, key or space
         self.access, self.actor = access, actor
         self._rows, self._dialect = database.rows, database.dialect
@@ -54,7 +56,8 @@ class LinkStore:
                 paths = self._rows(
                     "SELECT path FROM records WHERE id = ? AND space = ?", [link.source, self.key]
                 )
-                self.require_writable(paths[0][0] if paths else NOTES_PATH)  # or else it is a team note's
+                # A source that is not in this store is a team note.
+                self.require_writable(paths[0][0] if paths else NOTES_PATH)
             return bool(self._rows(sql, [link.source, link.relation, link.target, link.symbol, self.key]))
 
     def links(
@@ -67,7 +70,10 @@ class LinkStore:
         limit: int = NO_LIMIT,
         brief: bool = False,
     ) -> list[Link]:
-        """The newest first. Brief ones lack their details and clues, which are most of their size."""
+        """The matching links, newest first.
+
+        With `brief`, they lack their details and clues, which are bulky.
+        """
         conditions = {
             f"source {self._dialect.among}": None if sources is None else self._dialect.listed(sources),
             "target = ?": target,
@@ -85,7 +91,7 @@ class LinkStore:
         return bool(self.links(relation=ABOUT, limit=1, brief=True))
 
     def places_with_clues(self, clues: Collection[int], but: str, limit: int) -> list[tuple[str, str]]:
-        """Paths and symbols, outside one file, whose anchors share a clue; those that share most first."""
+        """The anchored paths and symbols outside the file `but` that have these clues, best match first."""
         visible, values = self._visible_links()
         sql = f"""SELECT target, symbol FROM clues c WHERE clue {self._dialect.among} AND target != ?
             GROUP BY 1, 2 HAVING EXISTS
@@ -94,12 +100,14 @@ class LinkStore:
         return self._rows(sql, [self._dialect.listed(clues), but, *values, limit])
 
     def _permitted(self, right: Right) -> list[Condition]:
-        """Of the record `r`."""
+        """SQL conditions that the record `r` is in this space, and that the caller has this right on it."""
         own: Condition = ("r.space = ?", [self.key])
         return [own, in_subtrees(self.access.subtrees(right))] if self.access else [own]
 
     def _visible_links(self) -> Condition:
-        """Of the link `l`: neither end is a record that can't be read."""
+        """An SQL condition that the link `l` is in this space, and that neither end is hidden from the
+        caller.
+        """
         own: Condition = ("l.space = ?", [self.key])
         if not self.access:
             return own

@@ -15,13 +15,16 @@ FILE_NAME = "memory.db"
 
 
 def project_file(workspace: Workspace) -> Path:
-    """Under git's common directory, where every worktree finds it and `git clean` doesn't."""
+    """The project's memory file. It lies under git's directory, shared by worktrees and safe from `git
+    clean`.
+    """
     return (
         workspace.git_common_dir / "palace" / FILE_NAME if workspace.git_common_dir else plain_file(workspace)
     )
 
 
 def plain_file(workspace: Workspace) -> Path:
+    """Where the memory file lies in a folder that is not a git repository."""
     return workspace.root / PALACE_FOLDER / "memory" / FILE_NAME
 
 
@@ -34,12 +37,13 @@ def is_tracked(file: Path) -> bool:
 
 
 def project_space(workspace: Workspace) -> str:
-    """A root below the top of its repository has paths of its own, and so a space of its own."""
+    """The key of the project's space. A project in a subfolder of a repository gets a space of its own."""
     top = workspace.checkout.top if workspace.checkout else workspace.root
     return PROJECT if top == workspace.root else f"{PROJECT}:{workspace.root.relative_to(top).as_posix()}"
 
 
 def home() -> Path:
+    """The user's data folder, which holds personal memory."""
     if chosen := os.environ.get("PALACE_HOME"):
         return Path(chosen).expanduser().absolute()
     import platformdirs
@@ -55,7 +59,9 @@ def make_folder(folder: Path) -> None:
 
 
 def vector_folder(file: Path, key: str) -> Path:
-    """Beside the memory file, unless that lies in a working tree, where a repository could plant one."""
+    """Where vectors are kept: beside the memory file, but never in a working tree, which could
+    plant its own.
+    """
     if file.parent.parent.name == PALACE_FOLDER and file.parent != home():
         return home() / "vectors" / _digest(f"{file} {key}")
     return file.parent / "vectors" / _digest(key)
@@ -66,7 +72,7 @@ def _digest(text: str) -> str:
 
 
 def team_url() -> str:
-    """The user's setting, never the repository's."""
+    """The URL of the team's PostgreSQL, if any. Only the environment can set it, never a repository."""
     return os.environ.get("PALACE_MEMORY_URL", "").strip()
 
 

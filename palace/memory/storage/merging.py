@@ -1,4 +1,4 @@
-"""Bringing records from elsewhere into a store, without losing what either side knew."""
+"""Merges records from an export or another database into a store, without losing what either side knew."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -25,9 +25,9 @@ class MergeResult:
     updated: int = 0
     unchanged: int = 0
     kept: list[str] = field(default_factory=list)
-    """Records that differ, of which ours is not the older."""
+    """The ids of records that differ, where the store's version was kept because it is not older."""
     renamed: list[str] = field(default_factory=list)
-    """Records whose name was taken, and now ends in their id."""
+    """The ids of records whose name was taken, and which had their id added to the name."""
 
 
 def contents_of(store: Store) -> Contents:
@@ -37,7 +37,7 @@ def contents_of(store: Store) -> Contents:
 
 
 def merge(contents: Contents, store: Store, outcome: MergeResult) -> None:
-    """All or nothing, and a second time changes nothing."""
+    """Merge in one transaction, counting into `outcome`. Merging the same contents again changes nothing."""
     histories = defaultdict(list)
     for revision in contents.revisions:
         histories[revision.id].append(revision)
@@ -63,7 +63,7 @@ def merge(contents: Contents, store: Store, outcome: MergeResult) -> None:
 
 
 def move_over(old: SqliteDatabase, new: Store) -> None:
-    """The old file goes only once the new one holds everything, and nobody can write to it meanwhile."""
+    """Merge a whole database into another, then delete its file. Nobody can write to it in between."""
     with old.transaction():
         merge(contents_of(Store(old, PROJECT)), new, MergeResult())
         for (key,) in old.rows("SELECT DISTINCT space FROM records WHERE space != ?", [PROJECT]):
@@ -82,7 +82,7 @@ def _with_free_name(record: Record, store: Store) -> Record:
 
 
 def _supplant(existing: Record, record: Record, its_revisions: list[Record], store: Store) -> None:
-    """Both sides may have made a version 2, so the two histories are joined and numbered again."""
+    """Replace a record with a newer one. Both sides may have a version 2, so the histories are renumbered."""
     history = [*store.revisions([existing.id]), existing]
     known = [_substance(revision) for revision in history]
     history += [revision for revision in its_revisions if _substance(revision) not in known]

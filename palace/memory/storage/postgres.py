@@ -29,7 +29,7 @@ Connection = psycopg.Connection[Any]
 
 MAX_CONNECTIONS = 16
 RETRY_SECONDS = 1.0
-"""After a failure to connect, so that one answer doesn't wait for several."""
+"""After a failure to connect, calls fail at once for this long, so that one answer waits only once."""
 _DEFAULTS = {
     "connect_timeout": 4,
     "tcp_user_timeout": 15_000,
@@ -83,7 +83,9 @@ class PostgresDatabase:
         self._failure = 0.0, ""
 
     def rows(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]:
-        """Outside a transaction it only reads, so it can be repeated on a new connection."""
+        """Run a statement. Outside a transaction it must only read, since it may be retried on a new
+        connection.
+        """
         sql = sql.replace("?", "%s")
         with self._explained():
             if connection := getattr(self._thread, "connection", None):
@@ -137,7 +139,7 @@ class PostgresDatabase:
 
     @contextmanager
     def _started(self, sql: str, arguments: Sequence[object] = ()) -> Iterator[psycopg.Cursor[Any]]:
-        """A connection that has run its first statement, which also shows whether an idle one has died."""
+        """Borrow a connection and run a first statement on it, trying another if an idle one has died."""
         with self._slots:
             cursor = None
             while cursor is None:

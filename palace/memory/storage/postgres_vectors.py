@@ -17,14 +17,16 @@ _SET_UP = (
 
 
 class PostgresVectors:
-    """Searched exactly, with no approximate index, so that a filter never hides a neighbour."""
+    """One store's vectors. They have no approximate index, so a search never misses a near one."""
 
     def __init__(self, database: Database, name: str) -> None:
         self._database, self._name = database, name
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """No lock is needed: each write brings the cursor that goes with it."""
+        """Create the tables if needed. No lock is taken, because each write saves its cursor in one
+        transaction.
+        """
         if not self._database.rows("SELECT to_regclass('palace.vectors')")[0][0]:
             try:
                 with self._database.transaction(key="format"):

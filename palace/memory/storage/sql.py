@@ -20,11 +20,11 @@ class UnreachableError(PalaceError):
 
 
 class SqlDialect:
-    """SQLite's. Values are always parameters, written `?`."""
+    """The SQL that differs between databases, as SQLite writes it. Values are always `?` parameters."""
 
     among = "IN (SELECT value FROM json_each(?))"
     unindexed = "+"
-    """Keeps the planner off an index that is less selective than another that applies."""
+    """Put before a column, this stops the query planner from using that column's index."""
     join_in_order = "CROSS JOIN"
 
     def listed(self, values: Collection[object]) -> object:
@@ -35,7 +35,9 @@ class SqlDialect:
         return "json_extract(r.meta, ?) = ?", [f'$."{key}"', value]
 
     def holds_all(self, terms: Sequence[str]) -> Condition:
-        """The one place where text becomes a full-text query. Each term is a string, never syntax."""
+        """A condition that a record holds every term. Terms are quoted, so they can't be read as query
+        syntax.
+        """
         return "search MATCH ?", [" AND ".join('"{}"'.format(term.replace('"', '""')) for term in terms)]
 
 
@@ -45,7 +47,10 @@ class Database(Protocol):
     def rows(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]: ...
 
     def transaction(self, *, write: bool = True, key: str = "") -> AbstractContextManager[None]:
-        """All or nothing. One inside another joins it. Writers with the same key take turns."""
+        """An atomic transaction.
+
+        A nested one joins the outer one, and writers with the same key take turns.
+        """
 
     def impatient(self) -> AbstractContextManager[None]:
         """For writes that can be skipped: they fail soon, instead of waiting for another writer."""
@@ -65,13 +70,13 @@ def all_of(*conditions: Condition) -> Condition:
 
 
 def in_subtrees(tops: Sequence[str]) -> Condition:
-    """Of the record `r`. "0" is the character after "/"."""
+    """A condition that the record `r` lies in one of these subtrees. In ASCII, "0" follows "/"."""
     sql = " OR ".join(["r.path = ? OR (r.path >= ? AND r.path < ?)"] * len(tops)) or "1 = 0"
     return f"({sql})", [f"{top.rstrip('/')}{end}" for top in tops for end in ("", "/", "0")]
 
 
 def selected(s: Selection, dialect: SqlDialect) -> list[Condition]:
-    """Of the record `r`."""
+    """The conditions that the record `r` must meet to be in a selection."""
     one_scope = s.scope is not None and not s.scope.endswith(":")
     # Each of ids, one scope and kinds has an index. Only the most selective of those given should be used.
     kind = f"{dialect.unindexed}r.kind" if one_scope or s.ids is not None else "r.kind"
@@ -83,7 +88,7 @@ def selected(s: Selection, dialect: SqlDialect) -> list[Condition]:
         (s.not_kinds, f"r.kind NOT IN ({_marks(s.not_kinds)})", list(s.not_kinds)),
         (s.statuses, f"r.status IN ({_marks(s.statuses)})", list(s.statuses)),
         (s.live, "r.live = 1", []),
-        # An end that was given in advance passes without any write.
+        # A fact may have been given an end in the future, which passes without changing its status.
         (s.live and has_facts, "(r.valid_to IS NULL OR r.kind != ? OR r.valid_to > ?)", [FACT, timestamp()]),
         (one_scope, f"{scope} = ?", [s.scope]),
         (s.scope and not one_scope, "substr(r.scope, 1, ?) = ?", [len(s.scope or ""), s.scope]),

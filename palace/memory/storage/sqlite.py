@@ -24,7 +24,7 @@ class DiscardedError(PalaceError):
 
 
 class SqliteDatabase:
-    """Reading creates nothing: until the first write, a missing file is an empty memory."""
+    """A memory file. It is created by the first write, and until then reads as empty."""
 
     dialect = SqlDialect()
 
@@ -46,7 +46,7 @@ class SqliteDatabase:
 
     @contextmanager
     def transaction(self, *, write: bool = True, key: str = "") -> Iterator[None]:
-        """All writers take turns, whatever their key."""
+        """An atomic transaction. SQLite has one writer at a time, so `key` is ignored."""
         with self.lock, self._explained():
             connection = self._connected(create=write)
             if connection.in_transaction:
@@ -96,7 +96,8 @@ class SqliteDatabase:
             return self._connection
         # Writing on to a file that was deleted or replaced would lose the write.
         inode = self._inode_now()
-        if self._is_frozen:  # its connection would never see what the file's owner writes
+        # A read-only connection never sees later writes by the file's owner, so it is reopened.
+        if self._is_frozen:
             self.close()
         if self._connection is None or inode != self._inode or (create and not self._is_on_disk):
             self.close()

@@ -18,7 +18,7 @@ TEAM_TABLES = [
     """CREATE TABLE grants (name TEXT NOT NULL, space TEXT NOT NULL, path TEXT NOT NULL, level TEXT NOT NULL,
     PRIMARY KEY (name, space, path))""",
 ]
-"""Part of format 1, here and in PostgreSQL."""
+"""The tables for teams. They are part of format 1, in both SQLite and PostgreSQL."""
 
 # One list of statements per format. A released one is never edited: add the next, and a fixture for it.
 MIGRATIONS = [
@@ -57,12 +57,12 @@ class NewerFormatError(PalaceError):
 
 
 def is_frozen(file: Path) -> bool:
-    """SQLite can't make its lock files here, and no writer has. Such a file is read as it stands."""
+    """Whether the file must be opened as immutable, because its folder is read-only and it has no log."""
     return not os.access(file.parent, os.W_OK) and file.exists() and not os.path.exists(f"{file}-wal")
 
 
 def connect(file: Path | None) -> sqlite3.Connection:
-    """With no file, an empty memory that lives as long as the connection."""
+    """Open and migrate a memory file. With no file, open an empty database in RAM."""
     if file:
         refuse_planted(file)
     frozen = f"{file.as_uri()}?mode=ro&immutable=1" if file and is_frozen(file) else ""
@@ -87,7 +87,7 @@ def connect(file: Path | None) -> sqlite3.Connection:
 
 
 def copy(source: Path, destination: Path) -> None:
-    """A consistent copy, which appears whole or not at all."""
+    """Make a consistent copy of a database. The copy appears whole or not at all."""
     partial = destination.with_name(f"{destination.name}.{time.time_ns()}.partial")
     with (
         closing(sqlite3.connect(source, timeout=BUSY_SECONDS)) as old,

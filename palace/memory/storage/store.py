@@ -1,4 +1,4 @@
-"""One space of records, as one caller may see it. This is the seam between memory and its database."""
+"""Reads and writes one space of records, with one caller's rights applied inside every query."""
 
 import dataclasses
 from collections.abc import Collection, Iterable, Sequence
@@ -30,7 +30,7 @@ _MOST_COUNTED = 5000
 
 
 class ChangedMeanwhileError(PalaceError):
-    """A compare-and-swap lost."""
+    """Someone else changed a record between the caller's read and its write."""
 
 
 class Change(NamedTuple):
@@ -43,7 +43,7 @@ class Change(NamedTuple):
 
 class Store(LinkStore):
     def unrestricted(self) -> "Store":
-        """For upkeep whose results the caller never sees."""
+        """The same store with every right, for maintenance whose results the caller never sees."""
         return Store(self.database, self.space, key=self.key)
 
     def get(self, record_id: str) -> Record | None:
@@ -85,7 +85,10 @@ class Store(LinkStore):
         return record
 
     def update(self, record: Record, **changes: Any) -> Record:
-        """A new version, provided that nobody has made one since `record` was read. The old one is kept."""
+        """Save a new version and keep the old as a revision.
+
+        Fails if the record changed since it was read.
+        """
         revised = replace(record, **{"updated_at": timestamp(), **changes, "version": record.version + 1})
         self.require_writable(record.path)
         self.require_writable(revised.path)
@@ -114,7 +117,7 @@ class Store(LinkStore):
             self._rows(f"UPDATE records AS r SET {field} = ? WHERE {where}", [timestamp(), *values])
 
     def delete(self, ids: Collection[str]) -> int:
-        """With their revisions and the links that start from them."""
+        """Delete records, with their revisions and the links that start from them. Returns how many."""
         among, listed = self._dialect.among, self._dialect.listed
         with self.transaction():
             records = self.find(Selection(ids=ids))
@@ -137,21 +140,23 @@ class Store(LinkStore):
         return [replace(revision, space=self.space) for revision in found]
 
     def matching(self, terms: Sequence[str], selection: Selection, limit: int) -> list[int]:
-        """Positions of the newest selected records that hold every term. Positions grow with each record."""
+        """The positions of the newest selected records that hold every term. A later record has a higher
+        position.
+        """
         where, values = all_of(self._dialect.holds_all(terms), self._where(selection))
         sql = f"""SELECT search.rowid FROM search {self._dialect.join_in_order} records r
             ON r.seq = search.rowid WHERE {where} ORDER BY search.rowid DESC LIMIT ?"""
         return [seq for (seq,) in self._rows(sql, [*values, _limit(limit)])]
 
     def with_body(self, body: str, selection: Selection, limit: int) -> list[Record]:
-        """Found by its words, since bodies have no index of their own."""
+        """The records with exactly this body. They are looked up by its words, since bodies have no index."""
         selection = dataclasses.replace(selection, body=body)
         if terms := list(dict.fromkeys(terms_of(body)))[:_TERMS_OF_A_BODY]:
             return [record for record, _ in self.with_terms(self.matching(terms, selection, limit))]
         return self.find(selection, limit=limit)
 
     def with_terms(self, positions: Collection[int]) -> list[tuple[Record, list[str]]]:
-        """Of positions that `matching` gave."""
+        """The records at positions that `matching` returned, each with its indexed terms."""
         sql = f"""SELECT {_COLUMNS}, terms FROM records r {self._dialect.join_in_order} search
             ON search.rowid = r.seq WHERE r.seq {self._dialect.among} ORDER BY r.seq"""
         rows = self._rows(sql, [self._dialect.listed(positions)]) if positions else []
@@ -170,12 +175,14 @@ class Store(LinkStore):
         return [Change(*row) for row in self._rows(sql, [*values, _limit(limit)])]
 
     def cursor(self) -> str:
-        """Names the latest change. With its time, since a deleted and rebuilt file counts from 1 again."""
+        """A marker of the latest change, for `changed_since`. It includes the time, as a rebuilt file reuses
+        numbers.
+        """
         rows = self._rows("SELECT seq, at FROM changes WHERE space = ? ORDER BY seq DESC LIMIT 1", [self.key])
         return f"{rows[0][0]} {rows[0][1]}" if rows else "start"
 
     def changed_since(self, cursor: str) -> set[str] | None:
-        """Ids, or None if the cursor is not one of this store's."""
+        """The ids of the records changed since a cursor, or None if the cursor is not one of this store's."""
         seq, _, at = cursor.partition(" ")
         if not seq.isdecimal():
             return None
@@ -189,7 +196,8 @@ class Store(LinkStore):
             self._rows(sql, [self.key, *change])
 
     def _log(self, action: str, record: Record) -> None:
-        if record.kind != "activity":  # which is a log itself
+        # Activities are a log themselves, so their changes are not logged.
+        if record.kind != "activity":
             actor = self.actor or (record.author if action == "create" else "")
             self.log(Change(timestamp(), actor, action, record.id, record.path))
 

@@ -1,4 +1,4 @@
-"""Remove what is only a trace of past work. Knowledge is never touched."""
+"""Removes old sessions, their activities and saved outputs. Notes and other knowledge are never removed."""
 
 import os
 from datetime import timedelta
@@ -43,7 +43,7 @@ def clean(project: Project, *, days: int, dry_run: bool = False) -> Cleaned:
 
 
 def _old_sessions(store: Store, age: timedelta) -> list[Record]:
-    """An agent that dies never ends its session, so expired ones count as ended."""
+    """The old sessions that ended or expired. An agent that dies never ends its session."""
     cutoff = timestamp(age)
     found = store.find(Selection(kinds=[lifecycle.SESSION]))
     return [

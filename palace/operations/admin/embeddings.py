@@ -1,4 +1,4 @@
-"""The vectors that let memory be searched by meaning."""
+"""Reports how many records have a vector for search by meaning, and computes the missing ones on request."""
 
 from palace.memory.records import EMBEDDED
 from palace.memory.search.hybrid import keywords_only

@@ -25,7 +25,7 @@ def grant(project: Project, name: str, tree: str, right: Right) -> TeamUpdate:
 
 
 def revoke(project: Project, name: str, tree: str | None) -> TeamUpdate:
-    """A grant, or with no tree every token."""
+    """Revoke a name's grant on a subtree or, if no subtree is given, all of its tokens."""
     if tree is None:
         count = _team(project).revoke_tokens(name)
         return TeamUpdate(name=name, message=f"Revoked {counted(count, 'token')} of {name}.")

@@ -1,4 +1,4 @@
-"""Export and import."""
+"""Exports memory to a file, and imports an export or a Go Mind Palace database."""
 
 import os
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Records set against the code as it is now: where each note's code is, and which notes a place has."""
+"""Joins records with the code as it is now: where each note's code is, and which notes a file has."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,15 +15,15 @@ from palace.project.pending_anchors import started_anchor, warn_memory_unavailab
 from palace_outputs.documents.notes import Note
 
 MAX_PER_PLACE = 25
-"""Notes read for one file or scope. More than any budget shows; the rest are counted."""
+"""The most notes that are read for one file or scope. No budget shows more, so the rest are only counted."""
 MAX_COUNTED = 1000
 INHERITED_KINDS = ("learning", "decision")
 MAX_LINKS_PER_FILE = 2000
 MAX_FORMER_PLACES = 40
 MAX_REVIEWED = 5000
-"""The newest anchors that a sweep of all memory looks at."""
+"""A review of all memory looks at this many of the newest anchors."""
 DOUBT = {"changed": 0.5, "gone": 0.25}
-"""What a note in doubt keeps of its rank."""
+"""The factor by which a note's rank falls when its code has changed or gone."""
 KNOWLEDGE = Selection(live=True, not_kinds=UNRECALLED_KINDS)
 
 _SEVERITY = ("none", "current", "changed", "gone")
@@ -31,7 +31,7 @@ _KIND_ORDER = {"postmortem": 0, "decision": 1, "learning": 1}
 
 
 def about(project: Project, record_id: str, path: str, symbol: str = "", line: int = 0) -> Link:
-    """A link to the code as it is now."""
+    """Make a link from a record to a file or a symbol as it is now."""
     relative = shared_path(project.workspace, path)
     if not relative or project.is_folder(relative):
         raise PalaceError(f"{path} is a folder. Name a file, or use the scope `room`.")
@@ -39,7 +39,9 @@ def about(project: Project, record_id: str, path: str, symbol: str = "", line: i
 
 
 def reanchored(project: Project, record: Record) -> list[Link]:
-    """The record's links, accepting the code as it now is. Only history can hold for code that is gone."""
+    """The record's anchors, captured again from today's code. Only a postmortem may be about code that is
+    gone.
+    """
     places = project.memory.located(record)
     gone = next((place for _, place in places if place.state == "gone"), None)
     if gone and record.kind != "postmortem":
@@ -59,6 +61,7 @@ def room_of(project: Project, path: str) -> str:
 
 
 def present(project: Project, records: Sequence[Record]) -> list[Note]:
+    """Turn records into the notes that answers show, each with the current state of its code."""
     places: dict[tuple[str, str], list[Location]] = {}
     for store in {project.memory.store_of(record) for record in records}:
         ids = [record.id for record in records if record.space == store.space]
@@ -124,7 +127,7 @@ def by_importance(notes: Iterable[Note]) -> list[Note]:
 
 @contextmanager
 def memory_optional(project: Project) -> Iterator[None]:
-    """An answer about code still comes when memory can't be read."""
+    """Turn a failure to read memory into a warning, so that an answer about code is still given."""
     try:
         yield
     except PalaceError as error:
@@ -154,7 +157,7 @@ def _links_to(project: Project, store: Store, path: str, *, brief: bool = False)
 
 
 def _former_places(project: Project, store: Store, path: str) -> list[tuple[str, str]]:
-    """Anchors elsewhere whose code may have moved into this file."""
+    """The old paths and symbols of anchors whose code has since moved into this file."""
     if not store.has_anchors():
         return []
     places = store.places_with_clues(project.memory.tracker.clues_in(path), path, MAX_FORMER_PLACES)
@@ -168,7 +171,10 @@ def _former_places(project: Project, store: Store, path: str) -> list[tuple[str,
 
 
 def _concerns(anchored: str, asked: str) -> bool:
-    """A note on a class concerns its methods, and the reverse."""
+    """Whether a note on one symbol concerns another.
+
+    A note on a class concerns its methods, and the reverse.
+    """
     inner, outer = sorted((f"{anchored}.", f"{asked}."), key=len, reverse=True)
     return not anchored or not asked or inner.startswith(outer)
 

@@ -46,7 +46,7 @@ def apply_decay(project: Project, days: int | None = None) -> Decay:
 
 
 def reinforce(project: Project, learning_id: str) -> Changed:
-    """It was useful, and it holds for the code as it now is."""
+    """Raise a learning's confidence, and anchor it again to the code as it is now."""
     learning = live_learning(project, learning_id)
     confidence = decay.moved(learning.confidence, decay.REINFORCEMENT)
     anchors = reanchored(project, learning)
@@ -62,14 +62,19 @@ def boost(project: Project, learning_id: str, amount: float = decay.REINFORCEMEN
 
 
 def record_outcome(project: Project, decision_id: str, outcome: Outcome, notes: str = "") -> DecisionOutcome:
-    """A later outcome replaces the earlier one, and its effect too."""
+    """Record how a decision turned out, and adjust the confidence of the learnings linked to it.
+
+    A later outcome replaces the earlier one, and undoes its adjustment.
+    """
     memory, changes = project.memory, []
-    memory.get(decision_id, "decision")  # before the transaction, which would create the file
+    # Check the id first, because starting a transaction would create the memory file.
+    memory.get(decision_id, "decision")
     with memory.shared.transaction():
         decision = memory.get(decision_id, "decision")
         memory.update(decision, meta=NoteMeta.revised(decision, outcome=outcome, outcome_notes=notes.strip()))
         links = [*memory.shared.links(sources=[decision.id]), *memory.shared.links(target=decision.id)]
-        # A learning moves once however many links it has, and they remember by how much.
+        # A learning is adjusted once, however many links it has. The links store the amount, to undo it
+        # later.
         ties = {link.source if link.target == decision.id else link.target: link for link in links}
         for learning in memory.find(Selection(ids=list(ties), kinds=["learning"], live=True), "oldest"):
             tie = ties[learning.id]

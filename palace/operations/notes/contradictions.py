@@ -26,7 +26,7 @@ def list_contradictions(
 
 
 def check_contradictions(project: Project, record_id: str) -> Contradictions:
-    """The open ones first."""
+    """The notes that may contradict one note, with unresolved pairs first."""
     pairs = contradictions.contradictions_of(project.memory, project.memory.get(record_id, *NOTE_KINDS))
     return Contradictions(contradictions=_presented(project, sorted(pairs, key=lambda pair: pair.resolved)))
 

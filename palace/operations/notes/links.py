@@ -29,7 +29,7 @@ def link_records(
 def unlink_records(
     project: Project, source_id: str, target_id: str, relation: Relation | None = None
 ) -> Changed:
-    """Every link from the source to the target, or one. What it alone had superseded comes back."""
+    """Remove the links from the source to the target. A target that nothing else supersedes is restored."""
     memory, store = project.memory, project.memory.shared
     source, target = (memory.get(each, *LINKABLE) for each in (source_id, target_id))
     links = store.links(sources=[source.id], target=target.id, relation=relation)

@@ -26,7 +26,9 @@ _NAMES_SHOWN = 5
 
 
 def personal_learnings(project: Project, query: str | None = None, limit: int = 10) -> CorridorLearnings:
-    """The best matches, or without a query the most trusted."""
+    """Personal and linked learnings that match a query, or without a query those with the
+    highest confidence.
+    """
     sources = {project.memory.personal: ""}
     unreadable = []
     with ExitStack() as opened:
@@ -98,7 +100,7 @@ def reinforce_personal(project: Project, learning_id: str) -> Changed:
 def _best(store: Store, query: str | None, limit: int) -> list[tuple[tuple[float, ...], Record]]:
     if not query:
         return [((r.confidence,), r) for r in store.find(decay.LEARNINGS, "confidence", limit)]
-    # Scores from stores of different sizes don't compare, but shares of the query do.
+    # Scores from stores of different sizes can't be compared, but the share of the query matched can.
     hits = search([store], query, decay.LEARNINGS, limit)
     return [((round(hit.coverage, 6), hit.record.confidence, hit.score), hit.record) for hit in hits]
 

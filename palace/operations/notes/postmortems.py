@@ -98,7 +98,7 @@ def get_postmortem(project: Project, postmortem_id: str) -> Postmortem:
 
 
 def resolve_postmortem(project: Project, postmortem_id: str, resolution: str = "") -> Changed:
-    """It still comes back with its files: the lesson outlasts the fix."""
+    """Mark a postmortem as resolved. It is still shown with its files, because its lessons still apply."""
     record = project.memory.get(postmortem_id, KIND)
     meta = (
         PostmortemMeta.revised(record, resolution=resolution.strip()) if resolution.strip() else record.meta
@@ -123,7 +123,7 @@ def postmortem_stats(project: Project) -> PostmortemStats:
 
 
 def lessons_to_learnings(project: Project, postmortem_id: str) -> Notes:
-    """A learning for each lesson, about the same files."""
+    """Store each of a postmortem's lessons as a learning about the same files."""
     postmortem = project.memory.get(postmortem_id, KIND)
     lessons = PostmortemMeta.of(postmortem).lessons_learned
     if not lessons:

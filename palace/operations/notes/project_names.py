@@ -22,7 +22,10 @@ _EVERYWHERE = frozenset(_EVERYWHERE_TEXT.split())
 
 
 def names_in(project: Project, text: str, symbol: str = "") -> list[str]:
-    """Its paths, and the symbols of the last scan. Without one, only the given symbol is known."""
+    """The project's paths and symbols that a text names.
+
+    Before the first scan, the only symbol is `symbol`.
+    """
     root = project.workspace.root.as_posix()
     text = text.replace("\\", "/")
     tokens = [t for t in dict.fromkeys(_TOKEN.findall(text)) if t.lower().rstrip("/") not in _EVERYWHERE]
@@ -52,7 +55,9 @@ def _spellings(path: str) -> Iterator[str]:
 
 
 def _readings(name: str) -> list[str]:
-    """`cart.make_token` names `make_token`, but `os.login` doesn't name `login`."""
+    """The symbols that a dotted name may refer to: `cart.make_token` gives `make_token`, `os.login` not
+    `login`.
+    """
     parts = (part for part in name.split(".") if _DISTINCTIVE.search(part))
     return [each for each in (name, *parts) if not each.startswith("__")]
 

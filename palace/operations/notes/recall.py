@@ -32,7 +32,9 @@ def recall(
     limit: int = 10,
     mode: Mode = "hybrid",
 ) -> Notes:
-    """Ranked for a query; without one, the newest. A record's id as the query gives that record."""
+    """The notes that best match a query, or the newest without one. A record's id as the query gives that
+    record.
+    """
     positive("limit", limit)
     text = query_of(query or "").text.strip()
     if _ID.fullmatch(text):
@@ -116,7 +118,7 @@ def _ranked(
 
 
 def mark_used(project: Project, records: list[Record]) -> None:
-    """Use holds off decay. Once a day is enough, and spares most reads a write."""
+    """Record that these were used, which delays their decay. Each is written at most once a day."""
     today = timestamp()[:10]
     idle = [record for record in records if record.space != COPIES and record.used_at[:10] < today]
     for store in {project.memory.store_of(record) for record in idle}:

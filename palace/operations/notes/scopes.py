@@ -15,7 +15,9 @@ ScopeLevel = Literal["file", "room", "palace"]
 
 
 def checked_scope(project: Project, scope: str | None, scope_path: str | None) -> tuple[str, str]:
-    """The level, and its file or room in the one spelling that is stored. A path alone decides the level."""
+    """Return a scope's level and its file or room, spelled as stored. A missing level is inferred from the
+    path.
+    """
     if not scope_path:
         return scope or "palace", ""
     if scope == "palace":
@@ -26,7 +28,7 @@ def checked_scope(project: Project, scope: str | None, scope_path: str | None) -
 
 
 def warn_if_missing(project: Project, path: str) -> None:
-    """Only a warning, since the file may be about to be created."""
+    """Warn if a file doesn't exist. It is not an error, since the file may be about to be created."""
     workspace = project.workspace
     if os.path.lexists(workspace.root / path):
         return

@@ -1,4 +1,4 @@
-"""Storing a note, and changing what is believed of one."""
+"""Storing a note, and confirming, retiring or anchoring one that is stored."""
 
 from collections.abc import Sequence
 from typing import Any, Literal

@@ -1,4 +1,5 @@
-"""The operations that let agents work side by side: sessions, handoffs and briefs.
+"""Operations for agents at work: sessions, handoffs, briefs and transcripts.
 
-Start at `start.py`, which starts a session.
+Start at `start.py`, which begins a session, and `activity.py`, which logs its work and ends it. `briefs.py`
+and `file_context.py` tell an agent where things stand.
 """

@@ -1,4 +1,4 @@
-"""Logging work, seeing each other's edits, and ending a session. Starting one is in `briefs`."""
+"""Logging a session's work, warning of other sessions' edits, and ending a session."""
 
 import os
 
@@ -94,7 +94,9 @@ def end_session(
 
 
 def save_conclusion(project: Project, thought: str, session_id: str | None) -> str:
-    """Recall finds it, and the session's history shows it. Returns its id."""
+    """Store the last step of a chain of thought, and log it in the session's history. Returns the record's
+    id.
+    """
     store = project.memory.shared
     with store.transaction():
         author = lifecycle.get(store, session_id).author if session_id else ""
@@ -184,7 +186,9 @@ def describe_handoff(store: Store, handoff: Record) -> Handoff:
 
 
 def edit_context(project: Project, path: str, session_id: str) -> EditContext:
-    """Only what is about this very file, which needs no index."""
+    """What a hook tells an agent before an edit: only the notes and conflicts of this file, which need no
+    index.
+    """
     notes, unread = counted_notes_about(project, path)
     return EditContext(
         path=path,

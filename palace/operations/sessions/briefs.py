@@ -1,4 +1,4 @@
-"""Where things stand, composed from the records: at the start of a session, for the workspace, for a file."""
+"""Briefs, which say where things stand in the workspace or in one file. They start and end nothing."""
 
 import os
 from collections import Counter
@@ -32,7 +32,7 @@ _GOAL_CHARACTERS = 2000
 
 
 def wake_up(project: Project, session_id: str) -> WakeUp:
-    """For a session that has no goal yet."""
+    """The first brief of a session that has no goal yet."""
     fields = brief_fields(
         project, session_id, relevant_notes(project, "", SHORT), notes_in_doubt(project), SHORT
     )
@@ -78,7 +78,10 @@ def brief_file(project: Project, path: str, session_id: str | None = None, most:
 
 
 def relevant_notes(project: Project, goal: str, most: int) -> list[Note]:
-    """Those that match the goal; with no goal, the newest. Handoffs have a list of their own."""
+    """The notes that match a goal, or the newest if it is empty.
+
+    Handoffs are left out, being listed apart.
+    """
     # The full stop keeps a goal that looks like an id from being looked up as one.
     query = f"{goal[:_GOAL_CHARACTERS]}." if goal.strip() else None
     # By keywords, because hooks ask for this and must not wait for a model.
@@ -94,7 +97,7 @@ def brief_fields(
     most: int,
     concerns: Callable[[str], bool] | None = None,
 ) -> dict[str, Any]:
-    """The fields of a `Brief`. With `concerns`, only the work that touched the files that it accepts."""
+    """The fields of a `Brief`. If `concerns` is given, only work on the files that it accepts is included."""
     store = project.memory.shared
 
     def touches(files: list[str]) -> bool:

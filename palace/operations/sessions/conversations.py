@@ -33,7 +33,7 @@ def store_conversation(
 
 
 def search_conversations(project: Project, query: str = "", limit: int = 10) -> Conversations:
-    """Without a query, the newest."""
+    """The conversations that match a query, or the newest without one."""
     store, selection = project.memory.shared, Selection(kinds=[CONVERSATION], live=True)
     positive("limit", limit)
     if query := query_of(query).text.strip():
@@ -59,7 +59,7 @@ def search_conversations(project: Project, query: str = "", limit: int = 10) -> 
 
 
 def extract_from_conversation(project: Project, conversation_id: str) -> Proposals:
-    """Nothing is stored: the caller judges the proposals."""
+    """Propose notes from a conversation's sentences. Nothing is stored, so that the caller can choose."""
     record = project.memory.get(conversation_id, CONVERSATION)
     proposed = extract(conversations.messages_of(record))
     return Proposals(

@@ -1,4 +1,6 @@
-"""Agents' `FRICTION:` reports, in the order that their curator wants them."""
+"""Lists the drawers in which agents reported a difficulty with `FRICTION:`, by category and
+then worst first.
+"""
 
 import re
 

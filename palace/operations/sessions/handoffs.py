@@ -28,7 +28,7 @@ def create_handoff(
 
 
 def list_handoffs(project: Project, status: Status | None = None) -> Handoffs:
-    """Without a status, the unfinished ones."""
+    """The handoffs with a status, or all unfinished ones if none is given."""
     store = project.memory.shared
     found, more = handoffs.unfinished(store), 0
     if status in ("completed", "all"):

@@ -23,7 +23,11 @@ def start_session(
     *,
     join_hooks: bool = False,
 ) -> WakeUp:
-    """`previous` is the caller's open session, which is kept if all it did was find the handoff to resume."""
+    """Start a session and return its first brief. With `resume`, the session also accepts that handoff.
+
+    `previous` is the caller's open session, which is reused if it has done nothing but look for a handoff.
+    With `join_hooks`, a session that the same editor's hooks started is joined instead.
+    """
     store = project.memory.shared
     handoff = handoffs.get(store, resume) if resume else None
     goal = goal or (handoff.body if handoff else "")

@@ -46,7 +46,7 @@ def briefing(
 def _focus(
     project: Project, context: Context, subject: str, most: int
 ) -> tuple[str, list[Note], Callable[[str], bool] | None]:
-    """The subject's proper name, its notes, and which files concern it."""
+    """Return the subject's normalised name, its notes, and a test of whether a file concerns it."""
     if context == "file":
         project.require_code()
         path = shared_file(project.workspace, subject)
