@@ -43,7 +43,7 @@ def exists(folder: Path) -> bool:
 
 
 def is_current(connection: sqlite3.Connection) -> bool:
-    """Whether a scan in this format has finished."""
+    """Say whether the database holds a finished scan in this version's format."""
     # A view or a trigger is someone else's program, which could run for ever.
     found = connection.execute(
         "SELECT type FROM sqlite_master WHERE name = 'meta' OR type NOT IN ('table', 'index')"
@@ -65,7 +65,7 @@ def reset(connection: sqlite3.Connection) -> None:
 
 @contextmanager
 def writing(connection: sqlite3.Connection) -> Iterator[None]:
-    """One transaction, which is also the lock that keeps two scans apart."""
+    """Open a write transaction, which is also the lock that keeps two scans apart."""
     _use_write_ahead_log(connection)
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA journal_size_limit = 4000000")
@@ -93,7 +93,7 @@ def set_meta(connection: sqlite3.Connection, key: str, value: bytes) -> None:
 
 
 def is_damage(error: sqlite3.Error) -> bool:
-    """Busy, full and read-only are not damage: rebuilding would throw a good index away."""
+    """Say whether an error means that the index must be rebuilt. Busy, full and read-only do not."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith("no such")
 
@@ -104,6 +104,8 @@ def discard(folder: Path) -> None:
 
 
 class Readers:
+    """Read connections to the index. A server keeps them open between answers; a command closes each."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._idle: list[tuple[sqlite3.Connection, object]] = []

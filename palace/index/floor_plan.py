@@ -1,4 +1,4 @@
-"""Which room a file is in. Curated rooms win; detected ones hold the rest."""
+"""Finding the room that a file is in."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,6 +14,8 @@ _PLAIN_PATTERN = re.compile(r"(?=.*/)(?:(?!\.+(?:/|$))[\w.@+-]+/)*(?:(?!\.+$)[\w
 
 
 class FloorPlan:
+    """Assigns each file to one room. Rooms from the settings come first, and detected rooms hold the rest."""
+
     def __init__(self, detected: Mapping[str, str], curated: Sequence[CuratedRoom]) -> None:
         self.detected = detected
         """Folders, each with the room that holds what is under it."""
@@ -44,13 +46,13 @@ class FloorPlan:
         return self._room_of_folder(folder)
 
     def names(self, paths: Iterable[str]) -> list[str]:
-        """Every curated room, and each detected one that is left with a file."""
+        """Return the names of the rooms in the settings, and of the detected ones that hold a file."""
         if not self._claims:
             paths = {path[: path.rfind("/") + 1] for path in paths}  # then a folder's files share a room
         return sorted({*self.curated, *map(self.room_of, paths)})
 
     def prefixes(self, name: str) -> tuple[str, ...]:
-        """Every path in the room starts with one of these."""
+        """Return prefixes such that every path in the room starts with one of them."""
         patterns = [pattern for pattern, room in self._claims if room == name]
         if name == ROOT_ROOM or not self._plain.issuperset(patterns):
             return ("",)

@@ -1,4 +1,4 @@
-"""How the working tree differs from the index."""
+"""Comparing the working tree with the index."""
 
 import sqlite3
 from dataclasses import dataclass, field
@@ -10,11 +10,13 @@ from palace.workspace.workspace import Workspace
 
 @dataclass
 class Drift:
+    """The files that differ between the working tree and the index."""
+
     added: list[str] = field(default_factory=list)
     modified: list[str] = field(default_factory=list)
     deleted: list[str] = field(default_factory=list)
     touched: list[str] = field(default_factory=list)
-    """The same content under a new stamp."""
+    """Files whose stamp changed but whose content did not."""
     unindexable: dict[str, SkipReason] = field(default_factory=dict)
     """New or changed files that can't be indexed. Those that were indexed before are also in `deleted`."""
     forgotten: list[str] = field(default_factory=list)
@@ -32,6 +34,7 @@ class Drift:
 def measure_drift(
     connection: sqlite3.Connection, workspace: Workspace, listing: FileListing, *, strict: bool = False
 ) -> Drift:
+    """Compare a listing with the index. A file is hashed only if its stamp differs, or with `strict`."""
     known = {
         row[0]: row[1:] for row in connection.execute("SELECT path, size, inode, mtime, ctime FROM stamps")
     }

@@ -42,6 +42,7 @@ class Field(IntEnum):
 
 
 def key_of(field: Field, term: str) -> int:
+    """Return the 32-bit hash under which a field's term is stored."""
     return zlib.crc32(term.encode("utf-8", "replace"), _seed(field))
 
 
@@ -68,6 +69,8 @@ class PostingsBuilder:
 
 
 class SegmentWriter:
+    """Collects a scan's postings in memory, and writes them to the database as new segments."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self._start()
@@ -105,7 +108,7 @@ class SegmentWriter:
 def read(
     connection: sqlite3.Connection, key: int, segments: Iterable[int], segment_of: Mapping[int, int]
 ) -> dict[int, int]:
-    """File ids, each with its count."""
+    """Return how often a term occurs in each file that holds it, by file id."""
     keys = ",".join(str((segment << 32) + key) for segment in segments)
     counts: dict[int, int] = {}
     current = segment_of.get
@@ -150,6 +153,8 @@ def _key_range(segment: int) -> tuple[int, int]:
 
 
 class ChunkTerms(Fact):
+    """The terms of each chunk of one file, with their counts, packed into arrays."""
+
     chunks: list[Chunk]
     lengths: list[int]
     ends: list[int]

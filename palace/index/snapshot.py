@@ -1,4 +1,4 @@
-"""Reading one finished scan."""
+"""Reading one finished scan, and the caches of what has been read from it."""
 
 import functools
 import sqlite3
@@ -34,9 +34,11 @@ class ChangedWhileReadingError(Exception):
 
 
 class Summary(msgspec.Struct, frozen=True):
+    """What the last scan recorded about itself."""
+
     scan_id: str
     generation: str
-    """Differs after every change to the tables, even one that gives an old scan id back. Caches key on it."""
+    """A random id that is new after every change to the tables, even a revert. Caches are keyed on it."""
     scan_time: str
     commit: str | None
     file_count: int
@@ -152,7 +154,10 @@ class Caches:
 
 
 class Index:
-    """Lives for one answer, inside one read transaction. Later answers share what it returns: change none."""
+    """A consistent view of the index, which lasts for one answer and one read transaction.
+
+    What its methods return is cached and shared with later answers, so callers must not modify it.
+    """
 
     def __init__(self, connection: sqlite3.Connection, workspace: Workspace, caches: Caches) -> None:
         self.connection = connection
@@ -238,7 +243,10 @@ class Index:
         )
 
     def lines(self, file: FileEntry) -> list[str]:
-        """From the working tree, checked against the indexed hash. Secrets are not yet masked."""
+        """Read a file's lines from the working tree, and check that they are what was indexed.
+
+        Secrets are not masked yet.
+        """
         if file.id not in self._lines:
             details = self.details(file)
             source = read_source(self.workspace.root, file.path, lambda _: details.encoding)

@@ -1,4 +1,4 @@
-"""The way in to the index: every answer about code starts from a fresh one."""
+"""The entry point to the index, which makes sure that every answer about code comes from a fresh one."""
 
 import sqlite3
 import threading
@@ -30,6 +30,8 @@ MAX_ATTEMPTS = 4
 
 
 class IndexStore:
+    """Owns a project's index: it scans when files have changed, and lends out an `Index` for each answer."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._folder = workspace.index_dir
@@ -52,7 +54,7 @@ class IndexStore:
         self._thread.progress = report
 
     def watch(self, watcher: Watcher | None = None) -> Watcher:
-        """For a long-lived process: from the next answer on, learn of changes from events."""
+        """Learn of changes from file system events from now on. This pays off in a long-lived process."""
         self._readers.keep_open()
         self._watcher = watcher or self._watcher or Watcher(self._workspace)
         return self._watcher
@@ -65,14 +67,16 @@ class IndexStore:
         return FloorPlan(detected, self._workspace.curated_rooms)
 
     def last_scan(self, ask: Callable[[Index], T]) -> T | None:
-        """Ask the last scan, fresh or not, if there is a usable one."""
+        """Call `ask` on the last scan, even if it is stale. Return None if there is no usable scan."""
         if database.exists(self._folder):
             with suppress(_DamagedError), self._reading() as connection:
                 return ask(self._index(connection)) if database.is_current(connection) else None
         return None
 
     def inspect(self, *, strict: bool = False) -> tuple[Summary | None, Drift]:
-        """The last scan, if there is a usable one, and how the tree differs from it. Changes nothing."""
+        """Return the last scan's summary, if there is one, and how the files differ from it. This never
+        scans.
+        """
         return self._inspect(list_files(self._workspace), strict=strict)
 
     def _inspect(self, listing: FileListing, *, strict: bool = False) -> tuple[Summary | None, Drift]:
@@ -87,7 +91,7 @@ class IndexStore:
         return None, Drift(added=sorted(listing.stamps))
 
     def warm_up(self) -> None:
-        """Before a scan: a worker takes as long to start as all else takes after one edit."""
+        """Start a worker process ahead of a scan, because that takes as long as the rest of a small scan."""
         with self._scanning:
             self._workers().warm_up()
 
@@ -96,7 +100,7 @@ class IndexStore:
         return self._pool
 
     def scan(self, *, full: bool = False, listing: FileListing | None = None) -> int:
-        """Returns how many files were added, read again or removed."""
+        """Bring the index up to date, and return how many files were added, read again or removed."""
         with self._scanning:
             try:
                 return self._scan(full, listing)
@@ -122,7 +126,7 @@ class IndexStore:
         return updated
 
     def answer(self, ask: Callable[[Index], T]) -> T:
-        """Heal the index, then ask it. An answer that met a changed file is thrown away and made again."""
+        """Bring the index up to date, then call `ask` on it. If a file changes meanwhile, start again."""
         changed = ""
         for attempt in range(MAX_ATTEMPTS):
             self._heal(distrust=attempt > 0, may_heal=self._workspace.config.auto_heal)
@@ -141,6 +145,7 @@ class IndexStore:
         return self._heal(distrust=False, may_heal=True)
 
     def _heal(self, *, distrust: bool, may_heal: bool) -> int:
+        """Scan if the index is stale. With `distrust`, ignore stamps and events, and hash every file."""
         # The listing is taken under the lock, so that it is never older than another thread's scan.
         with self._scanning:
             if self._watcher and distrust:
@@ -178,7 +183,7 @@ class IndexStore:
         return False
 
     def read(self, ask: Callable[[Index], T]) -> T:
-        """Ask the last scan, fresh or not. There must have been one."""
+        """Call `ask` on the last scan, even if it is stale. There must have been a scan."""
         with self._reading() as connection:
             return ask(self._index(connection))
 
@@ -204,7 +209,9 @@ class IndexStore:
             raise PalaceError(f"Can't use the index in {self._folder}: {error}. {remedy}") from error
 
     def close(self) -> None:
-        """Safe from any thread: a scan that is running stops and leaves the index as it was."""
+        """Release workers, watches and connections. Any thread may call this, and a running scan is rolled
+        back.
+        """
         if self._pool:
             self._pool.interrupt()
         if self._watcher:

@@ -26,7 +26,7 @@ class Checkout(NamedTuple):
 
 
 def locate(root: str | Path | None) -> tuple[Path, Checkout | None]:
-    """`root` as given, or else the repository that encloses the current folder."""
+    """Return the root and its git checkout. Without `root`, search upwards from the current folder."""
     if root is None:
         return enclosing_root(".")
     start = _existing_folder(root)
@@ -40,7 +40,7 @@ def enclosing_root(folder: str) -> tuple[Path, Checkout | None]:
 
 
 def checkout_at(folder: Path) -> Checkout | None:
-    """The checkout whose top is exactly this folder."""
+    """Return the checkout whose top is exactly this folder, or None if the folder is not one."""
     git_dir = folder / ".git"
     if pointer := _read_pointer(git_dir):
         if not pointer.startswith("gitdir:"):
@@ -60,7 +60,10 @@ def enclosing_checkout(start: Path) -> Checkout | None:
 
 
 def enclosing_plain_root(start: Path) -> Path:
-    """The nearest folder with `.palace/`. One in the home folder would claim every project below it."""
+    """Return the nearest folder at or above `start` that has a `.palace/`, or else `start`.
+
+    The home folder is passed over, because it would become the root of every project below it.
+    """
     home = Path(os.path.realpath(os.path.expanduser("~")))
     for folder in (start, *start.parents):
         if folder != home and os.path.isdir(folder / PALACE_FOLDER):

@@ -71,14 +71,14 @@ def git_names(folder: Path) -> list[str]:
 
 
 def every_path(workspace: Workspace) -> list[str]:
-    """With the excluded, the do-not-touch and the skipped: for checks, never for answers."""
+    """List all files, even excluded, do-not-touch and skipped ones. Checks use this; answers must not."""
     lister = _Lister(workspace, (), ())
     lister.add_tree("")
     return [*lister.listing.stamps, *lister.listing.skipped]
 
 
 def stamp_of(root: Path, path: str) -> Stamp | None:
-    """None unless the path is a regular file, reached without a symlink."""
+    """Return a file's stamp, or None unless it is a regular file that is reached without a symlink."""
     try:
         status = lstat_inside(root, path)
     except OSError:
@@ -87,7 +87,10 @@ def stamp_of(root: Path, path: str) -> Stamp | None:
 
 
 def is_too_recent(seen_ns: int, mtime: int, ctime: int) -> bool:
-    """Whether a file could be edited after it was seen and still have these times."""
+    """Say whether a file was changed so shortly before `seen_ns` that its stamp can't be trusted.
+
+    A second edit within the same tick of the file system's clock would leave both times as they are.
+    """
     tick = _FINE_TICK_NS if ctime % 1_000_000_000 else _COARSE_TICK_NS
     return abs(seen_ns - mtime) < tick or ctime > seen_ns - tick
 
@@ -176,7 +179,7 @@ class _Lister:
             self._skip(path, SkipReason.NESTED_WORKTREE if is_worktree else SkipReason.NESTED_REPOSITORY)
 
     def _can_enter(self, folder: str) -> bool:
-        """Git still lists the tracked files of a folder that has since become a symlink."""
+        """Say whether a folder's files may be listed. Git still names those of one that became a symlink."""
         known = self._enterable.get(folder)
         if known is None:
             parent, _, name = folder.rpartition("/")

@@ -1,4 +1,4 @@
-"""Finding a program without looking in the current folder, which may be the repository."""
+"""Finding programs on PATH, and identifying the program that started Palace."""
 
 import functools
 import os
@@ -6,7 +6,10 @@ import sys
 
 
 def find_program(name: str) -> str | None:
-    """`shutil.which` obeys `.` in PATH, and on Windows tries the current folder first."""
+    """Find a program on PATH, but never in the current folder, which may be an untrusted repository.
+
+    `shutil.which` obeys `.` in PATH, and on Windows it tries the current folder first.
+    """
     file = f"{name}.exe" if os.name == "nt" else name
     for folder in filter(os.path.isabs, os.get_exec_path()):
         if os.path.isfile(path := os.path.join(folder, file)) and os.access(path, os.X_OK):
@@ -19,7 +22,11 @@ _LAUNCHERS = frozenset({"sh", "bash", "dash", "zsh", "fish", "cmd", "powershell"
 
 @functools.cache
 def client_process() -> str:
-    """Names the nearest ancestor that is more than a shell or a wrapper, across machines and reused ids."""
+    """Return an id for the editor or agent that started Palace, or "" if there is none.
+
+    That is the nearest ancestor process that is not a shell or a wrapper. The id includes the host's name and
+    the start time, so that it differs between machines and when a process id is reused.
+    """
     import hashlib
     import socket
 

@@ -1,4 +1,4 @@
-"""The folder that Palace works on, and what its curated files say."""
+"""The folder that Palace works on, with its settings."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from palace.workspace.files.safe_io import (
 
 
 class Workspace:
-    """Opening one is cheap enough for a hook: git and the config parser are loaded on first use."""
+    """A project's root and git checkout. Opening one is cheap, because settings are read on first use."""
 
     def __init__(self, root: Path, checkout: Checkout | None) -> None:
         self.root = root
@@ -44,7 +44,7 @@ class Workspace:
 
     @property
     def warnings(self) -> list[str]:
-        """This thread's, so that one caller's never reach another."""
+        """The warnings raised on this thread, so that one request to a server never sees another's."""
         warnings: list[str] = vars(self._thread).setdefault("warnings", [])
         return warnings
 
@@ -75,7 +75,7 @@ class Workspace:
         return os.fsencode(folder.name).decode(errors="replace")
 
     def reload(self) -> None:
-        """Forget the curated files and their warnings, so that a long-lived server sees edits."""
+        """Forget the settings and their warnings, so that a long-lived server sees edits to them."""
         for cached in ("config", "curated_rooms", "guardrails"):
             self.__dict__.pop(cached, None)
         self.warnings.clear()
@@ -89,11 +89,11 @@ class Workspace:
             self.warnings.append(message)
 
     def relative(self, spelling: str) -> str:
-        """Any spelling of a path as the root-relative one with `/`; "" is the root. It need not exist."""
+        """Return the path from the root, with `/`. The root itself is "". The path need not exist."""
         return root_relative(self.root, spelling)
 
     def can_save(self, what: str) -> bool:
-        """For an answer that is also kept as a file, and is still worth giving where it can't be."""
+        """Say whether an answer can be saved as a file, and warn if not. The answer is still given."""
         if read_only := is_read_only(self.outputs_dir):
             self.warn(f"The {what} was not saved, because {self.outputs_dir} can't be written.")
         return not read_only

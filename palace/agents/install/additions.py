@@ -1,4 +1,4 @@
-"""The four things that install adds. Each can find itself in a file's text, insert itself and leave again."""
+"""What install adds to a file: a server's entry in JSON or TOML, a hook, or a block of rules."""
 
 import re
 from dataclasses import dataclass
@@ -28,6 +28,8 @@ The `palace` MCP server is this repository's code index, and the memory that its
 
 
 class Addition(Protocol):
+    """Something that install adds, which can be found in a file's text, inserted and removed."""
+
     @property
     def label(self) -> str:
         """Its name in messages and undo records."""
@@ -36,7 +38,7 @@ class Addition(Protocol):
     def value(self) -> Any: ...
 
     def find(self, text: str) -> Any:
-        """What stands in its place, or None. It equals `value` only if nobody has edited it."""
+        """Return what the text has in its place, or None. That equals `value` only if nobody edited it."""
 
     def insert(self, text: str, undo: UndoRecord) -> str: ...
 
@@ -196,7 +198,7 @@ class Rules:
 
 
 def _is_unusual(node: Node) -> bool:
-    """Whether its value alone would misreport it: a comment is an edit too, and null is not absence."""
+    """Say whether a node must be compared as text: a comment counts as an edit, and null is not absence."""
     return node.has_comments or node.value is None
 
 

@@ -23,7 +23,7 @@ HOOKS = (
 
 @dataclass(frozen=True)
 class Client:
-    """A path is relative to the root, unless it starts with `~/` or `<config>/`."""
+    """An editor or agent. Its paths are relative to the root, unless they start with `~/` or `<config>/`."""
 
     name: str
     file: str
@@ -33,7 +33,7 @@ class Client:
     program: str | None = None
     key: str = "mcpServers"
     rules: tuple[str, ...] = ("AGENTS.md",)
-    """The first that exists gets the block; if none does, the last."""
+    """Files of instructions for the agent. Palace adds to the first that exists, or creates the last."""
     hooks_file: str | None = None
     needs_type: bool = False
     arguments: tuple[str, ...] = ()

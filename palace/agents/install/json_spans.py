@@ -18,14 +18,14 @@ class Node:
     has_comments: bool = False
 
     def child(self, key: str) -> "Child | None":
-        """The last with this key, which is the one that clients use."""
+        """Return the child with this key. If the key is repeated, editors use the last, and so does this."""
         return next((child for child in reversed(self.children) if child.key == key), None)
 
 
 @dataclass
 class Child:
     start: int
-    """Of its key, if it has one."""
+    """Where its key starts, or its value if it is in a list."""
     key: str | None
     node: Node
     comma: int | None

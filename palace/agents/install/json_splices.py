@@ -31,7 +31,9 @@ def container_at(text: str, keys: Keys, kind: type = dict) -> Node | None:
 
 
 def insert(text: str, keys: Keys, key: str | None, value: Any, undo: UndoRecord) -> str:
-    """Append to the object under `keys`, or without a `key` to the list, making whatever is missing."""
+    """Add `key` to the object under `keys`, or without a `key` append to the list. Missing parents are
+    created.
+    """
     container = container_at(text, keys, list if key is None else dict)
     if container is None:
         undo.containers.add(_label(keys))
@@ -47,7 +49,7 @@ def insert(text: str, keys: Keys, key: str | None, value: Any, undo: UndoRecord)
 
 
 def cut(text: str, container: Node, child: Child) -> str:
-    """The reverse of `_append`."""
+    """Remove a child from its container, with the comma and line break that `_append` added for it."""
     start, end = len(text[: child.start].rstrip(_BLANKS)), child.node.end
     rest = text[end:] if child.comma is None else text[end : child.comma] + text[child.comma + 1 :]
     if breaks := list(re.finditer(r"\r\n|\n|\r", text[start : child.start])):

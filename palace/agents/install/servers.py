@@ -23,7 +23,9 @@ def on_path() -> str | None:
 
 
 def own_command() -> list[str]:
-    """This installation, by absolute path: a desktop program doesn't get the shell's PATH."""
+    """Return the command that starts this installation by absolute path, as desktop apps lack the shell's
+    PATH.
+    """
     script = shutil.which(os.path.join(sysconfig.get_path("scripts"), NAME))
     return [script] if script else [sys.executable, "-P", "-m", "palace"]
 
@@ -50,7 +52,7 @@ def _kind(client: Client) -> type[JsonServer] | type[TomlServer]:
 
 
 def _personal_name(servers: dict[str, Any], root: Path) -> str:
-    """One file serves every project, so each gets an entry of its own."""
+    """Name this project's entry in a file that serves all projects: reuse its name, or pick a free one."""
     for name, entry in servers.items():
         arguments = entry.get("args") if isinstance(entry, dict) else None
         if name.startswith(NAME) and isinstance(arguments, list) and str(root) in arguments:

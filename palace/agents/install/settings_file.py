@@ -1,4 +1,4 @@
-"""Another program's settings as text that goes back to disk in the encoding it came in."""
+"""Reading another program's settings file as text, and writing it back in the same encoding."""
 
 import codecs
 import os

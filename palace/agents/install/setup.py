@@ -31,7 +31,7 @@ class _Target:
     spelling: str
     clients: list[str]
     additions: Callable[[str], Sequence[Addition]]
-    """Given the file's text."""
+    """Takes the file's text, and returns what belongs in the file."""
 
 
 def install(workspace: Workspace, names: Sequence[str], *, dry_run: bool = False) -> SetupReport:
@@ -68,7 +68,7 @@ def uninstall(workspace: Workspace, names: Sequence[str], *, dry_run: bool = Fal
         target.clients = [name for name in target.clients if name in set_up]
     targets = [target for client in clients for target in _settings(client, root)]
     targets += [target for path, target in rules.items() if path not in needed]
-    files = [_edit(root, target, _take_back, dry_run) for target in targets]
+    files = [_edit(root, target, _remove, dry_run) for target in targets]
     files = [file for file in files if file.action != "unchanged" or file.notes]
     return SetupReport(command="uninstall", dry_run=dry_run, files=files, next_steps=[])
 
@@ -81,7 +81,7 @@ def _settings(client: Client, root: Path) -> list[_Target]:
 
 
 def _rules(root: Path, readers: Iterable[tuple[Client, str]]) -> dict[Path, _Target]:
-    """By real path, because one rules file is often a link to another."""
+    """Group the clients' rules files by real path, because one is often a symlink to another."""
     targets: dict[Path, _Target] = {}
     for client, spelling in readers:
         target = targets.setdefault(real_path(root, spelling), _Target(spelling, [], lambda _: [Rules()]))
@@ -116,7 +116,7 @@ def _add(addition: Addition, text: str, undo: UndoRecord) -> tuple[str, str | No
     return addition.insert(text, undo), None
 
 
-def _take_back(addition: Addition, text: str, undo: UndoRecord) -> tuple[str, str | None]:
+def _remove(addition: Addition, text: str, undo: UndoRecord) -> tuple[str, str | None]:
     label, present = addition.label, addition.find(text)
     if present is not None:
         if label in undo.found:
@@ -146,7 +146,7 @@ def _edit(root: Path, target: _Target, step: Step, dry_run: bool) -> FileEdit:
             _write(file, text, action, undo)
     except PalaceError as error:
         # A file that can't be read is no failure of an uninstall that never had a part in it.
-        if step is _take_back and not undo_records.load(real_path(root, target.spelling)).added:
+        if step is _remove and not undo_records.load(real_path(root, target.spelling)).added:
             return report(action="unchanged", notes=[printable(str(error))])
         return report(action="refused", notes=[printable(str(error))])
     return report(action=action, notes=notes, diff=_diff(file, text) if dry_run else "")

@@ -1,4 +1,7 @@
-"""What install did to a file, so that uninstall can undo just that. It copies none of the settings."""
+"""A record of what install did to a file, so that uninstall can undo just that.
+
+It holds none of the user's own settings.
+"""
 
 import hashlib
 import os
@@ -45,5 +48,5 @@ def save(file: Path, undo: UndoRecord) -> None:
 
 
 def _place(file: Path) -> Path:
-    """In the user's own folder, where a repository can't forge one."""
+    """Return the record's path. It is in the user's own folder, so that a repository can't forge one."""
     return home() / "installs" / f"{hashlib.sha256(os.fsencode(file)).hexdigest()[:24]}.json"

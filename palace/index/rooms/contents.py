@@ -18,6 +18,8 @@ _IMPORTERS = """SELECT target, sum(outside AND role = 0), sum(outside), count(*)
 
 
 class RoomFiles:
+    """One room's files, with the facts about them that its summary and entry points are drawn from."""
+
     def __init__(self, index: Index, name: str, read_manifest: Callable[[FileEntry], Manifest]) -> None:
         self.index = index
         self.name = name
@@ -39,13 +41,13 @@ class RoomFiles:
 
     @functools.cached_property
     def homes(self) -> list[str]:
-        """Where its own docs may be: that folder, and those on the way down to its code."""
+        """The folders that may hold the room's docs: its top folder, that of its code, and `src/`."""
         below = [folder for folder in (_common_folder(self.sources),) if self.sources]
         return list(dict.fromkeys([self.home, *below, f"{self.home}/src".lstrip("/")]))
 
     @functools.cached_property
     def importers(self) -> dict[int, tuple[int, ...]]:
-        """For each source file: imports from other rooms' source, from other rooms, and from anywhere."""
+        """Count each source file's importers: in other rooms' source, in other rooms, and anywhere."""
         if not self.sources:
             return {}
         rows = self.index.connection.execute(_IMPORTERS, (id_list(self.files), id_list(self.sources)))
@@ -63,7 +65,7 @@ class RoomFiles:
 
 
 def id_list(files: Iterable[FileEntry]) -> str:
-    """An argument for SQLite's `json_each`."""
+    """Return the files' ids as a JSON list, to pass to SQLite's `json_each`."""
     return msgspec.json.encode([file.id for file in files]).decode()
 
 

@@ -25,14 +25,14 @@ _TOP_FOLDERS = """SELECT substr(path, 1, CASE WHEN path GLOB 'src/*/*' THEN inst
 
 
 def detect_rooms(connection: sqlite3.Connection) -> dict[str, str]:
-    """Folders, each with its room's name. A file is in the room of the nearest such folder above it."""
+    """Map folders to the names of their rooms. A file is in the room of the nearest such folder above it."""
     tree = FolderTree(connection)
     sides = _side_rooms(connection, tree)
     return _unique({folder: _name(tree, folder) for folder in sorted(_Cut(tree, sides).rooms)})
 
 
 def detect_rooms_by_name(paths: Iterable[str]) -> dict[str, str]:
-    """What a scan would detect, as far as the files' names tell."""
+    """Detect rooms from paths alone, for a project that has not been scanned."""
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.execute("CREATE TABLE files (path TEXT, role INT)")
         connection.executemany(
@@ -52,6 +52,8 @@ def _side_rooms(connection: sqlite3.Connection, tree: FolderTree) -> list[str]:
 
 
 class _Cut:
+    """Chooses the folders that become rooms, by splitting the largest ones until there are enough."""
+
     def __init__(self, tree: FolderTree, sides: list[str]) -> None:
         self._tree = tree
         self.rooms = set(sides)
@@ -95,7 +97,7 @@ class _Cut:
 
 
 def _name(tree: FolderTree, folder: str) -> str:
-    """The folder as a maintainer says it: without the part that all of its package's code shares."""
+    """Name a room after its folder, without the leading folders that all of its package's code shares."""
     last = folder.rpartition("/")[2]
     home = next((above for above in (folder, *folders_above(folder)) if above in tree.packages), "")
     trunk = tree.trunk(home)
@@ -108,7 +110,7 @@ def _name(tree: FolderTree, folder: str) -> str:
 
 
 def _unique(names: dict[str, str]) -> dict[str, str]:
-    """Rooms that would share a name go by their whole folders."""
+    """Rename rooms that would share a name, by giving each its folder's whole path."""
     while True:
         uses = Counter([ROOT_ROOM, *names.values()])
         longer = {

@@ -19,7 +19,11 @@ _FRONT_PAGE = re.compile(r"(?i)(?:readme|index|conftest|runtests)\b")
 
 
 def entry_points(room: RoomFiles) -> list[str]:
-    """The best of each kind comes first, so that ten commands don't crowd out the most imported file."""
+    """Return the few files to read first in a room.
+
+    The best of each kind (declared in a manifest, main program, routes, commands, most imported) comes before
+    the second of any kind, so that ten commands don't crowd out the most imported file.
+    """
     if not room.sources:
         return _front_pages(room)
     ranked = [*_front_doors(room), *room.most_imported]
@@ -36,7 +40,7 @@ def entry_points(room: RoomFiles) -> list[str]:
 
 
 def _front_doors(room: RoomFiles) -> Iterator[FileEntry]:
-    """The file that gathers a package's public names. One that imports nothing from the room gathers none."""
+    """Yield files such as `__init__.py` that gather a package's public names by importing from the room."""
     for file in room.sources:
         is_door = _FRONT_DOOR.search(file.path) and folder_of(file.path) in room.homes
         if is_door and any(used.path in room.by_path for used in room.index.imports(file)):
@@ -61,6 +65,7 @@ def _defining_main(room: RoomFiles) -> Iterator[FileEntry]:
 
 
 def _front_pages(room: RoomFiles) -> list[str]:
+    """Choose entry points for a room without source code: its READMEs, or else its largest top files."""
     files = [file for file in room.files if file.role != Role.GENERATED]
     depth = min((file.path.count("/") for file in files), default=0)
     top = [file for file in files if file.path.count("/") == depth]

@@ -20,6 +20,8 @@ _TOOLING = {"scripts", "tools", "bench", "benches", "extra", "extras", "ci", "ha
 
 
 class FolderTree:
+    """The folders that hold source code, with the number of source files in each."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.direct: Counter[str] = Counter()
         """Source files in a folder itself."""
@@ -44,7 +46,9 @@ class FolderTree:
                 self.children[folder_of(above)].add(above)
 
     def trunk(self, home: str) -> list[str]:
-        """The way down from a package's folder to where its code branches, such as `src/main/java/com/x`."""
+        """Return the chain of folders from `home` down to where its code branches, such as
+        `src/main/java/com/x`.
+        """
         way = [home]
         while parts := [c for c in self.children[way[-1]] if c.rpartition("/")[2] not in _TOOLING]:
             largest = max(parts, key=self.size.__getitem__)

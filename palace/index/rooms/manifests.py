@@ -56,7 +56,7 @@ class Manifest:
         return [file for file in choices if file]
 
     def _spellings(self) -> Iterator[list[str]]:
-        """For each entry point, the paths that it may have."""
+        """Yield, for each entry point that the manifest declares, the paths where its source may be."""
         if self._name.endswith(".json"):
             for target in strings_in([self._data.get(key) for key in ("bin", "main", "module", "exports")]):
                 yield _script_paths(join(target))

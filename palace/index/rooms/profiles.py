@@ -26,7 +26,7 @@ class RoomProfile:
 
 
 class RoomProfiles:
-    """Costs nothing until asked, and then looks only at the room in question."""
+    """Describes rooms on request. Only the room that is asked about is examined."""
 
     def __init__(self, index: Index) -> None:
         self._index = index

@@ -1,4 +1,4 @@
-"""One line about a room, in the code's own words where it has any."""
+"""A one-line summary of a room, taken from its own documentation where it has any."""
 
 import re
 import textwrap
@@ -52,6 +52,7 @@ def summary(room: RoomFiles) -> str:
 
 
 def _own_words(room: RoomFiles) -> Iterator[str]:
+    """Yield texts in which the room describes itself, the best first: manifests, docstrings and READMEs."""
     index = room.index
     for file in room.files:
         if is_manifest(file.path) and folder_of(file.path) == room.home:

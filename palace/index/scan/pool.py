@@ -41,6 +41,8 @@ class Batch:
 
 
 class _Worker:
+    """One worker process. When it dies on a file, that file is skipped and a new process does the others."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
         self._process: subprocess.Popen[bytes] | None = None
@@ -108,7 +110,7 @@ class Pool:
         self._workers: list[_Worker] = []
 
     def warm_up(self) -> None:
-        """Have a worker start while the caller finds out what there is to do."""
+        """Start one worker now, so that it loads while the caller finds out which files have changed."""
         self._workers = self._workers or [_Worker(self._root)]
         for worker in self._workers[:1]:
             with contextlib.suppress(OSError):  # `run` tries again, if there is work
@@ -147,7 +149,7 @@ class Pool:
 
 
 def _batches(jobs: list[Job], workers: int) -> Iterator[list[Job]]:
-    """Large batches leave fewer postings to merge. They shrink towards the end, so that no worker idles."""
+    """Make large batches first, for fewer postings to merge, then smaller ones, so that no worker idles."""
     start = 0
     while start < len(jobs):
         size = max(MIN_BATCH, min(MAX_BATCH, (len(jobs) - start) // (3 * workers)))

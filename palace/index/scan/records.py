@@ -1,4 +1,4 @@
-"""What workers send back to a scan."""
+"""The messages between a scan and its worker processes."""
 
 from typing import IO
 

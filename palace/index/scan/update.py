@@ -32,7 +32,7 @@ class Scan:
         self._progress = progress
 
     def run(self, listing: FileListing | None = None, *, full: bool = False) -> int:
-        """Returns how many files were added, read again or removed."""
+        """Apply the changes to the index, and return how many files were added, read again or removed."""
         connection = self._connection
         version = connection.execute("PRAGMA data_version").fetchone()
         listing = listing or list_files(self._workspace)
@@ -84,7 +84,10 @@ class Scan:
         return indexed + len(drift.deleted)
 
     def _files(self, paths: list[str]) -> dict[str, tuple[int, str, str]]:
-        """All that other files' imports, and the rooms, can depend on in these files."""
+        """Return the facts about these files that affect other files' imports or the rooms.
+
+        If they are the same after a scan, the other files need not be linked again.
+        """
         rows = self._connection.execute(
             "SELECT path, id, package, exports || role FROM files"
             " WHERE path IN (SELECT value FROM json_each(?))",

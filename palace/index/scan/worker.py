@@ -1,4 +1,4 @@
-"""A worker process: batches of paths in, records out. It ends when its parent's pipe closes."""
+"""A worker process, which indexes the batches of files that it is sent until its parent's pipe closes."""
 
 import faulthandler
 import gc
@@ -15,19 +15,21 @@ from palace.index.postings import PostingsBuilder
 from palace.index.scan.indexer import index_file
 from palace.index.scan.records import Job, receive, send
 
-_WINDING = 0.25
-"""Seconds between restarts of the watchdog. Each starts a thread, which costs as much as a small file."""
+_TIMER_INTERVAL = 0.25
+"""Seconds between restarts of the timeout. A restart starts a thread, which costs as much as a small file."""
 
 
 def serve(root: Path, seconds_per_file: float, requests: IO[bytes], replies: IO[bytes]) -> None:
     with open(os.devnull, "w") as nowhere:
         while request := receive(requests):
-            postings, wind_at = PostingsBuilder(), 0.0
+            postings, restart_at = PostingsBuilder(), 0.0
             for file_id, path in msgspec.msgpack.decode(request, type=list[Job]):
-                if (now := time.monotonic()) >= wind_at:
-                    # This watchdog is a C thread, so it ends the process even while a grammar holds the GIL.
-                    faulthandler.dump_traceback_later(seconds_per_file + _WINDING, exit=True, file=nowhere)
-                    wind_at = now + _WINDING
+                if (now := time.monotonic()) >= restart_at:
+                    # This timer is a C thread, so it ends the process even while a grammar holds the GIL.
+                    faulthandler.dump_traceback_later(
+                        seconds_per_file + _TIMER_INTERVAL, exit=True, file=nowhere
+                    )
+                    restart_at = now + _TIMER_INTERVAL
                 outcome = index_file(root, file_id, path, postings)
                 send(replies, outcome)
             faulthandler.cancel_dump_traceback_later()
@@ -45,7 +47,7 @@ def main() -> None:
         serve(Path(sys.argv[1]), float(sys.argv[2]), sys.stdin.buffer, replies)
     except Exception:
         sys.excepthook(*sys.exc_info())
-        os._exit(2)  # 1 means that the watchdog fired
+        os._exit(2)  # 1 means that the timeout fired
     os._exit(0)
 
 

@@ -1,4 +1,4 @@
-"""What the file system has reported since it was last asked, and proof that the report is complete."""
+"""Collecting file system events, and making sure that none is still on its way."""
 
 import os
 import threading
@@ -9,7 +9,7 @@ from pathlib import Path
 MARKER_SECONDS = 1.0
 """How long an answer waits for its marker before it sweeps instead."""
 MAX_PATHS = 10_000
-"""Past this many, a sweep is as quick as looking at each, and an idle server stops collecting."""
+"""Beyond this many changed paths, listing all files is just as quick, so no more are collected."""
 
 
 class MissedChangeError(OSError):
@@ -27,7 +27,11 @@ class Changes:
 
 
 class Inbox:
-    """Filled by one ordered stream of events. Order is what lets a marker vouch for all before it."""
+    """The changes that have been reported and not yet collected.
+
+    To collect them, it creates a marker file and waits for that file's own event. Events arrive in order, so
+    by then every earlier change has been reported too.
+    """
 
     def __init__(self, marker_folder: Path) -> None:
         self._marker_folder = marker_folder
@@ -45,6 +49,7 @@ class Inbox:
             self._condition.notify_all()
 
     def lose_track(self) -> None:
+        """Record that events may have been missed, so that the watches are set up again."""
         with self._condition:
             self._changes.unknown = True
             self._condition.notify_all()

@@ -1,4 +1,4 @@
-"""What must be watched: each folder in which a new file would be listed, and what git lists by."""
+"""Choosing what to watch: each folder where a new file would be listed, and git's own files."""
 
 import os
 from collections.abc import Callable
@@ -12,17 +12,17 @@ from palace.workspace.workspace import Workspace
 
 
 class WatchPlan:
-    """Each folder is watched before it is read, so nothing can appear in it unseen."""
+    """What to watch. Each folder is watched before it is read, so that nothing appears in it unseen."""
 
     def __init__(self, workspace: Workspace, watch: Callable[[str], None]) -> None:
         self._root = workspace.root
         self._watch = watch
         self.folders: set[str] = set()
-        """Each is "" or ends with a slash."""
+        """The watched folders. Each is "" for the root, or ends with a slash."""
         self.rule_files: list[Path] = []
-        """Outside those folders, and few enough to look at for every answer."""
+        """Files outside those folders that decide what git ignores. They are checked for every answer."""
         self.tracking_files: list[Path] = []
-        """Likewise, but they say which files are tracked, not which folders are ignored."""
+        """Git's files that decide what is tracked. They are checked for every answer too."""
         checkout = workspace.checkout
         self.is_walked = checkout is None or not self._git_lists_files(checkout)
         if checkout:
@@ -54,7 +54,7 @@ class WatchPlan:
                 pending += [folder for folder in inside if folder[len(start) :] not in ignored]
 
     def _add_nested(self, prefix: str) -> bool:
-        """Whether the folder is a checkout, which has rules of its own."""
+        """If the folder is a checkout, plan it by its own ignore rules and return True."""
         self.rule_files.append(self._root / prefix / ".git" / "HEAD")
         nested = checkout_at(self._root / prefix)
         if nested and not nested.is_linked_worktree:
@@ -78,7 +78,11 @@ class WatchPlan:
 
 
 def _ignored(folder: Path, checkout: Checkout) -> set[str]:
-    """Only what a pattern matches. `ls-files` would add any folder that so far holds just ignored files."""
+    """Return the paths that an ignore pattern matches.
+
+    `git ls-files` would also name a folder that merely holds only ignored files so far, which must be
+    watched.
+    """
     options = ("--ignored=matching", "--untracked-files=all", "--ignore-submodules=all", "--no-renames")
     entries = split_nul(run_git(folder, "status", "--porcelain", "-z", *options, "--", "."))
     lead = "!! " + "".join(f"{part}/" for part in folder.relative_to(checkout.top).parts)
@@ -86,7 +90,7 @@ def _ignored(folder: Path, checkout: Checkout) -> set[str]:
 
 
 def _subfolders(folder: str) -> tuple[list[str], bool]:
-    """Those that may hold listed files, and whether there is a `.git`."""
+    """Return the subfolders that may hold listed files, and whether the folder has a `.git`."""
     try:
         with os.scandir(folder) as found:
             kinds = {entry.name: entry.is_dir(follow_symlinks=False) for entry in found}

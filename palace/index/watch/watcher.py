@@ -1,4 +1,4 @@
-"""A listing that events keep current, so that a long-lived process needn't sweep for every answer."""
+"""Updating a listing of the files from events, so that a server need not list them for every answer."""
 
 import os
 import sys
@@ -15,7 +15,7 @@ from palace.workspace.listing import FileListing, Stamp, is_too_recent, list_fil
 from palace.workspace.workspace import Workspace
 
 MAX_MISSES = 3
-"""In a row. One may be a busy machine, but each costs an answer its wait."""
+"""Watching stops after this many misses in a row. One may be a busy machine, but each delays an answer."""
 RETRY_SECONDS = 300
 """After a failure, how long answers sweep before watching is tried again."""
 # Elsewhere an event may name a listed file in another letter case or Unicode form than git does.
@@ -23,7 +23,10 @@ _ONE_SPELLING = sys.platform == "linux"
 
 
 class Watcher:
-    """Whenever it is in doubt, it sweeps. Its caller makes sure that one thread calls it at a time."""
+    """Supplies the current listing, and lists all files afresh (a sweep) whenever events may be missing.
+
+    Only one thread may call `listing` at a time.
+    """
 
     def __init__(self, workspace: Workspace, open_stream: OpenStream = open_stream) -> None:
         self._workspace = workspace
@@ -38,7 +41,7 @@ class Watcher:
         return self._watch is not None
 
     def listing(self) -> FileListing:
-        """The files as they are now: the very same object for as long as none has changed."""
+        """Return the files as they are now. The same object is returned for as long as none has changed."""
         _ = self._workspace.config  # broken settings are the caller's error, not a failure to watch
         try:
             if listing := self._watched_listing():
@@ -52,14 +55,14 @@ class Watcher:
         return list_files(self._workspace)
 
     def wait(self, seconds: float) -> bool:
-        """Whether something was reported in that time."""
+        """Wait up to this long for a change, and say whether one was reported."""
         if watch := self._watch:
             return watch.inbox.wait(seconds)
         time.sleep(seconds)
         return False
 
     def close(self) -> None:
-        """The next listing starts afresh."""
+        """Stop watching. The next call of `listing` sets the watches up again."""
         watch, self._watch = self._watch, None
         if watch:
             watch.stream.close()
@@ -119,14 +122,14 @@ class _Watch:
         self._listing = FileListing({}, {}, started)
 
     def sweep(self) -> FileListing | None:
-        """None if it found a file where nothing is watched, as after `git add --force`."""
+        """List all files afresh. Return None if one is in an unwatched folder, as after `git add --force`."""
         self._tracking = _PolledFiles(self._plan.tracking_files, time.time_ns())
         self._listing = list_files(self._workspace)
         folders = {path[: path.rfind("/") + 1] for path in self._listing.stamps}
         return self._listing if folders <= self._plan.folders else None
 
     def updated(self, changes: Changes) -> FileListing | None:
-        """None if other folders may have to be watched now."""
+        """Apply changes to the listing. Return None if the set of folders to watch may have changed."""
         paths = changes.written | changes.renamed
         if (
             changes.unknown
@@ -160,7 +163,7 @@ class _Watch:
 
 
 class _PolledFiles:
-    """A few files that no watch covers, as they were before they were used."""
+    """A few files outside the watched folders, such as git's config, whose stamps are checked every time."""
 
     def __init__(self, files: Iterable[Path], used_ns: int) -> None:
         self._stamps = {file: _stamp(file) for file in map(str, files)}

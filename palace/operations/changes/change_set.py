@@ -1,9 +1,11 @@
 """A range of history with what it changed, and the guardrails that judge it."""
 
 import functools
+from functools import partial
 
 from palace.errors import PalaceError
 from palace.workspace.config.guardrails import Guardrails
+from palace.workspace.files.decoding import cached_encoding
 from palace.workspace.files.reading import SkipReason, source_of
 from palace.workspace.git.command import GitError
 from palace.workspace.git.revisions import DiffRange, changed_files, contents_at, guardrails_at, resolve_range
@@ -62,5 +64,5 @@ class ChangeSet:
     def text_at(self, commit: str | None, path: str) -> str:
         """Return a file's text at a commit, or an empty string if the file is absent or hidden."""
         data = None if self.hidden(path) else contents_at(self._workspace, commit, path)
-        source = source_of(path, data) if data else None
+        source = source_of(path, data, partial(cached_encoding, root=self._workspace.root)) if data else None
         return "" if source is None or isinstance(source, SkipReason) else source.text

@@ -25,7 +25,7 @@ class Guardrails:
         return cls(config.guardrails.do_not_touch_globs, config.guardrails.read_only_globs)
 
     def rule_for(self, path: str) -> tuple[Rule, str] | None:
-        """The strictest rule that covers the path, and the glob that says so."""
+        """Return the strictest rule that covers the path, with the glob that matched, or None."""
         if glob := self._hiding_glob(path):
             return "doNotTouch", glob
         if glob := self._read_only.match(path):

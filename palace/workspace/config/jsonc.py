@@ -1,4 +1,4 @@
-"""JSON with comments, checked against a Struct, with errors that say where to look."""
+"""Parsing JSON with comments, and checking it against a Struct, with errors that say where to look."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -70,6 +70,7 @@ def parse_object(text: str, origin: str) -> dict[str, Any]:
 
 
 def convert(fields: dict[str, Any], into: type[Settings], origin: str, warn: Warn) -> Settings:
+    """Build a Struct from parsed fields. An unknown key is a warning, and a wrong value is an error."""
     known = _known_fields(fields, into, "", lambda message: warn(f"{origin}: {message}"))
     try:
         # The round trip finds lone surrogates, which JSON can spell but no output can carry.

@@ -1,4 +1,4 @@
-"""The curated files: `.palace/palace.jsonc` and `.palace/rooms/*.jsonc`."""
+"""The settings files: `.palace/palace.jsonc`, and the hand-written ("curated") rooms in `.palace/rooms/`."""
 
 import os
 from pathlib import Path, PurePosixPath
@@ -77,7 +77,7 @@ def parse_config(text: str, origin: str, warn: Warn) -> Config:
 
 
 def parse_room(text: str, origin: str, warn: Warn) -> CuratedRoom:
-    """A room without a name takes its file's. Entry points come back root-relative with `/`."""
+    """Parse a room's file. The name defaults to the file's, and entry points become root-relative."""
     fields = parse_object(text, origin)
     purpose = fields.pop("purpose", None)
     if fields.get("summary") in (None, ""):
@@ -165,7 +165,7 @@ def _check_globs(patterns: tuple[str, ...], origin: str, key: str) -> None:
 
 
 def _refuse_escapes(path: str, origin: str, key: str) -> None:
-    """A folder such as `tests` or `bin`, typed after one backslash, begins with a control character."""
+    """Reject control characters, which come from a Windows path: JSON reads `a\\tests` as having a tab."""
     if any(character in path for character in "\b\f\n\r\t"):
         raise PalaceError(f"{origin}: wrong value for `{key}`, {path[:80]!r}. {SINGLE_BACKSLASH}")
 

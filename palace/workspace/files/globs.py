@@ -32,7 +32,7 @@ class Globs:
         return bool(self.patterns)
 
     def match(self, path: str) -> str | None:
-        """The first pattern that covers this root-relative path."""
+        """Return the first pattern that covers this root-relative path, or None if none does."""
         path += "/"
         if self._any is None or not self._any.match(path):
             return None

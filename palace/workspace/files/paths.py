@@ -1,4 +1,4 @@
-"""One name for a file, however a person or an agent spelled its path."""
+"""Normalising paths, so that a file has one name however a person or an agent spelled it."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,7 @@ from palace.errors import PalaceError
 
 
 def refuse_network_path(root: Path, spelling: str) -> None:
-    """On Windows, merely looking at `//host/share` contacts that host and logs in to it."""
+    """Reject a path on another host. On Windows, merely looking at `//host/share` logs in to that host."""
     drive = os.path.normcase(os.path.splitdrive(spelling)[0])
     if len(drive) > len("c:") and drive != os.path.normcase(root.drive):
         raise PalaceError(f"{spelling} is outside {root}. Give a path relative to it.")

@@ -29,6 +29,8 @@ _PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".tex", 
 
 
 class SkipReason(StrEnum):
+    """Why a file is not in the index."""
+
     SECRET = "secret file"
     SYMLINK = "symlink"
     SUBMODULE = "submodule not checked out"
@@ -123,7 +125,7 @@ def _is_minified(path: str, text: str) -> bool:
 
 
 def _may_have_long_line(text: str) -> bool:
-    """Strides from line end to line end, without making a string of every line."""
+    """Check quickly for a long line, by jumping between line ends instead of splitting the text."""
     end = -1
     while len(text) - end > _LONG_LINE:
         end = text.rfind("\n", end + 1, end + 1 + _LONG_LINE)
@@ -133,6 +135,7 @@ def _may_have_long_line(text: str) -> bool:
 
 
 def _is_paragraph(path: str, line: str) -> bool:
+    """Say whether a long line is prose, as opposed to minified code or data."""
     has_words = line.count(" ") * 15 > len(line) or not line.isascii()
     if path.endswith(_PROSE_SUFFIXES):
         return has_words or len(line) <= _LONGEST_PARAGRAPH

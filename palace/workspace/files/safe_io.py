@@ -1,4 +1,4 @@
-"""Reading and writing files without following a link that the repository planted."""
+"""Reading and writing files without following a symlink that an untrusted repository contains."""
 
 import errno
 import os
@@ -64,7 +64,10 @@ def append_inside(root: Path, path: str, data: bytes, *, start_over: bool = Fals
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Readers see the old contents or the new, never a part. A symlink is replaced, not written through."""
+    """Write a file so that readers see the old contents or the new, never a part.
+
+    A symlink at the path is replaced, not written through.
+    """
     temporary = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -85,7 +88,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def _replace(source: Path, target: Path) -> None:
-    """Windows refuses while a reader, such as an editor or a virus scanner, has the target open."""
+    """Rename over the target, retrying on Windows, which refuses while another program has it open."""
     deadline = time.monotonic() + _SECONDS_FOR_READERS
     while os.name == "nt" and time.monotonic() < deadline:
         with suppress(PermissionError):
@@ -108,10 +111,12 @@ _JOURNAL_MARK = bytes.fromhex("d9d505f920a163d7")
 
 
 def files_of(database: Path) -> list[Path]:
+    """Return a SQLite database's path, and those of the side files that SQLite may create for it."""
     return [Path(f"{database}{ending}") for ending in ("", "-wal", "-shm", "-journal")]
 
 
 def refuse_planted(database: Path) -> None:
+    """Reject a database whose files, perhaps committed to the repository, would lead SQLite elsewhere."""
     for file in filter(is_link, files_of(database)):
         raise PalaceError(f"{file} is a symbolic link, which Palace won't follow. Put the file itself there.")
     if _names_another_file(journal := Path(f"{database}-journal")):
@@ -127,13 +132,13 @@ def _names_another_file(journal: Path) -> bool:
 
 
 def is_read_only(folder: Path) -> bool:
-    """A folder that doesn't exist yet is judged by the nearest one above it."""
+    """Say whether a folder can't be written. One that doesn't exist yet is judged by its nearest parent."""
     nearest = next((each for each in (folder, *folder.parents) if os.path.isdir(each)), folder)
     return not os.access(nearest, os.W_OK)
 
 
 def spare_index_folder(root: Path) -> Path | None:
-    """In the user's cache, if that can be written."""
+    """Return a folder in the user's cache for a read-only project's index, if that can be written."""
     import hashlib
 
     import platformdirs

@@ -86,7 +86,10 @@ def _holds_dependencies(name: str, siblings: dict[str, bool]) -> bool:
 
 
 def _is_foreign(folder: Path, entries: dict[str, bool], *, in_repository: bool) -> bool:
-    """An environment, a second worktree or a stray clone. A plain folder of repositories keeps them all."""
+    """Say whether a folder is a virtual environment, a second worktree or a clone inside a repository.
+
+    When the root is not a repository itself, the repositories under it all belong to the project.
+    """
     if not _ENVIRONMENT_MARKERS.isdisjoint(entries):
         return True
     nested = checkout_at(folder) if ".git" in entries else None

@@ -14,7 +14,10 @@ MOST = 10
 
 
 def changed_together(workspace: Workspace, path: str) -> list[str]:
-    """The most often first. They may no longer exist."""
+    """Return the files that often change in the same commit as this one, the most frequent first.
+
+    Some of them may no longer exist.
+    """
     if not workspace.is_git:
         return []
     options = (

@@ -47,7 +47,7 @@ def _git_command() -> list[str]:
 
 
 def run_git(folder: Path, command: str, *arguments: str, tolerate: tuple[int, ...] = ()) -> bytes:
-    """Git's output. An exit code other than 0 or those in `tolerate` raises `GitError`."""
+    """Run git and return its output. An exit code other than 0 or those in `tolerate` raises `GitError`."""
     process = _start_git(folder, command, *arguments)
     with process:
         try:
@@ -108,7 +108,11 @@ def head_commit(workspace: Workspace) -> str | None:
 
 
 def _disable_filters(folder: Path, environment: dict[str, str]) -> None:
-    """Git has no switch for all filters, so each is emptied by name. `-c` can't spell a name with `=`."""
+    """Turn off the repository's content filters, which are programs that git would run.
+
+    Git has no switch for all of them, so each is emptied by name. That is done in the environment, because
+    `-c` can't spell a name that contains `=`.
+    """
     keys = split_nul(
         run_git(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", tolerate=(1,))
     )

@@ -1,4 +1,4 @@
-"""From a range as typed to the commits at its ends."""
+"""Resolving a revision range, as the user typed it, to the commits at its ends."""
 
 import os
 import re
@@ -59,7 +59,7 @@ def _names_empty_tree(revision: str) -> bool:
 
 
 def _empty_tree(workspace: Workspace) -> str:
-    """What a first commit is compared with."""
+    """Return the id of git's empty tree, which is what a first commit is compared with."""
     algorithm = run_git(workspace.root, "rev-parse", "--show-object-format").decode().strip()
     return _EMPTY_TREES.get(algorithm, _EMPTY_TREES["sha1"])
 

@@ -12,14 +12,14 @@ _ADDRESS = re.compile(r"\w[\w+.-]*://(?:[^/]*@)?([^/:]*)(?::\d*)?(.*)|(?:[^/]*@)
 
 
 def normalised(address: str) -> str:
-    """`host/owner/name`, whatever the protocol, user, port or letter case."""
+    """Reduce a remote's address to `host/owner/name`, dropping the protocol, user, port and letter case."""
     if parts := _ADDRESS.fullmatch(address.strip()):
         address = f"{parts[1] or parts[3] or ''}/{(parts[2] or parts[4] or '').lstrip('/')}"
     return address.strip().replace("\\", "/").lower().rstrip("/").removesuffix(".git").rstrip("/")
 
 
 def remotes(workspace: Workspace) -> list[str]:
-    """Normalised, `origin` first."""
+    """Return the normalised addresses of the repository's remotes, with `origin` first."""
     entries = []
     with suppress(GitError):
         arguments = ("--local", "-z", "--get-regexp", r"^remote\..*\.url$")

@@ -16,7 +16,7 @@ __all__ = ["DiffRange", "FileChange", "changed_files", "contents_at", "guardrail
 
 
 def changed_files(workspace: Workspace, range: DiffRange) -> list[FileChange]:
-    """Sorted by path. Guarded and excluded files are included, since a check must see them."""
+    """Return a range's changes, sorted by path. Guarded and excluded files are included, for checks."""
     changes = [
         FileChange(
             printable_name(found.path), found.status, found.old_path and printable_name(found.old_path)
@@ -46,5 +46,5 @@ def guardrails_at(workspace: Workspace, commit: str | None) -> Guardrails:
     if data is None:
         return Guardrails()
     origin = f"{CONFIG_PATH} in commit {commit[:12]}"
-    # Nobody can mend a typo in an old commit, so its unknown keys aren't reported.
+    # Nobody can fix a typo in an old commit, so its unknown keys aren't reported.
     return Guardrails.of(parse_config(curated_text(workspace.root, data, origin), origin, lambda _: None))

@@ -1,4 +1,4 @@
-"""Literals that are secret because of the name that they are given."""
+"""Finding values that are secret because of the name that they are assigned to, as in `password = "..."`."""
 
 import re
 from collections.abc import Iterator
@@ -91,6 +91,7 @@ def _continuations(first: re.Match[str], kind: str) -> Iterator[Finding]:
 
 
 def _bare(text: str, position: int, name: str, before: str, text_kind: TextKind) -> re.Match[str] | None:
+    """Match an unquoted value after the name, unless it is more likely to be code than a literal."""
     before = before.rpartition("\n")[2]
     if text_kind != "source" and before.strip() in _LINE_OPENERS:
         rest = _REST_OF_SETTING if text_kind == "settings" else _REST_OF_LINE
@@ -105,7 +106,7 @@ def _bare(text: str, position: int, name: str, before: str, text_kind: TextKind)
 
 
 def _in_string_or_comment(before: str) -> bool:
-    """Such as a connection string, whose password has no quotes of its own."""
+    """Say whether the line so far has opened a string or a comment, where a secret needs no quotes."""
     outside = re.sub(r"""(["'`])(?:\\.|(?!\1)[^\\])*+\1""", "", before)
     return re.search(r"""["'`]|(?:^|\s)(?:#\s|//|/\*)|^\s*\* """, outside) is not None
 

@@ -16,7 +16,7 @@ def mask_secrets(text: str, path: str = "") -> str:
 
 
 def masked_lines(lines: list[str], start: int, end: int, path: str = "") -> str:
-    """Lines `start` to `end`, counted from 1, exactly as they are in the masked file."""
+    """Return lines `start` to `end`, counted from 1, masked as they would be if the whole file were."""
     text = "\n".join(lines)
     # Only a private key spans any number of lines, so only that needs the whole file.
     if keys := list(private_keys(text)):

@@ -1,4 +1,4 @@
-"""Whether a name calls for a secret, and whether a value could be that secret."""
+"""Judging by name whether a variable or a file holds a secret, and whether a value could be that secret."""
 
 import re
 from typing import Literal
@@ -20,6 +20,7 @@ _VARIANTS = {
 
 
 def kind_of(name: str) -> str | None:
+    """Return the kind of secret that a variable's name suggests, such as "password", or None."""
     words = _words(name)
     while words and words[-1] in _VARIANTS:
         words.pop()
@@ -68,14 +69,14 @@ def _words(name: str) -> list[str]:
 
 
 def _is_location(value: str) -> bool:
-    if value.startswith("/"):  # So does one base64 value in 64.
+    if value.startswith("/"):  # One base64 value in 64 starts with a slash too.
         is_base64 = re.fullmatch(r"(?=.*[A-Z])[A-Za-z0-9+/]{16,}=*", value) is not None
         return not is_base64 or re.match(r"/[A-Za-z][a-z]{2,}/", value) is not None
     return value.startswith(("./", "~/")) or "://" in value
 
 
 def _looks_random(value: str) -> bool:
-    """It has a long stretch that keeps switching between digits, capitals and small letters."""
+    """Say whether a value is a UUID, or has a long run that keeps mixing digits and letter cases."""
     if re.fullmatch(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", value):
         return True
     return any(
@@ -85,7 +86,7 @@ def _looks_random(value: str) -> bool:
 
 
 TextKind = Literal["source", "settings", "like code", "plain"]
-"""The first two are known from a file's name; the others are guessed from the text."""
+"""The kind of text, which decides if an unquoted word can be a secret. The last two are only guesses."""
 
 # Shell scripts are absent, because their bare words are values.
 _SOURCE = (
@@ -124,6 +125,7 @@ _TEMPLATE_WORDS = {"example", "sample", "template", "dist", "defaults", "tpl", "
 
 
 def is_secret_file(path: str) -> bool:
+    """Say whether a file exists to hold secrets, as `.env` does. A template of one doesn't."""
     path = path.lower()
     name = path[path.rfind("/") + 1 :]
     if (

@@ -47,7 +47,7 @@ _KEY_PIECE = r"\\[nr]|([A-Za-z0-9+/=]{4,}+)"
 
 
 def is_placeholder(value: str) -> bool:
-    """A template slot, or a stand-in such as documentation uses."""
+    """Say whether a value is a template's slot, such as `${TOKEN}`, or a stand-in such as `changeme`."""
     return len(value) <= 256 and re.fullmatch(_PLACEHOLDER, value) is not None
 
 
