@@ -10,7 +10,7 @@ from pathlib import Path
 
 from palace.cli.table import COMMANDS, build
 from palace.mcp.arguments import REQUIRED, Argument
-from palace.mcp.registry import all_tools
+from palace.mcp.catalog import all_tools
 from palace.mcp.server.resources import RESOURCES
 from palace_outputs.blocks import Block, Heading, Table, Text, name
 from palace_outputs.render.markdown import blocks_to_markdown

@@ -7,8 +7,8 @@ The tables name functions as text, and only the module of the command that was t
 therefore pays only for what its own module imports, and a slow import belongs in a module of its own.
 """
 
+import importlib
 import inspect
-import pkgutil
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -133,8 +133,13 @@ def select(arguments: list[str]) -> tuple[str, Command, list[str]]:
 
 def load_mode(name: str) -> Callable[..., Document]:
     """Import and return the function that runs one of the `MODES`."""
-    function: Callable[..., Document] = pkgutil.resolve_name(MODES[name])
+    function: Callable[..., Document] = _load(MODES[name])
     return function
+
+
+def _load(target: str) -> Any:
+    module, _, function = target.partition(":")
+    return getattr(importlib.import_module(module), function)
 
 
 def build(name: str) -> Command:
@@ -186,7 +191,7 @@ def _palace(
 
 def _callback(name: str) -> Callable[..., Document | None]:
     """The command's function as typer should see it: without `run`, and with the shared flags."""
-    function = pkgutil.resolve_name(f"palace.cli.commands.{COMMANDS[name]}")
+    function = _load(f"palace.cli.commands.{COMMANDS[name]}")
 
     def callback(root: str | None = None, as_json: bool = False, **arguments: object) -> Document | None:
         with Run(root, as_json) as run:

@@ -1,18 +1,13 @@
-"""The one list of tools. Listing, dispatch, instructions and the docs all read it."""
+"""The `tool` decorator, which registers a function as an MCP tool."""
 
-import importlib
 import inspect
-import pkgutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta
 
-from palace.errors import PalaceError
-from palace.mcp import compat, tools
-from palace.mcp.arguments import REQUIRED, Argument, arguments_of, nearest
+from palace.mcp.arguments import REQUIRED, Argument, arguments_of
 from palace.mcp.call import Format
 
 ANSWER_TOKENS = 2000
@@ -41,7 +36,7 @@ class Tool:
         return {**schema, "required": required} if required else schema
 
 
-_registered: dict[str, Tool] = {}
+REGISTERED: dict[str, Tool] = {}
 
 
 def tool(
@@ -83,38 +78,11 @@ def tool(
             foreign=foreign,
         )
         for name in (entry.name, *aliases):
-            if _registered.setdefault(name, entry) is not entry:
+            if REGISTERED.setdefault(name, entry) is not entry:
                 raise TypeError(f"two tools are called {name}")
         return function
 
     return register
-
-
-@cache
-def all_tools() -> list[Tool]:
-    for package in (tools, compat):
-        for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            importlib.import_module(found.name)
-    return [entry for name, entry in _registered.items() if name == entry.name]
-
-
-def listed_tools(groups: Sequence[str] = ()) -> list[Tool]:
-    """Return the default tools, and the tools of the given groups."""
-    known = [*dict.fromkeys(entry.group for entry in all_tools()), "all"]
-    for group in groups:
-        if group not in known:
-            raise PalaceError(f"Unknown group of tools `{group}`. Choose from: {', '.join(known)}.")
-    return [entry for entry in all_tools() if entry.listed or entry.group in groups or "all" in groups]
-
-
-def find_tool(name: str, listed: frozenset[str]) -> Tool:
-    """Return a tool by name, listed or not. An error suggests only listed ones, as a model can call no
-    other.
-    """
-    all_tools()
-    if name not in _registered:
-        raise PalaceError(f"Unknown tool `{name}`.{nearest(name, sorted(listed))}")
-    return _registered[name]
 
 
 def _shared_arguments(max_tokens: int) -> tuple[Argument, Argument]:

@@ -10,7 +10,8 @@ import pytest
 from palace.errors import PalaceError
 from palace.mcp import registry
 from palace.mcp.arguments import Alias
-from palace.mcp.registry import all_tools, listed_tools, tool
+from palace.mcp.catalog import all_tools, listed_tools
+from palace.mcp.registry import tool
 from palace.mcp.server.app import describe
 from palace.mcp.server.dispatch import call_tool
 from palace.mcp.server.prompts import instructions

@@ -4,7 +4,7 @@ import pytest
 
 from palace import PalaceError
 from palace.mcp.call import ServerState
-from palace.mcp.registry import listed_tools
+from palace.mcp.catalog import listed_tools
 from palace.mcp.server.dispatch import call_tool
 from palace.project import Project
 from support.schemas import validated

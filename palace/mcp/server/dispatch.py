@@ -11,8 +11,9 @@ import msgspec
 from palace.errors import PalaceError
 from palace.mcp.arguments import bind
 from palace.mcp.call import Call, Format, ServerState
+from palace.mcp.catalog import find_tool
 from palace.mcp.current_session import heartbeat
-from palace.mcp.registry import ANSWER_TOKENS, Tool, find_tool
+from palace.mcp.registry import ANSWER_TOKENS, Tool
 from palace.mcp.server.warnings import affordable, hide_server_paths, with_warnings
 from palace_outputs.document import Document, Trimmable, to_json
 from palace_outputs.render.budget import BudgetTooSmallError, fit

@@ -9,8 +9,9 @@ import uvicorn
 from mcp.server.transport_security import TransportSecuritySettings
 
 from palace.errors import PalaceError
+from palace.index.watch.watcher import Watcher
 from palace.mcp.call import MAX_REQUEST_BYTES
-from palace.mcp.registry import listed_tools
+from palace.mcp.catalog import listed_tools
 from palace.mcp.server.app import create_server
 from palace.mcp.server.gate import Gate
 from palace.project import Project
@@ -39,7 +40,7 @@ def serve_http(
         host, port = address[0], listener.getsockname()[1]
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
         gate = Gate(app, project, {url, *(origin.rstrip("/") for origin in origins)}, per_minute)
-        project.index.watch()
+        project.index.watch(Watcher(project.workspace))
         gc.freeze()
         print(f"Serving MCP at {url}/mcp", file=sys.stderr, flush=True)
         settings = uvicorn.Config(

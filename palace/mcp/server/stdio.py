@@ -11,7 +11,8 @@ from typing import Any, NoReturn, TextIO
 import anyio
 from mcp.server.stdio import stdio_server
 
-from palace.mcp.registry import listed_tools
+from palace.index.watch.watcher import Watcher
+from palace.mcp.catalog import listed_tools
 from palace.mcp.server.app import create_server
 from palace.mcp.server.requests import Wire
 from palace.project import Project
@@ -22,7 +23,7 @@ _SECONDS_TO_CLOSE = 3
 def serve_stdio(output: TextIO, root: str | None, groups: Sequence[str], spaces: Sequence[str]) -> NoReturn:
     listed = listed_tools(groups)
     project = Project(root)
-    project.index.watch()
+    project.index.watch(Watcher(project.workspace))
 
     server = create_server(project, listed, spaces)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from palace.errors import PalaceError
+from palace.index.watch.watcher import Watcher
 from palace.project import Project
 
 POLL_SECONDS = 1.0
@@ -22,7 +23,7 @@ class Round(NamedTuple):
 
 def watch(project: Project) -> Iterator[Round]:
     """Scan as files change. Yield the first round, and each with an update or a new warning."""
-    watcher = project.index.watch()
+    watcher = project.index.watch(Watcher(project.workspace))
     last = _round(project)
     yield last
     while True:

@@ -3,7 +3,7 @@
 import hashlib
 
 from palace.index.snapshot import Index
-from palace.operations.changes.change_set import ChangeSet
+from palace.operations.change_set import ChangeSet
 from palace.operations.changes.saved_signal import SIGNAL_PATH
 from palace.operations.code.pack_notes import packed_note
 from palace.operations.notes.anchored import memory_optional, notes_about, notes_in_doubt

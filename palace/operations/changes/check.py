@@ -3,7 +3,7 @@
 import os
 
 from palace.index.floor_plan import ROOT_ROOM
-from palace.operations.changes.change_set import ChangeSet
+from palace.operations.change_set import ChangeSet
 from palace.operations.changes.saved_signal import outdated_signal
 from palace.project import Project
 from palace_outputs.documents.index import Change, CheckReport

@@ -8,7 +8,7 @@ from palace.errors import PalaceError
 from palace.index.roles import Role
 from palace.index.rooms.profiles import RoomProfiles
 from palace.index.snapshot import Index
-from palace.operations.changes.change_set import ChangeSet
+from palace.operations.change_set import ChangeSet
 from palace.operations.code.floor_map_overlays import Rooms, add_changes, add_churn, add_notes
 from palace.operations.notes.anchored import memory_optional
 from palace.project import Project

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from palace.index.floor_plan import FloorPlan
-from palace.operations.changes.change_set import ChangeSet
+from palace.operations.change_set import ChangeSet
 from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, MAX_REVIEWED, by_importance, present
 from palace.project import Project
 from palace.workspace.git.command import GitError, run_git

@@ -8,7 +8,7 @@ from palace.index.roles import Role
 from palace.index.rooms.profiles import RoomProfiles
 from palace.index.snapshot import FileEntry, Index
 from palace.operations.arguments import positive, query_of, room_filter, room_named
-from palace.operations.changes.change_set import ChangeSet
+from palace.operations.change_set import ChangeSet
 from palace.operations.code.pack_notes import with_notes
 from palace.operations.code.saved_pack import RENDERERS, PackFormat
 from palace.operations.provenance import provenance

@@ -5,7 +5,7 @@ import re
 import pytest
 from mcp.shared.exceptions import MCPError
 
-from palace.mcp.registry import listed_tools
+from palace.mcp.catalog import listed_tools
 from palace.project import Project
 from support.repo import Repo
 from support.server import serve

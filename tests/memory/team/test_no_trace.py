@@ -8,7 +8,7 @@ import pytest
 from palace import PalaceError
 from palace.mcp.arguments import REQUIRED
 from palace.mcp.call import ServerState
-from palace.mcp.registry import all_tools
+from palace.mcp.catalog import all_tools
 from palace.mcp.server.dispatch import call_tool
 from palace.mcp.server.prompts import PROMPTS, prompt_text
 from palace.mcp.server.resources import RESOURCES, read_resource
