@@ -71,11 +71,9 @@ class Memory:
         """
         if self.view.space == PERSONAL_SPACE:
             return self.personal
-        database, key = self._databases.shared, self._databases.key_of(self.view.space)
+        database = self._databases.shared
         if self._shared is None or self._shared.database is not database:
-            who = self.view.principal
-            access, actor = (who.access_to(key), who.name) if who else (None, "")
-            self._shared = Store(database, PROJECT, key=key, access=access, actor=actor)
+            self._shared = self._databases.store_for(self.view)
         return self._shared
 
     @cached_property

@@ -22,6 +22,7 @@ from palace.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from palace.index.store import IndexStore
     from palace.memory.memory import Memory
+    from palace.memory.storage.store import Store
 
 
 class Project:
@@ -47,6 +48,11 @@ class Project:
     @cached_property
     def memory(self) -> Memory:
         return self._stores.memory(self.view)
+
+    @property
+    def shared_store(self) -> Store:
+        """The records of `memory.shared`, for hooks that should not pay to load anchors and Markdown."""
+        return self._stores.databases().store_for(self.view)
 
     @property
     def sees_code(self) -> bool:

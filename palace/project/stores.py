@@ -39,16 +39,21 @@ class Stores:
                 self._index.after_scan = self._after_scan
             return self._index
 
-    def memory(self, view: View) -> Memory:
-        from palace.memory.anchors.tracker import Tracker
-        from palace.memory.memory import Memory
+    def databases(self) -> Databases:
         from palace.memory.storage.databases import Databases
-        from palace.project.moved_code import Finder
 
         with self._opening:
             self._databases = self._databases or Databases(self.workspace)
+            return self._databases
+
+    def memory(self, view: View) -> Memory:
+        from palace.memory.anchors.tracker import Tracker
+        from palace.memory.memory import Memory
+        from palace.project.moved_code import Finder
+
+        with self._opening:
             self._tracker = self._tracker or Tracker(self.workspace, Finder(self.index))
-            return Memory(self.workspace, self._databases, self._tracker, view)
+            return Memory(self.workspace, self.databases(), self._tracker, view)
 
     def reload(self) -> None:
         """Forget what was read from the working tree."""

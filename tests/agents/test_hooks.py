@@ -116,4 +116,5 @@ def test_an_edit_loads_neither_typer_nor_the_index(shop):
     message = json.dumps({"session_id": "a", "tool_input": {"file_path": LOGIN}}).encode()
     loaded = raw("pre-edit", message, shop.root, "-X", "importtime").stderr
     assert b"palace.memory.storage.store" in loaded
+    assert b"palace.memory.anchors" not in loaded  # the shop has no notes
     assert not any(name in loaded for name in (b"typer", b"palace.index", b"palace.semantic"))

@@ -21,7 +21,7 @@ def pre_edit(
     path = shared_file(project.workspace, given_path)
     if refusal := _refusal(project, path, given_path):
         return {"permissionDecision": "deny", "permissionDecisionReason": refusal}
-    store, session = project.memory.shared, session_of(project, message)
+    store, session = project.shared_store, session_of(project, message)
     own = activities.on_file(store, session, path)
     last_edit = next((each.created_at for each in own if ActivityMeta.of(each).kind == "file_edit"), "")
     output: Output = {}
@@ -42,7 +42,7 @@ def pre_edit(
 
 def post_edit(project: Project, message: Message) -> Output:
     path = shared_file(project.workspace, edited_path(message))
-    activities.log(project.memory.shared, session_of(project, message).id, "file_edit", path, "success", "")
+    activities.log(project.shared_store, session_of(project, message).id, "file_edit", path, "success", "")
     return {}
 
 
@@ -59,4 +59,4 @@ def _refusal(project: Project, path: str, given_path: str) -> str:
 
 
 def _has_notes(project: Project) -> bool:
-    return project.memory.shared.has_anchors() or (project.workspace.root / NOTES_FOLDER).is_dir()
+    return project.shared_store.has_anchors() or (project.workspace.root / NOTES_FOLDER).is_dir()

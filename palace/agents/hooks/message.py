@@ -18,7 +18,7 @@ Output = dict[str, str]
 
 def session_of(project: Project, message: Message) -> Record:
     """Made on first use, since hooks may have been installed in the middle of a session."""
-    store, hook_id = project.memory.shared, hook_id_of(message)
+    store, hook_id = project.shared_store, hook_id_of(message)
     return hook_sessions.find(store, hook_id) or hook_sessions.start(store, project.workspace, AGENT, hook_id)
 
 

@@ -8,6 +8,7 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from palace.errors import PalaceError
+from palace.memory.access import View
 from palace.memory.records import PROJECT
 from palace.memory.storage import locations
 from palace.memory.storage.merging import move_over
@@ -42,6 +43,12 @@ class Databases:
         with self._lock:
             self._shared = (self._shared or self._postgres()) if self._url else self._sqlite()
             return self._shared
+
+    def store_for(self, view: View) -> Store:
+        """The view's space in the shared database, with the rights of the view's principal."""
+        database, key, who = self.shared, self.key_of(view.space), view.principal
+        access, actor = (who.access_to(key), who.name) if who else (None, "")
+        return Store(database, PROJECT, key=key, access=access, actor=actor)
 
     def key_of(self, space: str) -> str:
         """The key under which the shared database keeps a space. Only the project's own space varies by

@@ -323,7 +323,8 @@ def test_an_unchanged_file_needs_no_parser(code):
     anchor = code.capture("cart.py", "total")
     script = f"""
 import sys
-from palace.memory.anchors import Anchor, Tracker
+from palace.memory.anchors.anchor import Anchor
+from palace.memory.anchors.tracker import Tracker
 from palace.workspace.workspace import Workspace
 tracker = Tracker(Workspace.open(sys.argv[1]), None)
 print(tracker.locate({anchor!r}).state, bool(tracker.clues_in("cart.py")), "tree_sitter" in sys.modules)
