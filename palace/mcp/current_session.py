@@ -50,7 +50,7 @@ def heartbeat(server: ServerState, named: str | None) -> None:
         for session_id in filter(None, {_own_session(server), named}):
             lifecycle.keep_alive(server.project.memory.shared, session_id)
     except UnreachableError as error:
-        warn_memory_unavailable(server.project, error)
+        warn_memory_unavailable(server.project.workspace, error)
     except (PalaceError, OSError) as error:
         logging.getLogger("palace").warning("warning: a session was not renewed: %s", error)
 
