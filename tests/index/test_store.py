@@ -12,7 +12,7 @@ from support.snapshot import snapshot
 
 FAULTY_WORKER = """
 import ctypes, itertools, collections
-from palace.index import indexer, worker
+from palace.index.scan import indexer, worker
 scan_text = indexer.scan_text
 def faulty(path, text):
     if path == "hangs.py":

@@ -13,7 +13,6 @@ from pathlib import Path
 
 import pytest
 
-from palace.index import freshness
 from palace.index.watch import events
 from palace.index.watch.streams import TreeStream, open_stream, shared_file_system
 from palace.index.watch.watcher import MAX_MISSES, Watcher
@@ -123,8 +122,10 @@ def test_only_a_new_file_costs_a_listing(repo, monkeypatch):
     with watched(repo.root) as (project, watcher):
         settled(watcher)
         assert found(project, "apple") == ["a.py"]
-        listings, real = [], freshness.list_files
-        monkeypatch.setattr(freshness, "list_files", lambda space: listings.append(1) or real(space))
+        listings, real = [], list_files
+        monkeypatch.setattr(
+            "palace.index.watch.watcher.list_files", lambda space: listings.append(1) or real(space)
+        )
         for path in ("debug.log", "out/y.py", "a.py"):
             repo.write(path, "mango = 1\n")
         assert found(project, "mango") == ["a.py"]

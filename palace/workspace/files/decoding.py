@@ -17,7 +17,7 @@ from palace.workspace.files.safe_io import append_inside, open_inside
 # is one more wrong guess for a file with only a few accented letters.
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp866", "koi8-r"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp866", "koi8-r"),
     *("koi8-u", "iso8859-1", "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-9", "iso8859-15"),
     *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949", "euc_kr"),
 )
