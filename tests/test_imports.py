@@ -16,6 +16,7 @@ PACKAGES = ("palace", "palace_outputs", "palace_scanners")
 FOLDERS = ("palace", "outputs/palace_outputs", "scanners/palace_scanners")
 # The files that may import our own modules inside a function, each with the reason.
 LATE_IMPORTERS = {
+    "palace/memory/anchors/files.py": "A hook needs the parser only for a file that has changed.",
     "palace/__init__.py": "Every command and worker imports the package, and none needs the Python API.",
     "palace/cli/__init__.py": "The entry point chooses between a hook and a command.",
     "palace/agents/hooks/table.py": "The table of hook events loads only the handler that it calls.",

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
 from typing import Annotated, Literal, Self
@@ -14,13 +15,11 @@ from palace.errors import PalaceError
 from palace.memory.access import View, checked_space
 from palace.project import Project
 from palace_outputs.blocks import Text, name
-from palace_outputs.document import Document, Trimmable, to_json
-from palace_outputs.render.budget import BudgetTooSmallError, fit
-from palace_outputs.render.markdown import to_markdown
+from palace_outputs.document import Document, to_json
 from palace_outputs.render.terminal import blocks_to_terminal, to_terminal
 
 # A program that reads a pipe has no screen width, so its lines should rarely be wrapped or cut.
-_PIPE_WIDTH = 400
+PIPE_WIDTH = 400
 
 
 class Run:
@@ -29,7 +28,8 @@ class Run:
     def __init__(self, root: str | None, as_json: bool) -> None:
         self.root = root
         self.as_json = as_json
-        self.as_markdown = False
+        self.render: Callable[[Document], str] | None = None
+        """Writes the answer in another form than terminal text."""
         self.written: str | None = None
         """A file that the command wrote, to be named under its summary."""
         self.max_tokens: int | None = None
@@ -56,28 +56,16 @@ class Run:
         return self.project.seen_as(View(checked_space(space)))
 
     def show(self, document: Document) -> None:
-        if self.max_tokens and isinstance(document, Trimmable):
-            document = self._fitted(document, self.max_tokens)
         if self.as_json:
             streams.emit(to_json(document))
-        elif self.as_markdown:
-            streams.emit(to_markdown(document))
+        elif self.render:
+            streams.emit(self.render(document))
         else:
             color = streams.wants_color(sys.stdout)
-            width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH
+            width = shutil.get_terminal_size().columns if sys.stdout.isatty() else PIPE_WIDTH
             streams.emit(to_terminal(document, color, width))
             if self.written:
                 streams.emit(blocks_to_terminal([Text("Written to ", name(self.written))], color, width))
-
-    def _fitted(self, document: Trimmable, max_tokens: int) -> Trimmable:
-        try:
-            return fit(
-                document,
-                to_json if self.as_json else lambda d: to_terminal(d, False, _PIPE_WIDTH),
-                max_tokens,
-            )
-        except BudgetTooSmallError as error:
-            raise PalaceError(f"{error} Raise --max-tokens.") from error
 
     @staticmethod
     def _print_warnings(project: Project) -> None:

@@ -79,6 +79,7 @@ COMMANDS = {
 }
 # The modes of a command that need much more code than the rest of that command does.
 MODES = {
+    "--max-tokens": "palace.cli.budget:within_budget",
     "explore --full": "palace.cli.commands.code.pack:write_pack",
     "explore --map": "palace.operations.code.graph:call_map",
     "explore --impact": "palace.operations.code.graph:impact",
@@ -196,7 +197,9 @@ def _callback(name: str) -> Callable[..., Document | None]:
     def callback(root: str | None = None, as_json: bool = False, **arguments: object) -> Document | None:
         with Run(root, as_json) as run:
             document: Document | None = function(run, **arguments)
-        if document is not None:
+        if document is not None and run.max_tokens:
+            run.show(load_mode("--max-tokens")(document, run.max_tokens, as_json=run.as_json))
+        elif document is not None:
             run.show(document)
         return document
 

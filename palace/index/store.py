@@ -5,7 +5,7 @@ import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
@@ -18,10 +18,12 @@ from palace.index.rooms.detection import detect_rooms_by_name
 from palace.index.scan.pool import Pool
 from palace.index.scan.update import Progress, Scan
 from palace.index.snapshot import Caches, ChangedWhileReadingError, Index, Summary
-from palace.index.watch.watcher import Watcher
 from palace.workspace.files.safe_io import is_read_only
 from palace.workspace.listing import FileListing, list_files
 from palace.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from palace.index.watch.watcher import Watcher
 
 T = TypeVar("T")
 
@@ -53,11 +55,11 @@ class IndexStore:
     def progress(self, report: Progress | None) -> None:
         self._thread.progress = report
 
-    def watch(self, watcher: Watcher | None = None) -> Watcher:
+    def watch(self, watcher: "Watcher") -> "Watcher":
         """Learn of changes from file system events from now on. This pays off in a long-lived process."""
         self._readers.keep_open()
-        self._watcher = watcher or self._watcher or Watcher(self._workspace)
-        return self._watcher
+        self._watcher = watcher
+        return watcher
 
     def floor_plan(self) -> FloorPlan:
         """The rooms as of the last scan, or judged from the files' names if there was none. Never scans."""

@@ -4,16 +4,15 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 from os.path import splitext
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from palace.errors import PalaceError
+from palace.index.postings import Field
+from palace.index.snapshot import Index
+from palace.index.store import IndexStore
 from palace.memory.anchors.following import MissingCode, shared_parts
 from palace_scanners.languages import language_of
 from palace_scanners.terms import terms_of
-
-if TYPE_CHECKING:
-    from palace.index.snapshot import Index
-    from palace.index.store import IndexStore
 
 PATHS_PER_LIST = 5
 MAX_UNSCANNED = 1500
@@ -30,7 +29,7 @@ class _Lead(NamedTuple):
 
 
 class Finder:
-    def __init__(self, open_index: Callable[[], "IndexStore"]) -> None:
+    def __init__(self, open_index: Callable[[], IndexStore]) -> None:
         self._open_index = open_index
         self._drift: tuple[bool, list[str], set[str]] | None = None
 
@@ -79,9 +78,7 @@ def _read_lead(wanted: MissingCode, path: str, text: str) -> _Lead:
     return _Lead(path, naming, sum(word in text for word in wanted.words) / max(len(wanted.words), 1))
 
 
-def _indexed_leads(index: "Index", wanted: MissingCode) -> list[_Lead]:
-    from palace.index.postings import Field
-
+def _indexed_leads(index: Index, wanted: MissingCode) -> list[_Lead]:
     files = index.catalog.by_id
     weights: dict[int, float] = {}
     total = 0.0

@@ -7,6 +7,7 @@ that runs before every edit loads the index only if a note's code has moved.
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from palace.memory.access import View
@@ -15,9 +16,28 @@ from palace.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from palace.index.snapshot import Index
     from palace.index.store import IndexStore
+    from palace.memory.anchors.following import MissingCode
     from palace.memory.anchors.tracker import Tracker
     from palace.memory.memory import Memory
     from palace.memory.storage.databases import Databases
+    from palace.project.moved_code import Finder
+
+
+class _LazyFinder:
+    """Stands in for a `Finder`, which needs the index, until some note's code has to be looked for."""
+
+    def __init__(self, open_index: Callable[[], IndexStore]) -> None:
+        self._open_index = open_index
+        self._finder: Finder | None = None
+
+    def find(self, wanted: MissingCode, text_of: Callable[[str], str]) -> list[str]:
+        from palace.project.moved_code import Finder
+
+        finder = self._finder = self._finder or Finder(self._open_index)
+        return finder.find(wanted, text_of)
+
+    def forget(self) -> None:
+        self._finder = None
 
 
 class Stores:
@@ -49,10 +69,9 @@ class Stores:
     def memory(self, view: View) -> Memory:
         from palace.memory.anchors.tracker import Tracker
         from palace.memory.memory import Memory
-        from palace.project.moved_code import Finder
 
         with self._opening:
-            self._tracker = self._tracker or Tracker(self.workspace, Finder(self.index))
+            self._tracker = self._tracker or Tracker(self.workspace, _LazyFinder(self.index))
             return Memory(self.workspace, self.databases(), self._tracker, view)
 
     def reload(self) -> None:

@@ -53,7 +53,7 @@ class Message(msgspec.Struct):
 
 @pytest.fixture
 def echo(monkeypatch, tools):
-    monkeypatch.setattr(registry, "_registered", {})
+    monkeypatch.setattr(registry, "REGISTERED", {})
 
     @tool("sample", foreign=True, aliases=["repeat"])
     def echo(

@@ -10,6 +10,7 @@ from palace.operations.admin.scan import scan
 from palace.operations.changes.change_signal import change_signal
 from palace.operations.changes.check import check
 from palace_outputs.document import Document
+from palace_outputs.render.markdown import to_markdown
 
 
 def signal(
@@ -26,7 +27,7 @@ def signal(
     """
     if output_format == "markdown":
         refuse("with --format markdown", {"--json": run.as_json})
-    run.as_markdown = output_format == "markdown"
+        run.render = to_markdown
     run.as_json |= output_format == "json"
     signal = change_signal(run.project, diff)
     if run.project.workspace.can_save("change signal"):
