@@ -86,5 +86,5 @@ def test_a_check_does_not_load_memory(shop):
 def test_the_hook_before_an_edit_loads_neither_typer_nor_the_index(shop):
     message = {"session_id": "one", "cwd": str(shop.root), "tool_input": {"file_path": "new.py"}}
     loaded = modules_loaded_by(shop.root, "hook", "pre-edit", stdin=json.dumps(message))
-    assert "palace.memory.memory" in loaded
+    assert "palace.memory.storage.store" in loaded
     assert not loaded & {"typer", "palace.index.store"}

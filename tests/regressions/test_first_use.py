@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from palace.retrieval.excerpts import licence_length
+from palace.retrieval.search.excerpts import licence_length
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from palace.operations.arguments import file_at, positive, room_filter, suggesti
 from palace.operations.notes.anchored import memory_optional, notes_about
 from palace.project import Project
 from palace.retrieval.definitions import Definition, canonical, definitions_in, definitions_named
-from palace.retrieval.excerpts import excerpt_of
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.walks import Walk, caller_link
+from palace.retrieval.search.excerpts import excerpt_of
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.documents.search import FileOutline, FileText, SymbolDetails, SymbolEntry, Symbols
 from palace_scanners.facts import CALLABLE_KINDS, KINDS, NO_SYMBOL, VALUE_KINDS

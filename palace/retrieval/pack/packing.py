@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry
-from palace.retrieval.excerpts import best_window, excerpt_of, join_whole_types, licence_length
 from palace.retrieval.pack.selection import Piece
 from palace.retrieval.search.candidates import Candidates
+from palace.retrieval.search.excerpts import best_window, excerpt_of, join_whole_types, licence_length
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.document import Document, Excerpt
 from palace_outputs.documents.pack import ContextPack, PackedFile, PackedRoom

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from palace.index.postings import Field
 from palace.index.snapshot import FileEntry
-from palace.retrieval.excerpts import best_window, excerpt_of
 from palace.retrieval.search.candidates import Candidates
+from palace.retrieval.search.excerpts import best_window, excerpt_of
 from palace.retrieval.search.features import FILE_FEATURES
 from palace.retrieval.search.ranker import Hit
 from palace.workspace.secrets.masking import mask_secrets
