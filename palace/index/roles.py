@@ -17,49 +17,47 @@ class Role(IntEnum):
     DATA = 7
 
 
-_TEST_NAME = re.compile(
+# The patterns stay strings until they are used, because most commands classify no file.
+_TEST_NAME = (
     r"^test[_-]|[_.-](?:test|spec)\.\w+$|^conftest\.py$|^tests\.\w+$"
     r"|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|cs|php|swift)$"
 )
-_TEST_FOLDERS = re.compile(
+_TEST_FOLDERS = (
     r"(?:^|/)(?:[Tt]ests|__tests__|__mocks__|specs?|testdata|fixtures|e2e|androidTest|[\w.]+[a-z.]Tests)/"
     r"|^testing/"
 )
-_VENDORED = re.compile(
-    r"(?:^|/)_?(?:vendor|vendored|third[_-]?party|extern|cextern|externals?|node_modules)/"
-)
-_EXAMPLES = re.compile(r"(?:^|/)(?:examples?|demos?|samples?|tutorials?|benchmarks?|galler(?:y|ies))/")
-_JAVA_PACKAGES = re.compile(r"(?<=/)(?:java|kotlin)/.*/")
-_DOC_FOLDERS = re.compile(r"(?:^|/)(?:docs?|documentation)/")
-_DOC_NAME = re.compile(
-    r"^(?:readme|changelog|changes|history|licen[cs]e|contributing|authors|news|notice|copying)\b"
-)
-_LOCK_FILE = re.compile(r"[.-]lock(?:\.json|\.yaml)?$|^go\.sum$|\.min\.\w+$|\.map$")
-_GENERATED_MARK = re.compile(
+_VENDORED = r"(?:^|/)_?(?:vendor|vendored|third[_-]?party|extern|cextern|externals?|node_modules)/"
+_EXAMPLES = r"(?:^|/)(?:examples?|demos?|samples?|tutorials?|benchmarks?|galler(?:y|ies))/"
+_JAVA_PACKAGES = r"(?<=/)(?:java|kotlin)/.*/"
+_DOC_FOLDERS = r"(?:^|/)(?:docs?|documentation)/"
+_DOC_NAME = r"^(?:readme|changelog|changes|history|licen[cs]e|contributing|authors|news|notice|copying)\b"
+_LOCK_FILE = r"[.-]lock(?:\.json|\.yaml)?$|^go\.sum$|\.min\.\w+$|\.map$"
+_GENERATED_MARK = (
     r"(?im)^\W*(?:code generated .* do not edit|@generated\b|.{0,40}generated .{0,80}do not edit)"
 )
-_CONFIG_NAME = re.compile(
+_CONFIG_NAME = (
     r"^\.|^requirements|file$|\.(?:toml|ya?ml|json[c5]?|ini|cfg|conf|properties|in|mod|gradle|tf|csproj)$"
 )
-_PROSE_NAME = re.compile(r"\.(?:md|markdown|mdx|rst|rest|adoc)$")
+_PROSE_NAME = r"\.(?:md|markdown|mdx|rst|rest|adoc)$"
 # Code that is searched by its lines, for want of a grammar.
-_OTHER_CODE_NAME = re.compile(
-    r"\.(?:pyx|pxd|scala|lua|p[lm]|r|jl|exs?|erl|hs|ml|clj|dart|zig|nim|sql|mm?|f90|groovy|proto|graphql|ps1)$"
+_OTHER_CODE_NAME = (
+    r"\.(?:pyx|pxd|scala|lua|p[lm]|r|jl|exs?|erl|hs|ml|clj"
+    r"|dart|zig|nim|sql|mm?|f90|groovy|proto|graphql|ps1)$"
 )
 
 
 def role_of(path: str, head: str = "") -> Role:
     name = path.rpartition("/")[2]
-    folders = _JAVA_PACKAGES.sub("", path)  # com/example/ is a package's name, not an example
-    if _LOCK_FILE.search(name) or ("enerated" in head and _GENERATED_MARK.search(head)):
+    folders = re.sub(_JAVA_PACKAGES, "", path)  # com/example/ is a package's name, not an example
+    if re.search(_LOCK_FILE, name) or ("enerated" in head and re.search(_GENERATED_MARK, head)):
         return Role.GENERATED
-    if _VENDORED.search(folders):
+    if re.search(_VENDORED, folders):
         return Role.VENDORED
-    if _TEST_NAME.search(name) or _TEST_FOLDERS.search(folders) or _in_test_folder(path):
+    if re.search(_TEST_NAME, name) or re.search(_TEST_FOLDERS, folders) or _in_test_folder(path):
         return Role.TEST
-    if _EXAMPLES.search(folders):
+    if re.search(_EXAMPLES, folders):
         return Role.EXAMPLE
-    return Role.DOCS if _DOC_FOLDERS.search(folders) else _role_by_name(name, head)
+    return Role.DOCS if re.search(_DOC_FOLDERS, folders) else _role_by_name(name, head)
 
 
 def _in_test_folder(path: str) -> bool:
@@ -69,8 +67,8 @@ def _in_test_folder(path: str) -> bool:
 
 def _role_by_name(name: str, head: str) -> Role:
     name = name.lower()
-    if language_of(name, head).grammar or _OTHER_CODE_NAME.search(name):
+    if language_of(name, head).grammar or re.search(_OTHER_CODE_NAME, name):
         return Role.SOURCE
-    if _PROSE_NAME.search(name) or _DOC_NAME.match(name):
+    if re.search(_PROSE_NAME, name) or re.match(_DOC_NAME, name):
         return Role.DOCS
-    return Role.CONFIG if _CONFIG_NAME.search(name) else Role.DATA
+    return Role.CONFIG if re.search(_CONFIG_NAME, name) else Role.DATA

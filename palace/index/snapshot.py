@@ -5,10 +5,9 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Hashable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import msgspec
-from cachetools import LRUCache
 
 from palace.index import postings
 from palace.index.database import get_meta
@@ -18,6 +17,9 @@ from palace.workspace.files.reading import SkipReason, read_source
 from palace.workspace.workspace import Workspace
 from palace_scanners.facts import Import, References, Symbol
 from palace_scanners.languages import LANGUAGES
+
+if TYPE_CHECKING:
+    from cachetools import LRUCache
 
 _CODE_SUFFIXES = [suffix for language in LANGUAGES if language.grammar for suffix in language.suffixes]
 _decode_symbols = msgspec.msgpack.Decoder(list[Symbol]).decode
@@ -103,6 +105,8 @@ class _ScanCaches:
     """Decoded rows of one generation of the index, which all answers share and none may modify."""
 
     def __init__(self, generation: str) -> None:
+        from cachetools import LRUCache  # `check` reads no rows, and need not load it
+
         self.generation = generation
         self.catalog: Catalog | None = None
         self.rooms: LRUCache[Hashable, FloorPlan] = LRUCache(1)
@@ -119,7 +123,7 @@ class _ScanCaches:
         )
         self._lock = threading.Lock()
 
-    def get(self, cache: LRUCache[Hashable, T], key: Hashable, read: Callable[[], T]) -> T:
+    def get(self, cache: "LRUCache[Hashable, T]", key: Hashable, read: Callable[[], T]) -> T:
         """Return the cached value, or read and cache it. Other threads don't wait for the read."""
         with self._lock:
             value = cache.get(key)
@@ -135,7 +139,7 @@ class Caches:
     """What a process keeps from one answer to the next, for as long as the index is unchanged."""
 
     def __init__(self) -> None:
-        self._current = _ScanCaches("")
+        self._current: _ScanCaches | None = None
         self._summary: tuple[sqlite3.Connection, int, Summary] | None = None
 
     def summary(self, connection: sqlite3.Connection) -> Summary:
@@ -148,7 +152,7 @@ class Caches:
 
     def for_generation(self, generation: str) -> _ScanCaches:
         current = self._current
-        if current.generation != generation:
+        if current is None or current.generation != generation:
             current = self._current = _ScanCaches(generation)
         return current
 

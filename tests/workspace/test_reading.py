@@ -87,7 +87,11 @@ def test_a_warm_answer_loads_no_detector(shop: Repo) -> None:
 
 def test_a_planted_cache_of_encodings_is_neither_followed_nor_obeyed(repo: Repo) -> None:
     data = TEXT.encode()
-    cache = repo.write(".palace/index/encodings", f"{hashlib.sha256(data).hexdigest()[:32]} punycode\n")
+    cache = repo.write(".palace/index/encodings", "")
+    decode(data, repo.root)
+    key, encoding = cache.read_text().split()
+    assert encoding == "utf-8"
+    cache.write_text(f"{key} punycode\n")
     assert decode(data, repo.root) == TEXT
     cache.unlink()
     cache.symlink_to(outside := repo.write("../outside.txt", "mine"))

@@ -11,8 +11,8 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -34,8 +34,7 @@ _decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
 _decode_postings = msgspec.msgpack.Decoder(Postings).decode
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(NamedTuple):
     outcomes: list[tuple[Job, Outcome]]
     postings: Postings
 

@@ -3,8 +3,9 @@
 import os
 import threading
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
+
+import msgspec
 
 MARKER_SECONDS = 1.0
 """How long an answer waits for its marker before it sweeps instead."""
@@ -16,11 +17,10 @@ class MissedChangeError(OSError):
     """The watches missed something, such as a write of our own, so they may have missed more."""
 
 
-@dataclass
-class Changes:
-    written: set[str] = field(default_factory=set)
+class Changes(msgspec.Struct):
+    written: set[str] = set()
     """Files whose content or attributes changed."""
-    renamed: set[str] = field(default_factory=set)
+    renamed: set[str] = set()
     """Names of files that appeared or disappeared."""
     unknown: bool = False
     """A folder changed or events were lost: the watches themselves may now be wrong."""

@@ -2,11 +2,11 @@
 
 chardet makes that decision, and takes longer to load than a warm answer takes in all. So its verdicts are
 kept: the index stores each indexed file's encoding, and a small cache in the index's folder holds the
-verdicts on other content, such as the settings, by hash.
+verdicts on other content, such as the settings, by checksum.
 """
 
-import hashlib
 import os
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -56,7 +56,8 @@ def cached_encoding(data: bytes, root: Path, *, remember: bool = True) -> str | 
 
     The cache has one line for each verdict. Nothing is written to a project that has no index folder.
     """
-    key = f"{hashlib.sha256(data).hexdigest()[:32]} ".encode()
+    # Checksums are enough to tell contents apart, and spare a hook the loading of hashlib.
+    key = f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}{len(data):08x} ".encode()
     lines = b""
     with suppress(OSError), open_inside(root, _CACHE_PATH) as file:
         lines = file.read(_MAX_CACHE_BYTES)

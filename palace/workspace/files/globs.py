@@ -24,9 +24,12 @@ class Globs:
 
     def __init__(self, patterns: Iterable[str]) -> None:
         self.patterns = tuple(pattern for pattern in patterns if pattern.strip())
-        self._rules = [(pattern, _compile(pattern.removeprefix("!"))) for pattern in self.patterns]
-        either = "|".join(regex.pattern for _, regex in self._rules)
-        self._any = re.compile(either, _FLAGS) if either else None
+        self._rules = [(pattern, _required_text(pattern.removeprefix("!"))) for pattern in self.patterns]
+        # wcmatch is slow to load, so a pattern is compiled only once a path has the text that it requires.
+        self._any = re.compile("|".join(re.escape(text) for _, text in self._rules), _FLAGS)
+        for pattern, text in self._rules:
+            if not text:  # only these can be malformed, which is reported now
+                _compile(pattern.removeprefix("!"))
 
     def __bool__(self) -> bool:
         return bool(self.patterns)
@@ -34,11 +37,11 @@ class Globs:
     def match(self, path: str) -> str | None:
         """Return the first pattern that covers this root-relative path, or None if none does."""
         path += "/"
-        if self._any is None or not self._any.match(path):
+        if not self._any.search(path):
             return None
         found = None
-        for pattern, regex in self._rules:
-            if regex.match(path):
+        for pattern, text in self._rules:
+            if (_FLAGS or text in path) and _compile(pattern.removeprefix("!")).match(path):
                 found = None if pattern.startswith("!") else found or pattern
         return found
 
@@ -47,6 +50,13 @@ def gitignore_regex(pattern: str) -> re.Pattern[str]:
     """Compile a `.gitignore` pattern, without its `!`, to match an entry's own path and not its contents."""
     glob = _from_root(pattern.rstrip("/"))
     return re.compile(_translate([f"{glob}/*" if glob.endswith("**") else glob]))
+
+
+def _required_text(pattern: str) -> str:
+    """Return text that every matching path contains, or "" for a pattern with braces or brackets."""
+    if "{" in pattern or "[" in pattern:
+        return ""
+    return max(("", *(run for run in re.split(r"[*?/\\]", pattern.strip()) if run != ".")), key=len)
 
 
 @lru_cache(maxsize=1024)

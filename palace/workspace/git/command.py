@@ -1,13 +1,16 @@
 """The one way git is run. A repository is untrusted, so nothing in its config may start a program."""
 
 import os
-import subprocess
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from palace.errors import PalaceError
 from palace.workspace.discovery import enclosing_checkout
 from palace.workspace.programs import find_program
 from palace.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    import subprocess
 
 SAFE_SETTINGS = (
     "core.fsmonitor=",  # Empty, because git before 2.36 would run "false" as a command.
@@ -62,6 +65,8 @@ def run_git(folder: Path, command: str, *arguments: str, tolerate: tuple[int, ..
 
 
 def _start_git(folder: Path, command: str, *arguments: str) -> "subprocess.Popen[bytes]":
+    import subprocess  # most hooks run no git, and need not load it
+
     environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTING_VARIABLES}
     environment |= SAFE_ENVIRONMENT
     # Otherwise `core.worktree` could put any folder in the checkout's place.
