@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cache
 
 from palace.errors import PalaceError
-from palace.mcp import compat, tools
+from palace.mcp import compat, registry, tools
 from palace.mcp.arguments import nearest
-from palace.mcp.registry import REGISTERED, Tool
+from palace.mcp.registry import Tool
 
 
 @cache
@@ -16,7 +16,7 @@ def all_tools() -> list[Tool]:
     for package in (tools, compat):
         for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(found.name)
-    return [entry for name, entry in REGISTERED.items() if name == entry.name]
+    return [entry for name, entry in registry.REGISTERED.items() if name == entry.name]
 
 
 def listed_tools(groups: Sequence[str] = ()) -> list[Tool]:
@@ -33,6 +33,6 @@ def find_tool(name: str, listed: frozenset[str]) -> Tool:
     other.
     """
     all_tools()
-    if name not in REGISTERED:
+    if name not in registry.REGISTERED:
         raise PalaceError(f"Unknown tool `{name}`.{nearest(name, sorted(listed))}")
-    return REGISTERED[name]
+    return registry.REGISTERED[name]
