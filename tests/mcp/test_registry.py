@@ -10,7 +10,7 @@ import pytest
 from palace.errors import PalaceError
 from palace.mcp import registry
 from palace.mcp.arguments import Alias
-from palace.mcp.catalog import all_tools, listed_tools
+from palace.mcp.catalog import all_tools, find_tool, listed_tools
 from palace.mcp.registry import tool
 from palace.mcp.server.app import describe
 from palace.mcp.server.dispatch import call_tool
@@ -72,7 +72,7 @@ def echo(monkeypatch, tools):
 def test_spellings_defaults_and_nested_values(echo):
     assert echo(filePath="a", limit=None) == echo(target="a", limit="5") == ["a", None, "new", 5]
     assert echo(file_path="a", messages=[{"role": "user"}])[1] == [{"role": "user", "text": None}]
-    schema = registry.find_tool("echo", frozenset()).input_schema()
+    schema = find_tool("echo", frozenset()).input_schema()
     assert schema["required"] == ["file_path"]
     assert_flat(schema)
 
