@@ -96,3 +96,10 @@ def test_a_planted_cache_of_encodings_is_neither_followed_nor_obeyed(repo: Repo)
     cache.unlink()
     cache.symlink_to(outside := repo.write("../outside.txt", "mine"))
     assert (decode(data, repo.root), outside.read_text()) == (TEXT, "mine")
+
+
+@pytest.mark.parametrize(
+    "text", ["BM25 ranks files", "MZ is a prefix", "ID3 tags é", "\x1b[31mred\x1b[0m\n" * 9]
+)
+def test_text_that_starts_like_a_binary_format_is_still_text(text):
+    assert decode(text.encode()) == text

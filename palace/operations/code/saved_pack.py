@@ -25,13 +25,13 @@ from palace_outputs.render.markdown import to_markdown
 
 PackFormat = Literal["json", "markdown"]
 RENDERERS = {"json": to_json, "markdown": to_markdown}
-KEPT_RECEIPTS = 20
+KEPT_RECORDS = 20
 
 _PATHS = {"json": ".palace/outputs/context-pack.json", "markdown": ".palace/outputs/context-pack.md"}
-_RECEIPTS = ".palace/outputs/receipts"
+_RECORDS = ".palace/outputs/receipts"
 
 
-class _Receipt(msgspec.Struct):
+class _PackRecord(msgspec.Struct):
     """What checking needs but the budget shouldn't pay for. It is filed under the hash of the pack's text."""
 
     pack: ContextPack
@@ -44,57 +44,57 @@ class _Receipt(msgspec.Struct):
 
 def save_pack(project: Project, pack: ContextPack, format: PackFormat) -> str:
     workspace, text = project.workspace, RENDERERS[format](pack)
-    receipt = _Receipt(pack)
+    record = _PackRecord(pack)
     if pack.scope.diff_range:
-        receipt = _Receipt(pack, _scope_of(workspace, pack.scope.diff_range), _uncommitted(workspace, pack))
+        record = _PackRecord(pack, _scope_of(workspace, pack.scope.diff_range), _uncommitted(workspace, pack))
     elif (guardrails := workspace.guardrails) != Guardrails():
-        receipt = _Receipt(pack, [], _uncommitted(workspace, pack, guardrails), guardrails)
+        record = _PackRecord(pack, [], _uncommitted(workspace, pack, guardrails), guardrails)
     workspace.ensure_generated(workspace.outputs_dir)
-    workspace.ensure_generated(workspace.root / _RECEIPTS)
-    write_atomically(workspace.root / _receipt_path(text), msgspec.json.encode(receipt))
+    workspace.ensure_generated(workspace.root / _RECORDS)
+    write_atomically(workspace.root / _record_path(text), msgspec.json.encode(record))
     write_atomically(workspace.root / _PATHS[format], text.encode())
-    for old in sorted((workspace.root / _RECEIPTS).glob("*.json"), key=_modified)[:-KEPT_RECEIPTS]:
+    for old in sorted((workspace.root / _RECORDS).glob("*.json"), key=_modified)[:-KEPT_RECORDS]:
         old.unlink(missing_ok=True)
     return _PATHS[format]
 
 
 def check_pack(project: Project, file: str | None = None) -> CheckReport:
     workspace = project.workspace
-    file, receipt = _load(workspace, file)
-    broken = [excerpt for packed in receipt.pack.files for excerpt in _broken_excerpts(workspace, packed)]
+    file, record = _load(workspace, file)
+    broken = [excerpt for packed in record.pack.files for excerpt in _broken_excerpts(workspace, packed)]
     changes = {
         b.path: Change(path=b.path, status="deleted" if b.reason == "deleted" else "modified") for b in broken
     }
     return CheckReport(
         fresh=not broken,
-        scan_id=receipt.pack.scan_id,
+        scan_id=record.pack.scan_id,
         changes=list(changes.values()),
-        violations=_violations(workspace, receipt),
+        violations=_violations(workspace, record),
         broken_excerpts=broken,
         pack=file,
-        diff_range=receipt.pack.scope.diff_range,
+        diff_range=record.pack.scope.diff_range,
         remedy='palace explore "GOAL" --full' if broken else None,
     )
 
 
-def _violations(workspace: Workspace, receipt: _Receipt) -> list[Violation]:
+def _violations(workspace: Workspace, record: _PackRecord) -> list[Violation]:
     def edited(only: Guardrails | None = None) -> set[str]:
-        now = _uncommitted(workspace, receipt.pack, only)
-        return {path for path, _ in receipt.uncommitted.items() ^ now.items()}
+        now = _uncommitted(workspace, record.pack, only)
+        return {path for path, _ in record.uncommitted.items() ^ now.items()}
 
-    if receipt.pack.scope.diff_range:
-        return [Violation(path=path, rule="scope") for path in sorted(edited() - set(receipt.in_scope))]
-    if receipt.guardrails == Guardrails():
+    if record.pack.scope.diff_range:
+        return [Violation(path=path, rule="scope") for path in sorted(edited() - set(record.in_scope))]
+    if record.guardrails == Guardrails():
         return []
-    commit = receipt.pack.provenance.commit
+    commit = record.pack.provenance.commit
     if commit and not (workspace.is_git and commit_of(workspace.root, commit)):
         workspace.warn(f"Guardrails were not checked: the pack's commit {commit[:12]} isn't here. Fetch it.")
         return []
-    found = ((path, receipt.guardrails.rule_for(path)) for path in sorted(edited(receipt.guardrails)))
+    found = ((path, record.guardrails.rule_for(path)) for path in sorted(edited(record.guardrails)))
     return [Violation(path=path, rule=broken[0], glob=broken[1]) for path, broken in found if broken]
 
 
-def _load(workspace: Workspace, file: str | None) -> tuple[str, _Receipt]:
+def _load(workspace: Workspace, file: str | None) -> tuple[str, _PackRecord]:
     written = [path for path in _PATHS.values() if (workspace.root / path).is_file()]
     if not file and not written:
         raise PalaceError('There is no pack to check. Write one with: palace explore "GOAL" --full')
@@ -113,8 +113,8 @@ def _load(workspace: Workspace, file: str | None) -> tuple[str, _Receipt]:
         ) from error
     text = decode(data, workspace.root) or ""
     try:
-        with open_inside(workspace.root, _receipt_path(text)) as opened:
-            return file, msgspec.json.decode(opened.read(), type=_Receipt)
+        with open_inside(workspace.root, _record_path(text)) as opened:
+            return file, msgspec.json.decode(opened.read(), type=_PackRecord)
     except (OSError, msgspec.DecodeError):
         pass  # it was made elsewhere, so it must speak for itself
     try:
@@ -125,12 +125,12 @@ def _load(workspace: Workspace, file: str | None) -> tuple[str, _Receipt]:
             "Give a JSON pack, or a recent Markdown pack that was written in this checkout."
         ) from error
     if pack.scope.diff_range and len(pack.scope.files) < pack.scope.file_count:
-        return file, _Receipt(pack, _scope_of(workspace, pack.scope.diff_range))
+        return file, _PackRecord(pack, _scope_of(workspace, pack.scope.diff_range))
     guardrails = Guardrails(tuple(pack.guardrails.do_not_touch_globs), tuple(pack.guardrails.read_only_globs))
     if not pack.provenance.commit and guardrails != Guardrails():
         workspace.warn(f"Guardrails were not checked: {file} has no commit or receipt. Write a new pack.")
         guardrails = Guardrails()
-    return file, _Receipt(pack, pack.scope.files, guardrails=guardrails)
+    return file, _PackRecord(pack, pack.scope.files, guardrails=guardrails)
 
 
 def _broken_excerpts(workspace: Workspace, packed: PackedFile) -> list[BrokenExcerpt]:
@@ -176,8 +176,8 @@ def _uncommitted(
     return {path: hash_file(workspace.root, path) for path in paths if not (only and only.editable(path))}
 
 
-def _receipt_path(text: str) -> str:
-    return f"{_RECEIPTS}/{hashlib.sha256(text.strip().encode()).hexdigest()}.json"
+def _record_path(text: str) -> str:
+    return f"{_RECORDS}/{hashlib.sha256(text.strip().encode()).hexdigest()}.json"
 
 
 def _modified(path: Path) -> int:

@@ -6,6 +6,7 @@ verdicts on other content, such as the settings, by checksum.
 """
 
 import os
+import re
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +25,9 @@ ENCODINGS = (
 _CACHE_PATH = f"{INDEX_FOLDER}/encodings"
 _MAX_CACHE_BYTES = 256 * 1024
 _BINARY = "binary"
+_SAMPLE_BYTES = 8192
+# Bell, backspace, escape and the like occur in text, so they are not listed.
+_CONTROL_CHARACTERS = r"[\x01-\x06\x0e-\x19\x1c-\x1f]"
 
 
 def decode(data: bytes, root: Path | None = None) -> str | None:
@@ -46,9 +50,17 @@ def detect_encoding(data: bytes) -> str | None:
     import chardet
 
     # All of the data is examined, because a file's only accented letter may be on its last line.
-    return chardet.detect(
+    detected = chardet.detect(
         data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False, prefer_superset=False
-    )["encoding"]
+    )
+    # chardet names no encoding for text that starts like a binary format, as "BM25" starts like a bitmap.
+    encoding = detected["encoding"] or "utf-8"
+    return None if _is_binary(data[:_SAMPLE_BYTES].decode(encoding, errors="replace")) else encoding
+
+
+def _is_binary(sample: str) -> bool:
+    """As in git and grep, a NUL near the start marks binary data. So do many other control characters."""
+    return "\0" in sample or len(re.findall(_CONTROL_CHARACTERS, sample)) * 20 > len(sample)
 
 
 def cached_encoding(data: bytes, root: Path, *, remember: bool = True) -> str | None:

@@ -15,8 +15,6 @@ MAX_FILE_BYTES = 2 * 1024 * 1024
 # Most of a notebook is its outputs, which are dropped before indexing.
 MAX_NOTEBOOK_BYTES = 20 * 1024 * 1024
 
-# As in git and grep, text with a NUL character this near its start is not searched.
-_BINARY_SAMPLE = 8192
 _LONG_LINE = 1000
 # One long constant in a small module doesn't make the module minified.
 _MIN_MINIFIED_CHARACTERS = 5000
@@ -83,8 +81,6 @@ def source_of(path: str, data: bytes, find_encoding: EncodingFinder = detect_enc
     if (encoding := find_encoding(data)) is None:
         return SkipReason.BINARY
     text = decode_as(data, encoding)
-    if "\0" in text[:_BINARY_SAMPLE]:
-        return SkipReason.BINARY
     if _is_minified(path.lower(), text):
         return SkipReason.MINIFIED
     return Source(hashlib.sha256(data).hexdigest(), text, encoding)
