@@ -41,6 +41,8 @@ def isolated_environment(tmp_path_factory: pytest.TempPathFactory) -> Iterator[N
         patch.setenv("PALACE_MODEL", "off")  # tests/semantic turns it on
         for name in ("PALACE_MEMORY_URL", "PALACE_PROJECT"):
             patch.delenv(name, raising=False)
+        # Hundreds of tests start the program, and each would otherwise compile it again.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "NO_COLOR", "FORCE_COLOR", "COLUMNS"):
             patch.delenv(name, raising=False)
         yield

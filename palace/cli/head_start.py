@@ -3,7 +3,6 @@
 This only saves time. To remove it, delete this module, its call in `main`, and `prefetch` in `listing.py`.
 """
 
-import marshal
 import os
 import signal
 import sys
@@ -14,9 +13,8 @@ from pathlib import Path
 from typing import BinaryIO, NoReturn
 
 from palace.errors import PalaceError
-from palace.workspace.files.reading import SkipReason
-from palace.workspace.listing import FileListing, list_files, prefetch
-from palace.workspace.workspace import Workspace
+from palace.workspace.discovery import Checkout, locate
+from palace.workspace.git.command import start_git_names
 
 _LISTING_COMMANDS = ("check", "explore", "scan", "status")
 
@@ -31,23 +29,26 @@ def head_start(arguments: list[str]) -> AbstractContextManager[object]:
     if will_list and sys.platform == "linux":  # macOS's own libraries aren't safe in a fork
         root = arguments[arguments.index("--root") + 1] if "--root" in arguments[:-1] else None
         with suppress(PalaceError, OSError):  # the command meets the same fault, and reports it
-            if (workspace := Workspace.open(root)).is_git:
-                return _listing_in_child(workspace)
+            folder, checkout = locate(root)
+            if checkout:
+                return _listing_in_child(folder, checkout)
     return nullcontext()
 
 
 @contextmanager
-def _listing_in_child(workspace: Workspace) -> Iterator[None]:
+def _listing_in_child(root: Path, checkout: Checkout) -> Iterator[None]:
     reader, writer = os.pipe()
     child = -1
     with suppress(OSError):  # without a child the pipe is empty, and the command lists for itself
         child = os.fork()
     if child == 0:
         os.close(reader)
-        _send_listing(workspace, writer)
+        _send_listing(root, checkout, writer)
     os.close(writer)
+    from palace.workspace.listing import prefetch
+
     with open(reader, "rb") as pipe:
-        token = prefetch.set(partial(_receive_listing, pipe, workspace.root))
+        token = prefetch.set(partial(_receive_listing, pipe, root))
         try:
             yield
         finally:
@@ -58,24 +59,22 @@ def _listing_in_child(workspace: Workspace) -> Iterator[None]:
                     os.waitpid(child, 0)
 
 
-def _send_listing(workspace: Workspace, writer: int) -> NoReturn:
+def _send_listing(root: Path, checkout: Checkout, writer: int) -> NoReturn:
     try:
-        listing = list_files(workspace)
+        names = start_git_names(root)
+        from palace.workspace.listing import list_files
+        from palace.workspace.workspace import Workspace
+
+        workspace = Workspace(root, checkout)
+        listing = list_files(workspace, names)
         # The parent would never hear of a warning, so in that case it is left to list for itself.
         if not workspace.warnings:
-            skipped = {path: reason.value for path, reason in listing.skipped.items()}
             with open(writer, "wb") as pipe:
-                pipe.write(marshal.dumps((listing.stamps, skipped, listing.started_ns)))
+                pipe.write(listing.to_bytes())
     finally:
         os._exit(0)
 
 
-def _receive_listing(pipe: BinaryIO, listed_root: Path, root: Path) -> FileListing | None:
+def _receive_listing(pipe: BinaryIO, listed_root: Path, root: Path) -> bytes:
     """Return the child's listing, once. After that the pipe is empty, as it is if the child failed."""
-    if root != listed_root:
-        return None
-    try:
-        stamps, skipped, started_ns = marshal.loads(pipe.read())
-    except (EOFError, ValueError):
-        return None
-    return FileListing(stamps, {path: SkipReason(reason) for path, reason in skipped.items()}, started_ns)
+    return pipe.read() if root == listed_root else b""

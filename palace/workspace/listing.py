@@ -3,10 +3,12 @@
 Every command runs this, so the loop over files uses plain strings and one `lstat` each.
 """
 
+import marshal
 import os
 import stat
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +19,7 @@ from palace.workspace.files.paths import printable_name
 from palace.workspace.files.reading import SkipReason
 from palace.workspace.files.safe_io import is_link, lstat_inside
 from palace.workspace.files.walking import walk
-from palace.workspace.git.command import GitError, run_git, split_nul
+from palace.workspace.git.command import GitError, run_git, split_nul, start_git_names
 from palace.workspace.secrets.names import is_secret_file
 from palace.workspace.workspace import Workspace
 
@@ -40,6 +42,15 @@ class FileListing:
     skipped: dict[str, SkipReason]
     started_ns: int = field(default_factory=time.time_ns, compare=False)
 
+    def to_bytes(self) -> bytes:
+        skipped = {path: reason.value for path, reason in self.skipped.items()}
+        return marshal.dumps((self.stamps, skipped, self.started_ns))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "FileListing":
+        stamps, skipped, started_ns = marshal.loads(data)
+        return cls(stamps, {path: SkipReason(reason) for path, reason in skipped.items()}, started_ns)
+
     def distrust(self, paths: list[str]) -> None:
         """Change these files' stamps, so that the next comparison with the index hashes them."""
         for path in paths:
@@ -52,22 +63,25 @@ class FileListing:
         return size, inode, mtime, _UNTRUSTED if is_too_recent(self.started_ns, mtime, ctime) else ctime
 
 
-prefetch: ContextVar[Callable[[Path], FileListing | None]] = ContextVar("prefetch", default=lambda _: None)
+prefetch: ContextVar[Callable[[Path], bytes]] = ContextVar("prefetch", default=lambda _: b"")
 """Gives a listing of a root that was begun earlier, if there is one. Only `cli/head_start.py` sets it."""
 
 
-def list_files(workspace: Workspace) -> FileListing:
-    """List the files that git tracks or would add, except those that are excluded or do-not-touch."""
-    if prefetched := prefetch.get()(workspace.root):
-        return prefetched
+def list_files(workspace: Workspace, names: Callable[[], list[str]] | None = None) -> FileListing:
+    """List the files that git tracks or would add, except those that are excluded or do-not-touch.
+
+    `names` is the result of `start_git_names` for the root, if that was called already.
+    """
+    with suppress(EOFError, ValueError):  # nothing was prefetched, or not all of it arrived
+        return FileListing.from_bytes(prefetch.get()(workspace.root))
     lister = _Lister(workspace, workspace.config.exclude, workspace.guardrails.do_not_touch_globs)
-    lister.add_tree("")
+    lister.add_tree("", names)
     return lister.listing
 
 
 def git_names(folder: Path) -> list[str]:
     """Return the names of the files under a folder that git tracks or would add."""
-    return split_nul(run_git(folder, "ls-files", "-co", "--exclude-standard", "-z"))
+    return start_git_names(folder)()
 
 
 def every_path(workspace: Workspace) -> list[str]:
@@ -111,11 +125,11 @@ class _Lister:
         self._hidden = Globs(hidden)
         self._enterable = {"": True}
 
-    def add_tree(self, prefix: str) -> None:
+    def add_tree(self, prefix: str, started: Callable[[], list[str]] | None = None) -> None:
         """Add the root (""), or a submodule ("libs/name/")."""
         has_globs = bool(self._excluded or self._hidden)
         folders, enterable, stamps, base = [], self._enterable, self.listing.stamps, self._base
-        for name in self._names(prefix):
+        for name in self._names(prefix, started):
             path = prefix + name
             folder, _, file = path.rpartition("/")
             # Git ends the name of a nested repository with a slash, which leaves `file` empty.
@@ -141,12 +155,12 @@ class _Lister:
         if folders:
             self._add_submodules(prefix, folders)
 
-    def _names(self, prefix: str) -> list[str]:
+    def _names(self, prefix: str, started: Callable[[], list[str]] | None) -> list[str]:
         folder, checkout = self._workspace.root / prefix, self._workspace.checkout
         if checkout is not None:
             top = folder if prefix else checkout.top
             try:
-                names = git_names(folder)
+                names = started() if started else git_names(folder)
                 # A root that the enclosing repository ignores is, to its user, a plain folder.
                 if folder == top or any(name != "./" for name in names):
                     return names

@@ -55,12 +55,15 @@ def detect_encoding(data: bytes) -> str | None:
     )
     # chardet names no encoding for text that starts like a binary format, as "BM25" starts like a bitmap.
     encoding = detected["encoding"] or "utf-8"
-    return None if _is_binary(data[:_SAMPLE_BYTES].decode(encoding, errors="replace")) else encoding
+    return None if _is_binary(data[:_SAMPLE_BYTES], encoding) else encoding
 
 
-def _is_binary(sample: str) -> bool:
-    """As in git and grep, a NUL near the start marks binary data. So do many other control characters."""
-    return "\0" in sample or len(re.findall(_CONTROL_CHARACTERS, sample)) * 20 > len(sample)
+def _is_binary(sample: bytes, encoding: str) -> bool:
+    """As in git, a zero byte marks binary data, unless it is half of an ASCII letter in a wide encoding."""
+    text = sample.decode(encoding, errors="replace")
+    if b"\0" in sample and ("\0" in text or not text.encode("ascii", errors="ignore")):
+        return True
+    return len(re.findall(_CONTROL_CHARACTERS, text)) * 20 > len(text)
 
 
 def cached_encoding(data: bytes, root: Path, *, remember: bool = True) -> str | None:

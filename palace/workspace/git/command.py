@@ -1,16 +1,18 @@
 """The one way git is run. A repository is untrusted, so nothing in its config may start a program."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from palace.errors import PalaceError
 from palace.workspace.discovery import enclosing_checkout
 from palace.workspace.programs import find_program
-from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     import subprocess
+
+    from palace.workspace.workspace import Workspace
 
 SAFE_SETTINGS = (
     "core.fsmonitor=",  # Empty, because git before 2.36 would run "false" as a command.
@@ -51,7 +53,18 @@ def _git_command() -> list[str]:
 
 def run_git(folder: Path, command: str, *arguments: str, tolerate: tuple[int, ...] = ()) -> bytes:
     """Run git and return its output. An exit code other than 0 or those in `tolerate` raises `GitError`."""
-    process = _start_git(folder, command, *arguments)
+    return _finish_git(_start_git(folder, command, *arguments), folder, command, tolerate)
+
+
+def start_git_names(folder: Path) -> Callable[[], list[str]]:
+    """Start listing the files that git tracks or would add. The result waits for their names."""
+    process = _start_git(folder, "ls-files", "-co", "--exclude-standard", "-z")
+    return lambda: split_nul(_finish_git(process, folder, "ls-files"))
+
+
+def _finish_git(
+    process: "subprocess.Popen[bytes]", folder: Path, command: str, tolerate: tuple[int, ...] = ()
+) -> bytes:
     with process:
         try:
             output, errors = process.communicate()
@@ -104,7 +117,7 @@ def commit_of(folder: Path, revision: str) -> str | None:
     return commit if commit.isalnum() else None
 
 
-def head_commit(workspace: Workspace) -> str | None:
+def head_commit(workspace: "Workspace") -> str | None:
     """Return the checked-out commit, or None outside git, before the first commit, or if git fails."""
     try:
         return commit_of(workspace.root, "HEAD") if workspace.is_git else None
