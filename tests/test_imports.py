@@ -19,7 +19,7 @@ LATE_IMPORTERS = {
     "palace/memory/anchors/files.py": "A hook needs the parser only for a file that has changed.",
     "palace/__init__.py": "Every command and worker imports the package, and none needs the Python API.",
     "palace/cli/__init__.py": "The entry point chooses between a hook and a command.",
-    "palace/cli/head_start.py": "The entry point forks before it loads anything, which is all that it gains.",
+    "palace/cli/head_start.py": "The entry point starts git first, and loads the rest while git runs.",
     "palace/agents/hooks/table.py": "The table of hook events loads only the handler that it calls.",
     "palace/project/stores.py": "A check needs no memory, and a hook needs no index.",
 }

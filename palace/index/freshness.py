@@ -1,11 +1,14 @@
 """Comparing the working tree with the index."""
 
 import sqlite3
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from palace.workspace.files.reading import SkipReason, hash_file, read_source
 from palace.workspace.listing import FileListing
 from palace.workspace.workspace import Workspace
+
+TakeListing = Callable[[], FileListing]
 
 
 @dataclass
@@ -32,13 +35,14 @@ class Drift:
 
 
 def measure_drift(
-    connection: sqlite3.Connection, workspace: Workspace, listing: FileListing, *, strict: bool = False
+    connection: sqlite3.Connection, workspace: Workspace, take_listing: TakeListing, *, strict: bool = False
 ) -> Drift:
     """Compare a listing with the index. A file is hashed only if its stamp differs, or with `strict`."""
     known = {
         row[0]: row[1:] for row in connection.execute("SELECT path, size, inode, mtime, ctime FROM stamps")
     }
-    drift = Drift()
+    # Asked for last, since another process may still be making the listing while the index is read.
+    listing, drift = take_listing(), Drift()
     if known == listing.stamps and not strict:
         return drift
 

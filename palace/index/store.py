@@ -1,5 +1,6 @@
 """The entry point to the index, which makes sure that every answer about code comes from a fresh one."""
 
+import functools
 import sqlite3
 import threading
 import zlib
@@ -13,7 +14,7 @@ from palace.errors import PalaceError, StaleIndexError
 from palace.index import database
 from palace.index.database import Readers
 from palace.index.floor_plan import FloorPlan
-from palace.index.freshness import Drift, measure_drift
+from palace.index.freshness import Drift, TakeListing, measure_drift
 from palace.index.rooms.detection import detect_rooms_by_name
 from palace.index.scan.pool import Pool
 from palace.index.scan.update import Progress, Scan
@@ -79,9 +80,9 @@ class IndexStore:
         """Return the last scan's summary, if there is one, and how the files differ from it. This never
         scans.
         """
-        return self._inspect(list_files(self._workspace), strict=strict)
+        return self._inspect(lambda: list_files(self._workspace), strict=strict)
 
-    def _inspect(self, listing: FileListing, *, strict: bool = False) -> tuple[Summary | None, Drift]:
+    def _inspect(self, listing: TakeListing, *, strict: bool = False) -> tuple[Summary | None, Drift]:
         if database.exists(self._folder):
             try:
                 with self._reading() as connection:
@@ -90,7 +91,7 @@ class IndexStore:
                         return self._caches.summary(connection), drift
             except _DamagedError:
                 pass
-        return None, Drift(added=sorted(listing.stamps))
+        return None, Drift(added=sorted(listing().stamps))
 
     def warm_up(self) -> None:
         """Start a worker process ahead of a scan, because that takes as long as the rest of a small scan."""
@@ -153,10 +154,9 @@ class IndexStore:
             if self._watcher and distrust:
                 # The change that spoiled the answer may be one that the watches missed.
                 self._watcher.close()
-            listing = (
-                self._watcher.listing() if self._watcher and not distrust else list_files(self._workspace)
-            )
-            if self._still_matches(listing):
+            watcher = None if distrust else self._watcher
+            listing = functools.cache(watcher.listing if watcher else lambda: list_files(self._workspace))
+            if watcher and self._still_matches(listing()):
                 return 0
             summary, drift = self._compare(listing, strict=distrust)
             if (summary is None or drift.is_stale) and not may_heal:
@@ -165,17 +165,17 @@ class IndexStore:
                 )
             if not may_heal or (summary and drift.is_empty):
                 return 0
-            listing.distrust(drift.modified if distrust else [])
-            updated = self.scan(listing=listing)
+            listing().distrust(drift.modified if distrust else [])
+            updated = self.scan(listing=listing())
             if self._watcher and self._watcher.is_watching:
                 # Compared, not assumed: another process may have scanned since.
                 self._compare(listing)
             return updated
 
-    def _compare(self, listing: FileListing, *, strict: bool = False) -> tuple[Summary | None, Drift]:
+    def _compare(self, listing: TakeListing, *, strict: bool = False) -> tuple[Summary | None, Drift]:
         summary, drift = self._inspect(listing, strict=strict)
         agrees = self._watcher and not drift.is_stale
-        self._matched = (listing, summary.generation) if summary and agrees else None
+        self._matched = (listing(), summary.generation) if summary and agrees else None
         return summary, drift
 
     def _still_matches(self, listing: FileListing) -> bool:

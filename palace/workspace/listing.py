@@ -3,12 +3,10 @@
 Every command runs this, so the loop over files uses plain strings and one `lstat` each.
 """
 
-import marshal
 import os
 import stat
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,15 +40,6 @@ class FileListing:
     skipped: dict[str, SkipReason]
     started_ns: int = field(default_factory=time.time_ns, compare=False)
 
-    def to_bytes(self) -> bytes:
-        skipped = {path: reason.value for path, reason in self.skipped.items()}
-        return marshal.dumps((self.stamps, skipped, self.started_ns))
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "FileListing":
-        stamps, skipped, started_ns = marshal.loads(data)
-        return cls(stamps, {path: SkipReason(reason) for path, reason in skipped.items()}, started_ns)
-
     def distrust(self, paths: list[str]) -> None:
         """Change these files' stamps, so that the next comparison with the index hashes them."""
         for path in paths:
@@ -63,17 +52,17 @@ class FileListing:
         return size, inode, mtime, _UNTRUSTED if is_too_recent(self.started_ns, mtime, ctime) else ctime
 
 
-prefetch: ContextVar[Callable[[Path], bytes]] = ContextVar("prefetch", default=lambda _: b"")
+prefetch: ContextVar[Callable[[Path], FileListing | None]] = ContextVar("prefetch", default=lambda _: None)
 """Gives a listing of a root that was begun earlier, if there is one. Only `cli/head_start.py` sets it."""
 
 
-def list_files(workspace: Workspace, names: Callable[[], list[str]] | None = None) -> FileListing:
+def list_files(workspace: Workspace, names: list[str] | None = None) -> FileListing:
     """List the files that git tracks or would add, except those that are excluded or do-not-touch.
 
-    `names` is the result of `start_git_names` for the root, if that was called already.
+    `names` is what `git_names` gives for the root, if the caller has that already.
     """
-    with suppress(EOFError, ValueError):  # nothing was prefetched, or not all of it arrived
-        return FileListing.from_bytes(prefetch.get()(workspace.root))
+    if prefetched := prefetch.get()(workspace.root):
+        return prefetched
     lister = _Lister(workspace, workspace.config.exclude, workspace.guardrails.do_not_touch_globs)
     lister.add_tree("", names)
     return lister.listing
@@ -125,11 +114,11 @@ class _Lister:
         self._hidden = Globs(hidden)
         self._enterable = {"": True}
 
-    def add_tree(self, prefix: str, started: Callable[[], list[str]] | None = None) -> None:
+    def add_tree(self, prefix: str, names: list[str] | None = None) -> None:
         """Add the root (""), or a submodule ("libs/name/")."""
         has_globs = bool(self._excluded or self._hidden)
         folders, enterable, stamps, base = [], self._enterable, self.listing.stamps, self._base
-        for name in self._names(prefix, started):
+        for name in self._names(prefix, names):
             path = prefix + name
             folder, _, file = path.rpartition("/")
             # Git ends the name of a nested repository with a slash, which leaves `file` empty.
@@ -155,12 +144,12 @@ class _Lister:
         if folders:
             self._add_submodules(prefix, folders)
 
-    def _names(self, prefix: str, started: Callable[[], list[str]] | None) -> list[str]:
+    def _names(self, prefix: str, names: list[str] | None) -> list[str]:
         folder, checkout = self._workspace.root / prefix, self._workspace.checkout
         if checkout is not None:
             top = folder if prefix else checkout.top
             try:
-                names = started() if started else git_names(folder)
+                names = names or git_names(folder)
                 # A root that the enclosing repository ignores is, to its user, a plain folder.
                 if folder == top or any(name != "./" for name in names):
                     return names

@@ -45,7 +45,7 @@ class Scan:
                 database.reset(connection)
                 drift = Drift(added=sorted(listing.stamps))
             else:
-                drift = measure_drift(connection, self._workspace, listing)
+                drift = measure_drift(connection, self._workspace, lambda: listing)
             self._restamp(listing, drift)
             updated = self._update(listing, drift) if from_scratch or drift.is_stale else 0
             self._summarise(listing, changed=from_scratch or drift.is_stale)
