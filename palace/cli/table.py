@@ -81,6 +81,8 @@ COMMANDS = {
 MODES = {
     "--max-tokens": "palace.cli.budget:within_budget",
     "explore --full": "palace.cli.commands.code.pack:write_pack",
+    "explore --rooms": "palace.operations.code.rooms:list_rooms",
+    "explore --rooms --room": "palace.operations.code.rooms:room_contents",
     "explore --map": "palace.operations.code.graph:call_map",
     "explore --impact": "palace.operations.code.graph:impact",
     "check --pack": "palace.cli.commands.code.pack:check_saved_pack",

@@ -9,7 +9,6 @@ from palace.cli.streams import text_argument
 from palace.cli.table import load_mode
 from palace.errors import PalaceError
 from palace.operations.code.explore import explore
-from palace.operations.code.rooms import list_rooms, room_contents
 from palace_outputs.document import Document
 
 _RESULTS = 10
@@ -99,7 +98,9 @@ def run_explore(
             return load_mode("explore --impact")(run.project, impact, file)
         return load_mode("explore --map")(run.project, symbol, file, depth or 1, direction or "both")
     if rooms:
-        return list_rooms(run.project) if room is None else room_contents(run.project, room)
+        if room is None:
+            return load_mode("explore --rooms")(run.project)
+        return load_mode("explore --rooms --room")(run.project, room)
 
     words = text_argument(" ".join(query or []))
     if not words and diff is None:
