@@ -66,7 +66,7 @@ def test_a_read_only_folder_is_answered_from_an_index_in_the_users_cache(shop, m
 @posix_only
 def test_ctrl_c_during_a_scan_is_quiet_and_leaves_no_half_index(shop):
     interrupt = (
-        "import signal; from palace.index.scan import Scan\n"
+        "import signal; from palace.index.scan.update import Scan\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "Scan._summarise = lambda *_, **__: signal.raise_signal(signal.SIGINT)"
     )

@@ -12,7 +12,7 @@ from support.server import connected_by, serve
 
 WORKER = """
 import os, time
-from palace.index import indexer, worker
+from palace.index.scan import indexer, worker
 scan_text = indexer.scan_text
 def faulty(path, text):
     if path == "hangs.py":
@@ -24,15 +24,15 @@ indexer.scan_text = faulty
 worker.main()
 """
 FAULTY_PARSER = f"""
-from palace.index import pool
+from palace.index.scan import pool
 pool.WORKER_COMMAND, pool.PARSE_SECONDS = (sys.executable, "-P", "-c", {WORKER!r}), 2.0
 """
 NO_WATCHES_LEFT = """
 import errno, os
-from palace.index import watch_streams
+from palace.index.watch import streams
 def refuse(*_):
     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-watch_streams.FolderStream.add = watch_streams.TreeStream.add = refuse
+streams.FolderStream.add = streams.TreeStream.add = refuse
 """
 
 
