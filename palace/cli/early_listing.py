@@ -54,7 +54,7 @@ def _send_listing(workspace: Workspace, names: list[str], writer: int) -> NoRetu
 
 
 def _receive_listing(pipe: BinaryIO, listed_root: Path, root: Path) -> FileListing | None:
-    """Return the child's listing, once. After that the pipe is empty, as it is if the child failed."""
+    """Return the forked child's listing if it is of `root`. A second call, or a failed child, gives None."""
     if root != listed_root:
         return None
     try:

@@ -23,7 +23,7 @@ class Definition(NamedTuple):
 
     @property
     def identity(self) -> tuple[int, str]:
-        """The same for all overloads of a function."""
+        """The file's id and the qualified name. Overloads share it, and so count as one function."""
         return self.file.id, self.symbol.qualified
 
     def __hash__(self) -> int:

@@ -84,7 +84,7 @@ class Query:
 
     @functools.cached_property
     def last_name(self) -> tuple[str, str]:
-        """What `a.b.Name` ends with: in lower case, and as written."""
+        """The last part of a dotted name, in lower case and as written: `a.b.Name` gives ("name", "Name")."""
         name = _SEPARATOR.split(self.title.removesuffix("()").strip("`$"))[-1]
         return name.lower(), name
 

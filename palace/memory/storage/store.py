@@ -163,7 +163,7 @@ class Store(LinkStore):
         return [(self._record(row[:-1]), row[-1].split()) for row in rows]
 
     def size(self, since: int = 1) -> int:
-        """Roughly how many records there are from a position on. Those that can't be read don't count."""
+        """Estimate how many records the caller may read, among the rows numbered `since` or later."""
         if self.access or self.key not in (PROJECT, PERSONAL, COPIES):
             return self._count(all_of(self._where(_ALL), ("r.seq >= ?", [since])), _MOST_COUNTED)
         return int(self._rows("SELECT coalesce(max(seq), 0) FROM records")[0][0]) - since + 1
