@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.query import MAX_QUERY_CHARACTERS, Query
+from palace.workspace.files.globs import Globs
 
 
 def suggestion(wrong: str, known: Iterable[str]) -> str:
@@ -38,6 +39,35 @@ def room_filter(index: Index, name: str | None) -> Callable[[FileEntry], bool] |
         return None
     room = room_named(index, name)
     return lambda file: index.rooms.room_of(file.path) == room
+
+
+def path_filter(index: Index, spelling: str | None) -> Callable[[FileEntry], bool] | None:
+    """Keep the files that a file, folder or glob covers. A path from the root is tried before a glob, and a
+    glob without a slash matches at any depth.
+    """
+    if not spelling or not (path := index.workspace.relative(spelling.strip())):
+        return None
+    paths = index.catalog.by_path
+    covered = {each for each in paths if f"{each}/".startswith(f"{path}/")}
+    if not (covered := covered or set(filter(Globs([path]).match, paths))):
+        folders = {each.rpartition("/")[0] for each in paths}
+        endings = sorted(each for each in (*folders, *paths) if each.endswith(f"/{path}"))[:3]
+        hint = f" Did you mean {' or '.join(endings)}?" if endings else suggestion(path, folders)
+        raise PalaceError(
+            f"No indexed file matches the path {path[:200]!r}."
+            f"{hint or ' Give a folder or a glob, such as src or *.py, or leave the path out.'}"
+        )
+    return lambda file: file.path in covered
+
+
+def file_filter(index: Index, room: str | None, path: str | None) -> Callable[[FileEntry], bool] | None:
+    """Keep the files that are both in the room and under the path. None stands for every file."""
+    in_room, under_path = room_filter(index, room), path_filter(index, path)
+    if not (in_room and under_path):
+        return in_room or under_path
+    if not any(map(in_room, filter(under_path, index.catalog.by_path.values()))):
+        raise PalaceError(f"No file of the room {room!r} matches the path {path!r}. Leave one of them out.")
+    return lambda file: under_path(file) and in_room(file)
 
 
 def file_at(index: Index, spelling: str) -> FileEntry:
