@@ -30,8 +30,8 @@ _TABLES = {
 }
 
 
-def connect(folder: Path) -> sqlite3.Connection:
-    path = folder / FILE_NAME
+def connect(folder: Path, name: str = FILE_NAME) -> sqlite3.Connection:
+    path = folder / name
     refuse_planted(path)
     connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     connection.execute("PRAGMA trusted_schema = OFF")
@@ -42,25 +42,30 @@ def exists(folder: Path) -> bool:
     return (folder / FILE_NAME).exists()
 
 
-def is_current(connection: sqlite3.Connection) -> bool:
-    """Say whether the database holds a finished scan in this version's format."""
+def is_current(connection: sqlite3.Connection, wanted_format: str = "") -> bool:
+    """Say whether the database is in a format, which by default is that of this version's scans."""
     # A view or a trigger is someone else's program, which could run for ever.
     found = connection.execute(
         "SELECT type FROM sqlite_master WHERE name = 'meta' OR type NOT IN ('table', 'index')"
     )
-    return found.fetchall() == [("table",)] and get_meta(connection, "format") == current_format().encode()
+    wanted = (wanted_format or current_format()).encode()
+    return found.fetchall() == [("table",)] and get_meta(connection, "format") == wanted
 
 
 def reset(connection: sqlite3.Connection) -> None:
+    replace_tables(connection, _TABLES, current_format())
+    connection.execute("CREATE INDEX importers ON imports (target)")
+
+
+def replace_tables(connection: sqlite3.Connection, tables: dict[str, str], new_format: str) -> None:
     old = connection.execute(
         "SELECT type, name FROM sqlite_master WHERE type IN ('table', 'view')"
     ).fetchall()
     for kind, name in old:
         connection.execute('DROP {} "{}"'.format(kind, name.replace('"', '""')))
-    for name, columns in _TABLES.items():
+    for name, columns in tables.items():
         connection.execute(f"CREATE TABLE {name} {columns}")
-    connection.execute("CREATE INDEX importers ON imports (target)")
-    set_meta(connection, "format", current_format().encode())
+    set_meta(connection, "format", new_format.encode())
 
 
 @contextmanager
@@ -84,8 +89,8 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
 
 
 def get_meta(connection: sqlite3.Connection, key: str) -> bytes:
-    row = connection.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-    return row[0] if row else b""
+    row = connection.execute("SELECT CAST(value AS BLOB) FROM meta WHERE key = ?", (key,)).fetchone()
+    return (row and row[0]) or b""
 
 
 def set_meta(connection: sqlite3.Connection, key: str, value: bytes) -> None:
@@ -98,8 +103,8 @@ def is_damage(error: sqlite3.Error) -> bool:
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith("no such")
 
 
-def discard(folder: Path) -> None:
-    for file in files_of(folder / FILE_NAME):
+def discard(folder: Path, name: str = FILE_NAME) -> None:
+    for file in files_of(folder / name):
         file.unlink(missing_ok=True)
 
 

@@ -18,6 +18,9 @@ from palace.version import __version__
 _PALACE = Path(__file__).parent.parent
 SOURCE_FOLDERS = (Path(palace_scanners.__file__).parent, _PALACE / "index", _PALACE / "workspace" / "files")
 """The code that reads and scans files, and that defines tables, postings, roles and rooms."""
+HISTORY_FOLDER = _PALACE / "index" / "history"
+"""The history has a file and a format of its own, so a change to its code needs no new scan."""
+_OTHER_FOLDERS = ("__pycache__", HISTORY_FOLDER.name)
 _LIBRARIES = ("tree_sitter", "pystemmer", "chardet")
 """Prefixes of the distributions that parse, stem and decode. The first also covers every grammar."""
 
@@ -42,7 +45,7 @@ def _sources(folder: str) -> Iterator[tuple[str, bytes]]:
         if name.endswith((".py", ".scm")) and not name.startswith("."):
             with open(f"{folder}/{name}", "rb", buffering=0) as file:
                 yield name, file.read()
-        elif name.isidentifier() and name != "__pycache__" and os.path.isdir(f"{folder}/{name}"):
+        elif name.isidentifier() and name not in _OTHER_FOLDERS and os.path.isdir(f"{folder}/{name}"):
             yield from _sources(f"{folder}/{name}")
 
 

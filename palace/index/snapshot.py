@@ -12,6 +12,7 @@ import msgspec
 from palace.index import postings
 from palace.index.database import get_meta
 from palace.index.floor_plan import FloorPlan
+from palace.index.history.view import History
 from palace.index.postings import ChunkTerms, Field
 from palace.workspace.files.reading import SkipReason, read_source
 from palace.workspace.workspace import Workspace
@@ -163,16 +164,28 @@ class Index:
     What its methods return is cached and shared with later answers, so callers must not modify it.
     """
 
-    def __init__(self, connection: sqlite3.Connection, workspace: Workspace, caches: Caches) -> None:
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        workspace: Workspace,
+        caches: Caches,
+        open_history: Callable[[], History],
+    ) -> None:
         self.connection = connection
         self.workspace = workspace
         self._caches = caches
+        self._open_history = open_history
         self._symbols: dict[int, list[Symbol]] = {}
         self._lines: dict[int, list[str]] = {}
 
     @functools.cached_property
     def summary(self) -> Summary:
         return self._caches.summary(self.connection)
+
+    @functools.cached_property
+    def history(self) -> History:
+        """The commits of HEAD. It is empty outside git, and until it has been built."""
+        return self._open_history()
 
     @functools.cached_property
     def _shared(self) -> _ScanCaches:

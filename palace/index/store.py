@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
@@ -15,6 +15,7 @@ from palace.index import database
 from palace.index.database import Readers
 from palace.index.floor_plan import FloorPlan
 from palace.index.freshness import Drift, TakeListing, measure_drift
+from palace.index.history.store import HistoryStore
 from palace.index.rooms.detection import detect_rooms_by_name
 from palace.index.scan.pool import Pool
 from palace.index.scan.update import Progress, Scan
@@ -40,6 +41,7 @@ class IndexStore:
         self._folder = workspace.index_dir
         self._caches = Caches()
         self._readers = Readers(self._folder)
+        self._history = HistoryStore(workspace)
         self._watcher: Watcher | None = None
         self._matched: tuple[FileListing, str] | None = None
         """A watched listing, and the generation of the index that was found to agree with it."""
@@ -73,7 +75,7 @@ class IndexStore:
         """Call `ask` on the last scan, even if it is stale. Return None if there is no usable scan."""
         if database.exists(self._folder):
             with suppress(_DamagedError), self._reading() as connection:
-                return ask(self._index(connection)) if database.is_current(connection) else None
+                return self._ask(connection, ask) if database.is_current(connection) else None
         return None
 
     def inspect(self, *, strict: bool = False) -> tuple[Summary | None, Drift]:
@@ -103,7 +105,14 @@ class IndexStore:
         return self._pool
 
     def scan(self, *, full: bool = False, listing: FileListing | None = None) -> int:
-        """Bring the index up to date, and return how many files were added, read again or removed."""
+        """Bring the index and the history up to date. Return how many files were added, read or removed."""
+        self._history.start(full=full)
+        updated = self._scan_or_rebuild(full, listing)
+        if failure := self._history.wait():
+            self._workspace.warn(f"Git history was not indexed, so answers will do without it. {failure}")
+        return updated
+
+    def _scan_or_rebuild(self, full: bool, listing: FileListing | None) -> int:
         with self._scanning:
             try:
                 return self._scan(full, listing)
@@ -128,11 +137,18 @@ class IndexStore:
             self.read(lambda index: after_scan(index, updated))
         return updated
 
-    def answer(self, ask: Callable[[Index], T]) -> T:
-        """Bring the index up to date, then call `ask` on it. If a file changes meanwhile, start again."""
+    def answer(self, ask: Callable[[Index], T], *, needs_history: bool = False) -> T:
+        """Bring the index up to date, then call `ask` on it. If a file changes meanwhile, start again.
+
+        The history is updated meanwhile. Only with `needs_history` does the answer wait for a long update.
+        """
+        if self._workspace.config.auto_heal:
+            self._history.start()
         changed = ""
         for attempt in range(MAX_ATTEMPTS):
             self._heal(distrust=attempt > 0, may_heal=self._workspace.config.auto_heal)
+            if needs_history:
+                self._history.wait()
             try:
                 return self.read(ask)
             except ChangedWhileReadingError as error:
@@ -166,7 +182,7 @@ class IndexStore:
             if not may_heal or (summary and drift.is_empty):
                 return 0
             listing().distrust(drift.modified if distrust else [])
-            updated = self.scan(listing=listing())
+            updated = self._scan_or_rebuild(False, listing())
             if self._watcher and self._watcher.is_watching:
                 # Compared, not assumed: another process may have scanned since.
                 self._compare(listing)
@@ -187,10 +203,12 @@ class IndexStore:
     def read(self, ask: Callable[[Index], T]) -> T:
         """Call `ask` on the last scan, even if it is stale. There must have been a scan."""
         with self._reading() as connection:
-            return ask(self._index(connection))
+            return self._ask(connection, ask)
 
-    def _index(self, connection: sqlite3.Connection) -> Index:
-        return Index(connection, self._workspace, self._caches)
+    def _ask(self, connection: sqlite3.Connection, ask: Callable[[Index], T]) -> T:
+        with ExitStack() as cleanup:
+            history = functools.partial(cleanup.enter_context, self._history.reading())
+            return ask(Index(connection, self._workspace, self._caches, history))
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
@@ -219,6 +237,7 @@ class IndexStore:
         if self._watcher:
             self._watcher.close()
         self._readers.close_idle()
+        self._history.close()
 
 
 class _DamagedError(PalaceError):

@@ -51,9 +51,22 @@ def _git_command() -> list[str]:
     return [git_program(), "--no-pager", *(word for setting in SAFE_SETTINGS for word in ("-c", setting))]
 
 
-def run_git(folder: Path, command: str, *arguments: str, tolerate: tuple[int, ...] = ()) -> bytes:
-    """Run git and return its output. An exit code other than 0 or those in `tolerate` raises `GitError`."""
-    return _finish_git(_start_git(folder, command, *arguments), folder, command, tolerate)
+def run_git(
+    folder: Path,
+    command: str,
+    *arguments: str,
+    tolerate: tuple[int, ...] = (),
+    feed: bytes | None = None,
+    started: "Callable[[subprocess.Popen[bytes]], None] | None" = None,
+) -> bytes:
+    """Run git and return its output. An exit code other than 0 or those in `tolerate` raises `GitError`.
+
+    `feed` is git's input. `started` is given the process, so that another thread can kill it.
+    """
+    process = _start_git(folder, command, *arguments, has_input=feed is not None)
+    if started:
+        started(process)
+    return _finish_git(process, folder, command, tolerate, feed)
 
 
 def start_git_names(folder: Path) -> Callable[[], list[str]]:
@@ -63,11 +76,15 @@ def start_git_names(folder: Path) -> Callable[[], list[str]]:
 
 
 def _finish_git(
-    process: "subprocess.Popen[bytes]", folder: Path, command: str, tolerate: tuple[int, ...] = ()
+    process: "subprocess.Popen[bytes]",
+    folder: Path,
+    command: str,
+    tolerate: tuple[int, ...] = (),
+    feed: bytes | None = None,
 ) -> bytes:
     with process:
         try:
-            output, errors = process.communicate()
+            output, errors = process.communicate(feed)
         except BaseException:
             process.kill()
             raise
@@ -77,7 +94,9 @@ def _finish_git(
     return output
 
 
-def _start_git(folder: Path, command: str, *arguments: str) -> "subprocess.Popen[bytes]":
+def _start_git(
+    folder: Path, command: str, *arguments: str, has_input: bool = False
+) -> "subprocess.Popen[bytes]":
     import subprocess  # most hooks run no git, and need not load it
 
     environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTING_VARIABLES}
@@ -91,7 +110,7 @@ def _start_git(folder: Path, command: str, *arguments: str) -> "subprocess.Popen
     try:
         return subprocess.Popen(
             [*_git_command(), "-C", str(folder), command, *options, *arguments],
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE if has_input else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=environment,

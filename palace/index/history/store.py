@@ -1,0 +1,177 @@
+"""Keeps the history current with HEAD, in a thread that an answer hardly ever waits for."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+
+import msgspec
+
+from palace.errors import PalaceError
+from palace.index import database
+from palace.index.history import tables
+from palace.index.history.log import Log, head_stamp
+from palace.index.history.view import History, Rows
+from palace.workspace.discovery import Checkout
+from palace.workspace.workspace import Workspace
+
+COMMITS_IN_STEP = 250
+"""Each step is saved, so a command that ends before the update does still brings it closer."""
+SMALL_UPDATE_SECONDS = 2.0
+"""How long after its start an answer still waits for an update of a single step."""
+LAST_STEP_SECONDS = 3.0
+"""How long closing waits for the step in progress, before it kills git."""
+
+_FAILURES = (PalaceError, OSError, sqlite3.Error, msgspec.DecodeError)
+
+
+class HistoryStore:
+    """Owns a project's history. A failure never reaches an answer, which then sees an empty history."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._lock = threading.Lock()
+        self._update: _Update | None = None
+        self._current = b""
+        """The stamp of HEAD for which the database was last seen to be complete."""
+        self._rows = Rows()
+
+    def start(self, *, full: bool = False) -> None:
+        """Begin an update in the background if HEAD has moved. With `full`, read every commit again."""
+        if not (checkout := self._workspace.checkout):
+            return
+        stamp = head_stamp(checkout)
+        with self._lock:
+            if (update := self._update) and update.is_alive():
+                return
+            if not full:
+                if stamp == self._current or (update and update.failure and update.stamp == stamp):
+                    return
+                with self._opened(checkout, stamp) as history:
+                    if history:
+                        return
+            self._update = _Update(self._workspace, checkout, stamp, full=full)
+            self._update.start()
+
+    def wait(self) -> Exception | None:
+        """Bring the history up to date, however long that takes. Return the reason if it can't be done."""
+        # An update that was already running may be for an earlier HEAD.
+        for _ in range(2):
+            self._current = b""
+            self.start()
+            if update := self._update:
+                update.join()
+                if update.is_stopping:
+                    break
+        return self._update.failure if self._update and not self._current else None
+
+    @contextmanager
+    def reading(self) -> Iterator[History]:
+        """Lend out the history of HEAD, or an empty one if it isn't ready."""
+        if not (checkout := self._workspace.checkout):
+            yield History()
+            return
+        if update := self._update:
+            update.wait_if_small()
+        with self._opened(checkout, head_stamp(checkout)) as history:
+            yield history or History()
+
+    @contextmanager
+    def _opened(self, checkout: Checkout, stamp: bytes) -> Iterator[History | None]:
+        folder, history = self._workspace.index_dir, None
+        with ExitStack() as cleanup:
+            with suppress(*_FAILURES):
+                self._workspace.refuse_links_to(folder)
+                if (folder / tables.FILE_NAME).is_file():
+                    connection = cleanup.enter_context(closing(tables.connect(folder)))
+                    connection.execute("BEGIN")
+                    if (
+                        database.is_current(connection, _format(self._workspace, checkout))
+                        and database.get_meta(connection, "stamp") == stamp
+                    ):
+                        history = History(self._shared_rows(connection), connection)
+            self._current = stamp if history else b""
+            yield history
+        if history and history.is_damaged:
+            self._current, self._rows = b"", Rows()
+            with suppress(OSError):
+                database.discard(folder, tables.FILE_NAME)
+
+    def _shared_rows(self, connection: sqlite3.Connection) -> Rows:
+        rows, guardrails = self._rows, self._workspace.guardrails
+        generation = database.get_meta(connection, "generation")
+        if (rows.generation, rows.guardrails) != (generation, guardrails):
+            rows = self._rows = Rows(generation, guardrails, database.get_meta(connection, "file_counts"))
+        return rows
+
+    def close(self) -> None:
+        """End a running update after its current step. No process is left behind."""
+        if update := self._update:
+            update.stop()
+
+
+class _Update(threading.Thread):
+    """One run that reads the commits which the database lacks, and then publishes the history."""
+
+    def __init__(self, workspace: Workspace, checkout: Checkout, stamp: bytes, *, full: bool) -> None:
+        super().__init__(name="history", daemon=True)
+        self.stamp = stamp
+        self.failure: Exception | None = None
+        self.is_stopping = False
+        self._workspace = workspace
+        self._checkout = checkout
+        self._full = full
+        self._log = Log(workspace.root, checkout)
+        self._deadline = time.monotonic() + SMALL_UPDATE_SECONDS
+        self._done_or_large = threading.Event()
+
+    def wait_if_small(self) -> None:
+        self._done_or_large.wait(max(0, self._deadline - time.monotonic()))
+
+    def stop(self) -> None:
+        self.is_stopping = True
+        try:
+            self.join(LAST_STEP_SECONDS)
+        finally:
+            self._log.cancel()
+            self.join(LAST_STEP_SECONDS)
+
+    def run(self) -> None:
+        try:
+            self._workspace.ensure_generated(self._workspace.index_dir)
+            try:
+                self._build()
+            except (sqlite3.Error, msgspec.DecodeError) as error:
+                if isinstance(error, sqlite3.Error) and not database.is_damage(error):
+                    raise
+                database.discard(self._workspace.index_dir, tables.FILE_NAME)
+                self._build()
+        except _FAILURES as error:
+            self.failure = None if self.is_stopping else error
+        finally:
+            self._done_or_large.set()
+
+    def _build(self) -> None:
+        with closing(tables.connect(self._workspace.index_dir)) as connection:
+            tables.prepare(connection, _format(self._workspace, self._checkout), full=self._full)
+            while not self._catch_up(connection) and not self.is_stopping:
+                self.stamp = head_stamp(self._checkout)
+
+    def _catch_up(self, connection: sqlite3.Connection) -> bool:
+        """Read and publish the commits of `stamp`. Return False if HEAD moved, or the update was stopped."""
+        hashes = self._log.recent()
+        if head_stamp(self._checkout) != self.stamp:
+            return False
+        # Asked again after each step, because another process may be doing the same work.
+        while unread := tables.unread(connection, hashes):
+            if is_large := len(unread) > COMMITS_IN_STEP:
+                self._done_or_large.set()
+            tables.remember(connection, self._log.read(unread[:COMMITS_IN_STEP]))
+            if is_large and self.is_stopping:
+                return False
+        return tables.publish(connection, hashes, self.stamp) and head_stamp(self._checkout) == self.stamp
+
+
+def _format(workspace: Workspace, checkout: Checkout) -> str:
+    return tables.history_format(workspace.root.relative_to(checkout.top).as_posix())
