@@ -26,8 +26,7 @@ MapFormat = Literal["html", "mermaid"]
 def floor_map(project: Project, diff: str | None = None) -> FloorMap:
     workspace = project.workspace
     changes = None if diff is None else ChangeSet(workspace, diff)
-    rooms, doors = project.index.answer(_survey)
-    recent_commits = add_churn(workspace, rooms)
+    rooms, doors, recent_commits = project.index.answer(_survey, needs_history=True)
     if changes:
         add_changes(changes, rooms)
     memory_available = False
@@ -60,7 +59,7 @@ def save_map(workspace: Workspace, document: FloorMap, form: MapFormat, output: 
     document.file = file
 
 
-def _survey(index: Index) -> tuple[Rooms, list[MapDoor]]:
+def _survey(index: Index) -> tuple[Rooms, list[MapDoor], int]:
     profiles, rooms = RoomProfiles(index), Rooms(index.rooms)
     for name, entries in profiles.files.items():
         summary, entry_points = profiles.introduction(name)
@@ -75,7 +74,7 @@ def _survey(index: Index) -> tuple[Rooms, list[MapDoor]]:
             entry_points=entry_points,
             files=files,
         )
-    return rooms, _doors(index, profiles)
+    return rooms, _doors(index, profiles), add_churn(index.history, rooms)
 
 
 def _doors(index: Index, profiles: RoomProfiles) -> list[MapDoor]:

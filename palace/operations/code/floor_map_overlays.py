@@ -3,18 +3,15 @@
 from collections import Counter
 
 from palace.index.floor_plan import FloorPlan
+from palace.index.history.view import History
 from palace.operations.change_set import ChangeSet
 from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, MAX_REVIEWED, by_importance, present
 from palace.project import Project
-from palace.workspace.git.command import GitError, run_git
 from palace.workspace.secrets.masking import mask_secrets
-from palace.workspace.workspace import Workspace
 from palace_outputs.documents.floor_map import MapChange, MapNote, MapRoom
 from palace_outputs.documents.notes import Note
 
 RECENT_COMMITS = 500
-MAX_FILES_IN_COMMIT = 100
-"""Larger commits are ignored, since a reformat or a bulk import doesn't show where the work is."""
 
 
 class Rooms:
@@ -28,9 +25,9 @@ class Rooms:
         return self.by_name.setdefault(name, MapRoom(name=name))
 
 
-def add_churn(workspace: Workspace, rooms: Rooms) -> int:
+def add_churn(history: History, rooms: Rooms) -> int:
     """Count the recent commits to each file and room, and return how many commits were read."""
-    commits = [paths for paths in _recent_commits(workspace) if 0 < len(paths) <= MAX_FILES_IN_COMMIT]
+    commits = [history.files_of(commit) for commit in range(history.size)[-RECENT_COMMITS:]]
     times = Counter(path for paths in commits for path in paths)
     for room in rooms.by_name.values():
         own = {file.path for file in room.files}
@@ -73,15 +70,3 @@ def _map_note(note: Note, files: list[str]) -> MapNote:
         symbol=mask_secrets(note.symbol) if files == [note.scope_path] else "",
         doubt=note.anchor if note.anchor in DOUBT and note.kind != "postmortem" else "",
     )
-
-
-def _recent_commits(workspace: Workspace) -> list[set[str]]:
-    if not workspace.is_git:
-        return []
-    options = ("--no-merges", "--relative", "--no-renames", "--name-only", "--no-show-signature")
-    try:
-        log = run_git(workspace.root, "log", f"-n{RECENT_COMMITS}", "-z", "--format=%x01", *options, "--")
-    except GitError:  # no commit yet, or no git
-        return []
-    entries = log.decode(errors="replace").split("\x01")
-    return [{name.lstrip("\n") for name in entry.split("\0")} - {""} for entry in entries]
