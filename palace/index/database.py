@@ -111,8 +111,9 @@ def discard(folder: Path, name: str = FILE_NAME) -> None:
 class Readers:
     """Read connections to the index. A server keeps them open between answers; a command closes each."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, name: str = FILE_NAME) -> None:
         self._folder = folder
+        self._name = name
         self._idle: list[tuple[sqlite3.Connection, object]] = []
         self._keeps = False
 
@@ -150,11 +151,11 @@ class Readers:
                     return connection, stamp
                 connection.close()
         stamp = self._stamp()
-        return connect(self._folder), stamp
+        return connect(self._folder, self._name), stamp
 
     def _stamp(self) -> object:
         try:
-            status = os.lstat(self._folder / FILE_NAME)
+            status = os.lstat(self._folder / self._name)
         except OSError:
             return None
         return status.st_ino, status.st_size, status.st_mtime_ns

@@ -61,6 +61,7 @@ class IndexStore:
     def watch(self, watcher: "Watcher") -> "Watcher":
         """Learn of changes from file system events from now on. This pays off in a long-lived process."""
         self._readers.keep_open()
+        self._history.readers.keep_open()
         self._watcher = watcher
         return watcher
 
@@ -106,7 +107,7 @@ class IndexStore:
 
     def scan(self, *, full: bool = False, listing: FileListing | None = None) -> int:
         """Bring the index and the history up to date. Return how many files were added, read or removed."""
-        self._history.start(full=full)
+        self._history.start(retry=True, full=full)
         updated = self._scan_or_rebuild(full, listing)
         if failure := self._history.wait():
             self._workspace.warn(f"Git history was not indexed, so answers will do without it. {failure}")

@@ -16,6 +16,11 @@ def install(tmp_path):
     return [shutil.copytree(folder, tmp_path / folder.name, ignore=ignore) for folder in SOURCE_FOLDERS]
 
 
+def test_a_change_to_the_history_needs_no_new_scan(install):
+    (install[1] / "history" / "tables.py").write_text("changed")
+    assert format_of(install, sys.path) == current_format()
+
+
 def test_a_copy_of_the_install_has_the_same_format(install):
     assert format_of(install, sys.path) == current_format()
 

@@ -20,7 +20,7 @@ COMMITS_IN_STEP = 250
 """Each step is saved, so a command that ends before the update does still brings it closer."""
 SMALL_UPDATE_SECONDS = 2.0
 """How long after its start an answer still waits for an update of a single step."""
-LAST_STEP_SECONDS = 3.0
+LAST_STEP_SECONDS = 2.0
 """How long closing waits for the step in progress, before it kills git."""
 
 _FAILURES = (PalaceError, OSError, sqlite3.Error, msgspec.DecodeError)
@@ -31,40 +31,39 @@ class HistoryStore:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self.readers = database.Readers(workspace.index_dir, tables.FILE_NAME)
         self._lock = threading.Lock()
         self._update: _Update | None = None
-        self._current = b""
-        """The stamp of HEAD for which the database was last seen to be complete."""
         self._rows = Rows()
 
-    def start(self, *, full: bool = False) -> None:
-        """Begin an update in the background if HEAD has moved. With `full`, read every commit again."""
+    def start(self, *, retry: bool = False, full: bool = False) -> "_Update | None":
+        """Begin an update in the background if one is needed, and return the update that is running.
+
+        One that failed is repeated only after HEAD has moved, or with `retry`. With `full`, every commit is
+        read again.
+        """
         if not (checkout := self._workspace.checkout):
-            return
+            return None
         stamp = head_stamp(checkout)
         with self._lock:
-            if (update := self._update) and update.is_alive():
-                return
-            if not full:
-                if stamp == self._current or (update and update.failure and update.stamp == stamp):
-                    return
-                with self._opened(checkout, stamp) as history:
-                    if history:
-                        return
+            last = self._update
+            if last and not last.finished.is_set():
+                return last
+            if last and last.failure and last.stamp == stamp and not retry:
+                return None
+            with self._opened(checkout, stamp) as history:
+                if history and not full:
+                    return None
+            self.readers.close_idle()
             self._update = _Update(self._workspace, checkout, stamp, full=full)
             self._update.start()
+            return self._update
 
     def wait(self) -> Exception | None:
         """Bring the history up to date, however long that takes. Return the reason if it can't be done."""
-        # An update that was already running may be for an earlier HEAD.
-        for _ in range(2):
-            self._current = b""
-            self.start()
-            if update := self._update:
-                update.join()
-                if update.is_stopping:
-                    break
-        return self._update.failure if self._update and not self._current else None
+        if update := self.start(retry=True):
+            update.finished.wait()
+        return update.failure if update else None
 
     @contextmanager
     def reading(self) -> Iterator[History]:
@@ -84,17 +83,16 @@ class HistoryStore:
             with suppress(*_FAILURES):
                 self._workspace.refuse_links_to(folder)
                 if (folder / tables.FILE_NAME).is_file():
-                    connection = cleanup.enter_context(closing(tables.connect(folder)))
-                    connection.execute("BEGIN")
+                    connection = cleanup.enter_context(self.readers.transaction())
                     if (
                         database.is_current(connection, _format(self._workspace, checkout))
                         and database.get_meta(connection, "stamp") == stamp
                     ):
                         history = History(self._shared_rows(connection), connection)
-            self._current = stamp if history else b""
             yield history
         if history and history.is_damaged:
-            self._current, self._rows = b"", Rows()
+            self._rows = Rows()
+            self.readers.close_idle()
             with suppress(OSError):
                 database.discard(folder, tables.FILE_NAME)
 
@@ -107,6 +105,7 @@ class HistoryStore:
 
     def close(self) -> None:
         """End a running update after its current step. No process is left behind."""
+        self.readers.close_idle()
         if update := self._update:
             update.stop()
 
@@ -118,7 +117,8 @@ class _Update(threading.Thread):
         super().__init__(name="history", daemon=True)
         self.stamp = stamp
         self.failure: Exception | None = None
-        self.is_stopping = False
+        self.finished = threading.Event()
+        self._is_stopping = False
         self._workspace = workspace
         self._checkout = checkout
         self._full = full
@@ -130,7 +130,7 @@ class _Update(threading.Thread):
         self._done_or_large.wait(max(0, self._deadline - time.monotonic()))
 
     def stop(self) -> None:
-        self.is_stopping = True
+        self._is_stopping = True
         try:
             self.join(LAST_STEP_SECONDS)
         finally:
@@ -148,14 +148,15 @@ class _Update(threading.Thread):
                 database.discard(self._workspace.index_dir, tables.FILE_NAME)
                 self._build()
         except _FAILURES as error:
-            self.failure = None if self.is_stopping else error
+            self.failure = None if self._is_stopping else error
         finally:
+            self.finished.set()
             self._done_or_large.set()
 
     def _build(self) -> None:
-        with closing(tables.connect(self._workspace.index_dir)) as connection:
+        with closing(database.connect(self._workspace.index_dir, tables.FILE_NAME)) as connection:
             tables.prepare(connection, _format(self._workspace, self._checkout), full=self._full)
-            while not self._catch_up(connection) and not self.is_stopping:
+            while not self._catch_up(connection) and not self._is_stopping:
                 self.stamp = head_stamp(self._checkout)
 
     def _catch_up(self, connection: sqlite3.Connection) -> bool:
@@ -168,7 +169,7 @@ class _Update(threading.Thread):
             if is_large := len(unread) > COMMITS_IN_STEP:
                 self._done_or_large.set()
             tables.remember(connection, self._log.read(unread[:COMMITS_IN_STEP]))
-            if is_large and self.is_stopping:
+            if is_large and self._is_stopping:
                 return False
         return tables.publish(connection, hashes, self.stamp) and head_stamp(self._checkout) == self.stamp
 

@@ -10,7 +10,6 @@ import sqlite3
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
 
 import msgspec
 
@@ -44,10 +43,6 @@ def history_format(prefix: str) -> str:
     return f"{current_format()} {format_of([HISTORY_FOLDER], [])} {prefix!a}"
 
 
-def connect(folder: Path) -> sqlite3.Connection:
-    return database.connect(folder, FILE_NAME)
-
-
 def prepare(connection: sqlite3.Connection, wanted_format: str, *, full: bool) -> None:
     """Empty the database if it is in another format, or with `full`."""
     with database.writing(connection):
@@ -74,7 +69,7 @@ def publish(connection: sqlite3.Connection, hashes: list[str], stamp: bytes) -> 
     generation = hashlib.sha256(" ".join(hashes).encode()).digest()
     with database.writing(connection):
         if database.get_meta(connection, "generation") != generation:
-            log = dict(connection.execute("SELECT hash, data FROM log"))
+            log = dict(connection.execute("SELECT hash, CAST(ifnull(data, '') AS BLOB) FROM log"))
             if not log.keys() >= set(hashes):
                 return False
             _write(connection, {name: _decode_commit(log[name]) for name in reversed(hashes)})

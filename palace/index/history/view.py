@@ -3,12 +3,16 @@
 import sqlite3
 from array import array
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from palace.index.history.tables import NUMBER
 from palace.workspace.config.guardrails import Guardrails
+
+USUAL_COMMITS = 200
+USUAL_TIMES, USUAL_SHARE = 2, 0.2
+"""A file usually changes with another if it is in this many, and this share, of the other's last commits."""
 
 K = TypeVar("K", str, int)
 V = TypeVar("V")
@@ -66,8 +70,16 @@ class History:
 
     def changed_with(self, path: str) -> list[tuple[str, int]]:
         """Return the other files of a file's commits, each with the number of commits shared, most first."""
-        shared = Counter(other for commit in self.commits_of(path) for other in self.files_of(commit))
-        del shared[path]
+        return self._others(self.commits_of(path), {path})
+
+    def usually_changed_with(self, paths: Collection[str]) -> list[str]:
+        """Return the other files that are in a good share of these files' last commits, most often first."""
+        commits = sorted({commit for path in paths for commit in self.commits_of(path)})[-USUAL_COMMITS:]
+        least = max(USUAL_TIMES, USUAL_SHARE * len(commits))
+        return [other for other, times in self._others(commits, paths) if times >= least]
+
+    def _others(self, commits: Iterable[int], paths: Collection[str]) -> list[tuple[str, int]]:
+        shared = Counter(other for commit in commits for other in self.files_of(commit) if other not in paths)
         return sorted(shared.items(), key=lambda pair: (-pair[1], pair[0]))
 
     def _look_up(
@@ -80,6 +92,8 @@ class History:
                     cache[key] = decode(row[0] or b"")
             except UnicodeEncodeError:
                 pass  # No stored name has a lone surrogate.
+            except sqlite3.ProgrammingError:
+                raise  # The history was used after its answer ended.
             except (sqlite3.DatabaseError, ValueError):
                 # The answer goes on without history, which is then built again.
                 self.is_damaged, self._connection = True, None

@@ -12,7 +12,6 @@ from palace.retrieval.definitions import Definition, definitions_in, definitions
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.impact import file_dependents, mentions, symbol_dependents, tests_for
 from palace.retrieval.graph.walks import MAX_DEPTH, Walk, caller_link, definition_link
-from palace.workspace.git.cochange import changed_together
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.documents.graph import CallMap, Dependencies, Dependent, Impact, Import, Link
 from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS
@@ -20,6 +19,7 @@ from palace_scanners.languages import BY_NAME
 
 Direction = Literal["up", "down", "both"]
 MAX_MENTIONS = 10
+MAX_TOGETHER = 10
 
 
 def call_map(
@@ -82,14 +82,13 @@ def impact(project: Project, target: str, file: str | None = None) -> Impact:
         files = [] if file else _files_under(index, target)
         if files:
             label, dependents = index.workspace.relative(target) or ".", file_dependents(index, files)
-            history = label
+            changed = files
         else:
             symbol = _symbol(index, target, file)
             label = f"{mask_secrets(symbol.symbol.qualified)} in {symbol.file.path}"
-            dependents, history = symbol_dependents(index, symbol), symbol.file.path
-        changed = files or [index.catalog.by_path[history]]
+            dependents, changed = symbol_dependents(index, symbol), [symbol.file]
         nearest = [*changed, *(dependent for dependent, depth in dependents.items() if depth == 1)]
-        together = [index.catalog.by_path.get(path) for path in changed_together(index.workspace, history)]
+        together = index.history.usually_changed_with({entry.path for entry in changed})
         return Impact(
             target=label,
             dependents=[
@@ -97,10 +96,10 @@ def impact(project: Project, target: str, file: str | None = None) -> Impact:
             ],
             tests=tests_for(index, changed, dependents, whole_files=bool(files)),
             rooms=list(dict.fromkeys(index.rooms.room_of(near.path) for near in nearest)),
-            changed_together=[other.path for other in together if other and other not in changed],
+            changed_together=[path for path in together if path in index.catalog.by_path][:MAX_TOGETHER],
         )
 
-    return project.index.answer(ask)
+    return project.index.answer(ask, needs_history=True)
 
 
 def dependencies(project: Project, paths: list[str]) -> Dependencies:
