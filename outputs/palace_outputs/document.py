@@ -64,7 +64,7 @@ class Excerpt(Part, kw_only=True, omit_defaults=True):
     end_line: int
     content: str
     partial: bool = False
-    """True in a context pack when the rest of this symbol did not fit the token budget."""
+    """True when these lines are only a part of their symbol."""
 
     def lines(self) -> list[str]:
         # Not `splitlines`, which also breaks at form feeds and would shift the line numbers.

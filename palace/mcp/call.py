@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 from palace.errors import PalaceError
+from palace.mcp.sent_code import SentCode
 from palace.memory.records import PROJECT
 from palace.project import Project
 
@@ -22,6 +23,8 @@ class ServerState:
     listed: frozenset[str]
     """The tools that the client was offered: an answer may point to no other."""
     spaces: tuple[str, ...] = (PROJECT,)
+    sent: SentCode | None = None
+    """Only a server over stdio has this. Over HTTP, a client's next call may reach another replica."""
     _kept: dict[tuple[type, str], Any] = field(default_factory=dict)
 
     def kept(self, kind: type[State]) -> State:
@@ -47,6 +50,12 @@ class Call:
     server: ServerState
     format: Format
     max_tokens: int
+    self_sized: bool = False
+    """True if the caller gave no budget to a tool that sizes its own answer, up to `max_tokens`."""
+
+    @property
+    def budget(self) -> int | None:
+        return None if self.self_sized else self.max_tokens
 
     @property
     def project(self) -> Project:

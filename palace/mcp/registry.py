@@ -11,6 +11,8 @@ from palace.mcp.arguments import REQUIRED, Argument, arguments_of
 from palace.mcp.call import Format
 
 ANSWER_TOKENS = 2000
+SELF_SIZED_TOKENS = 8000
+"""The most that an answer may take when it sizes itself."""
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
@@ -48,6 +50,7 @@ def tool(
     aliases: Sequence[str] = (),
     advice: str = "",
     max_tokens: int | None = None,
+    self_sized: bool = False,
     foreign: bool = False,
     camel_case: bool = False,
 ) -> Callable[[Function], Function]:
@@ -56,19 +59,20 @@ def tool(
     listed: offered to clients without `--tools`.
     advice: its line in the server's instructions, while it is listed.
     max_tokens: its default budget. Setting it advertises `maxTokens`, which every tool accepts anyway.
+    self_sized: it advertises `maxTokens` with no default, and sizes its own answer when given none.
     foreign: it speaks another server's protocol. Arguments keep their names unless `camel_case` is set,
         and what it returns is sent whole, as JSON.
     """
 
     def register(function: Function) -> Function:
         own = arguments_of(function, camel_case=camel_case or not foreign)
-        budget, answer_format = _shared_arguments(max_tokens or ANSWER_TOKENS)
+        budget, answer_format = _shared_arguments(None if self_sized else max_tokens or ANSWER_TOKENS)
         entry = Tool(
             name=function.__name__,
             group=group,
             function=function,
             description=" ".join((inspect.getdoc(function) or "").split()),
-            advertised=[*own, budget] if max_tokens else own,
+            advertised=[*own, budget] if max_tokens or self_sized else own,
             accepted=own if foreign else [*own, budget, answer_format],
             listed=listed,
             read_only=read_only,
@@ -85,10 +89,9 @@ def tool(
     return register
 
 
-def _shared_arguments(max_tokens: int) -> tuple[Argument, Argument]:
+def _shared_arguments(max_tokens: int | None) -> tuple[Argument, Argument]:
+    meaning = "Token limit for the answer." if max_tokens else "A ceiling; rarely needed."
     return (
-        Argument(
-            "max_tokens", "maxTokens", Annotated[int, Meta(ge=1)], "Token limit for the answer.", max_tokens
-        ),
+        Argument("max_tokens", "maxTokens", Annotated[int, Meta(ge=1)], meaning, max_tokens),
         Argument("format", "format", Format, "The answer's format.", "markdown"),
     )

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from palace_outputs.document import Excerpt, to_json
-from palace_outputs.documents.search import FileText, SearchResult, SearchResults
+from palace_outputs.documents.search import FileText, MatchingLine, SearchResult, SearchResults
 from palace_outputs.render.budget import BudgetTooSmallError, fit
 from palace_outputs.render.markdown import to_markdown
 from palace_outputs.tokens import estimate_tokens
@@ -56,6 +56,7 @@ def test_most_of_the_budget_is_used_and_earlier_cuts_are_kept():
 def test_one_enormous_text_does_not_push_out_the_rest(render):
     whole = search([[1], [3], [3]])
     whole.results[0].matches[0].content = whole.results[0].why = "word, " * 50_000
+    whole.results[0].lines = [MatchingLine(line=5, symbol="add", text=whole.results[0].why)]
     cut = fit(whole, render, 2000)
     assert cut.results[1:] == whole.results[1:]
     assert set(cut.omitted) == {"lines", "characters"}

@@ -25,22 +25,16 @@ def test_prose_wraps_code_is_clipped_and_names_stay_whole():
     assert re.sub(r"\x1b\[[\d;]*m| ", "", colored) == plain.replace(" ", "")
 
 
-def test_results_are_grouped_by_room_with_ranks_and_line_numbers():
+def test_results_come_in_rank_order_with_line_numbers():
     match = Excerpt(symbol="pay", start_line=9, end_line=10, content="def pay():\n\x0cpass")
     results = [
         SearchResult(path=path, room=room, score=1, why="", matches=[match])
         for path, room in [("a.py", "shop"), ("b.py", "auth"), ("c.py", "shop")]
     ]
     shown = to_terminal(SearchResults(scan_id="", results=results, omitted={"results": 4}), False, 80)
-    assert re.findall(r"Room \w+|\d\. \S+", shown) == [
-        "Room shop",
-        "1. a.py",
-        "3. c.py",
-        "Room auth",
-        "2. b.py",
-    ]
+    assert re.findall(r"\d\. \S+", shown) == ["1. a.py", "2. b.py", "3. c.py"]
     assert r"10 │ \x0cpass" in shown
-    assert shown.endswith("Left out: results 4.")
+    assert shown.endswith("4 more files matched less well.")
 
 
 def test_skipped_files_are_grouped_by_reason():

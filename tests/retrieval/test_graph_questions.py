@@ -4,7 +4,7 @@ from palace import PalaceError
 from palace.operations.changes.change_signal import change_signal
 from palace.operations.code.explore import explore
 from palace.operations.code.graph import call_map, dependencies, impact
-from palace.operations.code.symbols import describe_symbol
+from palace.operations.code.sources import open_one
 from palace.project import Project
 from palace_outputs.render.markdown import to_markdown
 from support.server import serve
@@ -28,7 +28,7 @@ def test_callers_and_callees_several_steps_out(project):
     assert [c.symbol for c in call_map(project, "Cart.checkout").callees] == ["login", "Cart.total"]
     assert [c.symbol for c in call_map(project, "Cart.__init__").callers] == ["test_empty_cart_total"]
     assert [c.symbol for c in call_map(project, None, TOKENS).callers] == ["login"]
-    assert [c.symbol for c in describe_symbol(project, "login").callers] == ["Cart.checkout"]
+    assert [c.symbol for c in open_one(project, "login", None, None, "json").callers] == ["Cart.checkout"]
 
 
 def test_edges_follow_a_change_to_the_targets_file_alone(shop, project):

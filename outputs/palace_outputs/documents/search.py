@@ -8,7 +8,20 @@ from palace_outputs.blocks import Block, Heading, Item, Span, Text, as_span, dim
 from palace_outputs.document import Excerpt, Part, Trimmable
 from palace_outputs.documents.graph import Link
 from palace_outputs.documents.notes import Note, notes_section
+from palace_outputs.documents.sources import Section, outline_view
 from palace_outputs.phrases import aside, counted, labelled_names, line_range, names
+
+
+class MatchingLine(Part, kw_only=True):
+    line: int
+    symbol: str
+    text: str
+    """The line without its indentation, shortened if it is long."""
+
+    def parts(self) -> list[str | Span]:
+        """Its symbol, unless the line itself says as much, and its text."""
+        symbol: list[str | Span] = [] if self.symbol in self.text else [" ", name(self.symbol)]
+        return [*symbol, ": ", name(self.text)]
 
 
 class SearchResult(Part, kw_only=True, omit_defaults=True):
@@ -17,10 +30,20 @@ class SearchResult(Part, kw_only=True, omit_defaults=True):
     score: float
     why: str
     matches: list[Excerpt]
+    lines: list[MatchingLine] = field(default_factory=list)
+    """The line that best shows each match. When the query is a name that some result holds as it was
+    written, these are only lines that hold it.
+    """
     signals: dict[str, float] = field(default_factory=dict)
     """With `--explain`, what each ranking feature added to the score. The features' names may change
     between releases.
     """
+
+    def item(self) -> Item:
+        parts: list[str | Span] = [] if self.lines else [name(self.path)]
+        for line in self.lines:
+            parts += [f" | L{line.line}" if parts else name(f"{self.path}:{line.line}"), *line.parts()]
+        return Item(*parts)
 
     def explanation(self) -> Iterator[Block]:
         if self.signals:
@@ -35,16 +58,29 @@ class SearchResults(Trimmable, kw_only=True):
     results: list[SearchResult]
 
     def view(self) -> Iterator[Block]:
-        if not self.results and not self.omitted:
+        """One line for each file. The last files are only counted if they have no line to show."""
+        count = max((n for n, each in enumerate(self.results, 1) if each.lines), default=len(self.results))
+        for result in self.results[:count]:
+            yield result.item()
+            yield from result.explanation()
+        yield from self._the_rest(len(self.results) - count)
+
+    def terminal_view(self) -> Iterator[Block]:
+        for rank, result in enumerate(self.results, 1):
+            yield Heading(f"{rank}. ", name(result.path), aside(result.why))
+            yield from result.explanation()
+            yield from (match.code(result.path) for match in result.matches)
+        yield from self._the_rest(0)
+
+    def footnotes(self) -> Iterator[Block]:
+        """Each view counts the files that it leaves out, which leaves the other cuts to report here."""
+        return Trimmable(omitted=self.omitted | {"results": 0}).footnotes()
+
+    def _the_rest(self, unlisted: int) -> Iterator[Block]:
+        if more := unlisted + self.omitted.get("results", 0):
+            yield Text(dim(f"{counted(more, 'more file')} matched less well."))
+        elif not self.results:
             yield Text("Nothing matched. Try other words, or the name of a symbol.")
-        # Rooms come in the order of their best file, and the ranks keep the order across rooms.
-        for room in dict.fromkeys(result.room for result in self.results):
-            yield Heading("Room ", name(room))
-            for rank, result in enumerate(self.results, 1):
-                if result.room == room:
-                    yield Heading(f"{rank}. ", name(result.path), aside(result.why), level=2)
-                    yield from result.explanation()
-                    yield from (match.code(result.path) for match in result.matches)
 
 
 _MAX_ROOMS_IN_FULL = 10
@@ -212,24 +248,26 @@ class SymbolDetails(Trimmable, kw_only=True):
     notes: list[Note]
     others: list[SymbolEntry]
     """The other definitions that have the same name as this symbol."""
+    outline: list[Section] = field(default_factory=list)
+    """The rest of the symbol, if the whole did not fit the token budget."""
 
     def view(self) -> Iterator[Block]:
-        found = self.definition
-        place = name(f"{found.path}:{found.start_line}-{found.end_line}")
-        remarks = aside(found.kind, f"room {self.room}", "" if self.editable else "read-only")
-        yield Heading(name(found.symbol), " in ", place, remarks)
+        found, source = self.definition, self.source
+        yield Heading(name(found.path), aside("" if self.editable else "read-only"), level=2)
         # A docstring is in the source already; a comment above the definition may not be.
-        if found.doc.strip().partition("\n")[0] not in self.source.content:
+        if not source.partial and found.doc.strip().partition("\n")[0] not in source.content:
             yield Text(found.doc)
-        yield self.source.code(found.path)
-        if unseen := [m for m in self.members if m.path != found.path or m.end_line > self.source.end_line]:
-            yield Heading("Members not shown above", level=2)
-            yield from (member.item() for member in unseen)
+        yield source.code(found.path)
+        # In some languages, a type's methods stand outside its definition.
+        apart = [
+            Section(start_line=member.start_line, end_line=member.end_line, label=member.symbol)
+            for member in self.members
+            if not found.start_line <= member.start_line <= found.end_line
+        ]
+        yield from outline_view(self.outline + apart)
+        others = [f"{other.path}:{other.start_line}-{other.end_line}" for other in self.others]
+        yield from labelled_names("Also defined at", others)
         yield from notes_section("Notes", self.notes)
         if self.callers:
             yield Heading("Callers", level=2)
             yield from (caller.item() for caller in self.callers)
-        if self.others:
-            yield Heading("Other definitions", level=2)
-            for other in self.others:
-                yield Item(name(other.symbol), " in ", name(f"{other.path}:{other.start_line}"))

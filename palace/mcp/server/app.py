@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import anyio.to_thread
 from mcp import types
@@ -14,7 +14,8 @@ from mcp.shared.exceptions import MCPError
 from palace.errors import PalaceError
 from palace.mcp.call import PRINCIPAL, ServerState
 from palace.mcp.registry import Tool
-from palace.mcp.server.dispatch import call_tool
+from palace.mcp.sent_code import SentCode
+from palace.mcp.server.dispatch import answer_call
 from palace.mcp.server.progress import ProgressReporter
 from palace.mcp.server.prompts import PROMPTS, instructions, prompt_text
 from palace.mcp.server.resources import RESOURCES, read_resource
@@ -24,6 +25,7 @@ from palace.project import Project
 from palace.version import __version__
 
 Context = ServerRequestContext[Any]
+Result = TypeVar("Result")
 _MARKDOWN = "text/markdown"
 _log = logging.getLogger("palace")
 
@@ -64,9 +66,8 @@ class _Handlers:
         self, project: Project, listed: Sequence[Tool], spaces: tuple[str, ...], over_http: bool
     ) -> None:
         self._listed, self._over_http = listed, over_http
-        self._state = ServerState(project, frozenset(tool.name for tool in listed), spaces).in_space(
-            spaces[0]
-        )
+        names, sent = frozenset(tool.name for tool in listed), None if over_http else SentCode()
+        self._state = ServerState(project, names, spaces, sent).in_space(spaces[0])
         self._warned: set[str] = set()
 
     async def list_tools(self, _context: Context, _params: object) -> types.ListToolsResult:
@@ -75,9 +76,12 @@ class _Handlers:
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         failed = True
         try:
-            text = await self._work(
-                context, lambda state: call_tool(state, params.name, params.arguments or {})
+            text, document = await self._work(
+                context, lambda state: answer_call(state, params.name, params.arguments or {})
             )
+            # A call that the client cancelled never gets here, so its code doesn't count as sent.
+            if self._state.sent:
+                self._state.sent.add(document)
             failed = False
         except (PalaceError, OSError) as error:
             text = str(error)
@@ -132,7 +136,7 @@ class _Handlers:
         content = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=text)
         return types.ReadResourceResult(contents=[content])
 
-    async def _work(self, context: Context, answer: Callable[[ServerState], str]) -> str:
+    async def _work(self, context: Context, answer: Callable[[ServerState], Result]) -> Result:
         """Run a request in a thread, so that the event loop can still notice that the client has gone."""
         state = self._state
         if self._over_http:
@@ -142,7 +146,7 @@ class _Handlers:
         project = state.project
         reporter = ProgressReporter(context.session.report_progress)
 
-        def work() -> str:
+        def work() -> Result:
             with project.operation():
                 project.report_progress(reporter)
                 try:

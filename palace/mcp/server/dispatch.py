@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -13,7 +13,7 @@ from palace.mcp.arguments import bind
 from palace.mcp.call import Call, Format, ServerState
 from palace.mcp.catalog import find_tool
 from palace.mcp.current_session import heartbeat
-from palace.mcp.registry import ANSWER_TOKENS, Tool
+from palace.mcp.registry import ANSWER_TOKENS, SELF_SIZED_TOKENS, Tool
 from palace.mcp.server.warnings import affordable, hide_server_paths, with_warnings
 from palace_outputs.document import Document, Trimmable, to_json
 from palace_outputs.render.budget import BudgetTooSmallError, fit
@@ -23,13 +23,24 @@ from palace_outputs.tokens import estimate_tokens
 _ROUNDING = 2
 
 
+class Answer(NamedTuple):
+    text: str
+    document: Document | None = None
+    """What the text shows, after any cut to fit the budget. Other servers' protocols have none."""
+
+
 def call_tool(server: ServerState, name: str, given: Mapping[str, object]) -> str:
+    return answer_call(server, name, given).text
+
+
+def answer_call(server: ServerState, name: str, given: Mapping[str, object]) -> Answer:
     tool = find_tool(name, server.listed)
     if tool.foreign:
-        return _call_foreign(server, tool, given)
+        return Answer(_call_foreign(server, tool, given))
     server, values = _bound(server, tool, given)
     heartbeat(server, values.get("session_id"))
-    call = Call(server, values.pop("format"), values.pop("max_tokens"))
+    budget = values.pop("max_tokens")
+    call = Call(server, values.pop("format"), budget or SELF_SIZED_TOKENS, self_sized=budget is None)
     document = tool.function(call, **values)
     assert isinstance(document, Document), f"{name} must return a document"
     # Warnings name the checkout's files, so only a caller who may read the code gets them.
@@ -74,30 +85,36 @@ def _call_foreign(server: ServerState, tool: Tool, given: Mapping[str, object]) 
         raise PalaceError(json.dumps({"success": False, "error": str(error)})) from error
 
 
-def render(document: Document, answer_format: Format, max_tokens: int, warnings: Sequence[str] = ()) -> str:
+def render(
+    document: Document, answer_format: Format, max_tokens: int, warnings: Sequence[str] = ()
+) -> Answer:
     """Render a document, cutting it to the budget if it is `Trimmable`. Others are small or were built to
     fit.
     """
 
     def write(part: Document) -> str:
-        text = to_json(part) if answer_format == "json" else to_markdown(part)
-        return with_warnings(text, warnings, answer_format)
+        return with_warnings(_text(part, answer_format), warnings, answer_format)
 
     try:
-        return write(fit(document, write, max_tokens) if isinstance(document, Trimmable) else document)
+        shown = fit(document, write, max_tokens) if isinstance(document, Trimmable) else document
+        return Answer(write(shown), shown)
     except BudgetTooSmallError as error:
         raise PalaceError(f"{error} Raise `maxTokens`.") from error
 
 
 def _warned(
     document: Document, call: Call, warnings: Sequence[str], again: Callable[[Call], object] | None
-) -> str:
+) -> Answer:
     """A document that was built to fill the budget is built again, leaving room for the warnings."""
-    text = render(document, call.format, call.max_tokens, warnings)
-    if again and (tokens := estimate_tokens(text)) > call.max_tokens:
-        alone = estimate_tokens(render(document, call.format, call.max_tokens))
-        if alone <= call.max_tokens:
-            smaller = again(replace(call, max_tokens=call.max_tokens - (tokens - alone) - _ROUNDING))
-            assert isinstance(smaller, Document)
-            return render(smaller, call.format, call.max_tokens, warnings)
-    return text
+    warned = estimate_tokens(with_warnings(_text(document, call.format), warnings, call.format))
+    alone = estimate_tokens(_text(document, call.format))
+    if again and alone <= call.max_tokens < warned:
+        budget = call.max_tokens - (warned - alone) - _ROUNDING
+        smaller = again(replace(call, max_tokens=budget, self_sized=False))
+        assert isinstance(smaller, Document)
+        document = smaller
+    return render(document, call.format, call.max_tokens, warnings)
+
+
+def _text(document: Document, answer_format: Format) -> str:
+    return to_json(document) if answer_format == "json" else to_markdown(document)

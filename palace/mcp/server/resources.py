@@ -34,5 +34,5 @@ def read_resource(project: Project, uri: str) -> str:
         prefix = resource.template.partition("{")[0]
         if uri.startswith(prefix):
             document = resource.read(project, unquote(uri.removeprefix(prefix)))
-            return render(document, "markdown", RESOURCE_TOKENS)
+            return render(document, "markdown", RESOURCE_TOKENS).text
     raise PalaceError(f"Unknown resource {uri}. Use {' or '.join(each.template for each in RESOURCES)}.")

@@ -1,5 +1,6 @@
 """Tools that answer questions about code."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta
@@ -8,7 +9,7 @@ import palace.operations.code.explore
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.operations.code import graph, pack, rooms, symbols
+from palace.operations.code import graph, pack, rooms, sources, symbols
 from palace_outputs.document import Document
 
 NOT_BLANK = Meta(min_length=1)
@@ -56,16 +57,19 @@ def explore(
     "explore",
     listed=True,
     read_only=True,
-    max_tokens=2000,
-    advice="read one definition instead of its whole file.",
+    self_sized=True,
+    advice="open all the leads you want in one call, instead of reading files.",
 )
 def explore_symbol(
     call: Call,
-    name: Annotated[str, "Such as parse or Cart.total.", Alias("symbol"), NOT_BLANK],
-    file: Annotated[str | None, "Its file, if the name is ambiguous.", Alias("path")] = None,
+    name: Annotated[str | None, "Such as Cart.total, path:10-40 or path:12.", Alias("symbol")] = None,
+    names: Annotated[Sequence[str], "Several of those, such as leads.", Alias("symbols")] = (),
+    file: Annotated[str | None, "Its file, if a name is ambiguous.", Alias("path")] = None,
 ) -> Document:
-    """Get the source, docs and main callers of a function, class or method."""
-    return symbols.describe_symbol(call.project, name, file)
+    """Read symbols or line ranges, several at once. A symbol given as name comes with its callers."""
+    if name and not names:
+        return sources.open_one(call.project, name, file, call.budget, call.format)
+    return sources.open_several(call.project, [name or "", *names], file, call.budget, call.format)
 
 
 @tool("explore", listed=True, read_only=True, advice="get your bearings in a repository that is new to you.")

@@ -13,8 +13,8 @@ from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.documents.search import FileOutline, FileText, SymbolDetails, SymbolEntry, Symbols
 from palace_scanners.facts import CALLABLE_KINDS, KINDS, NO_SYMBOL, VALUE_KINDS
 
-MAX_OTHERS = 8
-MAX_CALLERS = 8
+MAX_OTHERS = 5
+MAX_CALLERS = 5
 
 
 def outline_file(project: Project, path: str) -> FileOutline:
@@ -48,32 +48,27 @@ def file_text(project: Project, path: str) -> FileText:
     return project.index.answer(ask)
 
 
-def describe_symbol(project: Project, name: str, file: str | None = None) -> SymbolDetails:
-    def ask(index: Index) -> SymbolDetails:
-        found, *others = symbols_named(index, name, file)
-        symbol = found.symbol
-        inside = f"{symbol.qualified}."
-        members = [
-            d for d in definitions_in(index, [found.file]) if d.symbol.qualified == inside + d.symbol.name
-        ]
-        callers = Walk(Graph(index), [found], 1).up()
-        omitted = {"others": len(others) - MAX_OTHERS, "callers": len(callers) - MAX_CALLERS}
-        notes = []
-        with memory_optional(project):
-            notes = notes_about(project, found.file.path, symbol.qualified)
-        return SymbolDetails(
-            definition=entry_of(found),
-            room=index.rooms.room_of(found.file.path),
-            editable=index.workspace.guardrails.editable(found.file.path),
-            source=excerpt_of(index, found.file, symbol.qualified, symbol.first_line, symbol.end_line),
-            members=[] if symbol.kind in CALLABLE_KINDS else [entry_of(member) for member in members],
-            callers=[caller_link(step.edge) for step in callers[:MAX_CALLERS]],
-            notes=notes,
-            others=[entry_of(other) for other in others[:MAX_OTHERS]],
-            omitted={name: count for name, count in omitted.items() if count > 0},
-        )
-
-    return project.index.answer(ask)
+def describe_symbol(project: Project, index: Index, name: str, file: str | None) -> SymbolDetails:
+    found, *others = symbols_named(index, name, file)
+    symbol = found.symbol
+    inside = f"{symbol.qualified}."
+    members = [d for d in definitions_in(index, [found.file]) if d.symbol.qualified == inside + d.symbol.name]
+    callers = Walk(Graph(index), [found], 1).up()
+    omitted = {"others": len(others) - MAX_OTHERS, "callers": len(callers) - MAX_CALLERS}
+    notes = []
+    with memory_optional(project):
+        notes = notes_about(project, found.file.path, symbol.qualified)
+    return SymbolDetails(
+        definition=entry_of(found),
+        room=index.rooms.room_of(found.file.path),
+        editable=index.workspace.guardrails.editable(found.file.path),
+        source=excerpt_of(index, found.file, symbol.qualified, symbol.first_line, symbol.end_line),
+        members=[] if symbol.kind in CALLABLE_KINDS else [entry_of(member) for member in members],
+        callers=[caller_link(step.edge) for step in callers[:MAX_CALLERS]],
+        notes=notes,
+        others=[entry_of(other) for other in others[:MAX_OTHERS]],
+        omitted={name: count for name, count in omitted.items() if count > 0},
+    )
 
 
 def find_symbols(
