@@ -1,10 +1,10 @@
 """Arguments that name something in the index, checked once, with a suggestion when they are wrong."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry, Index
-from palace.retrieval.query import MAX_QUERY_CHARACTERS, Query
+from palace.retrieval.query import MAX_GIVEN_NAMES, MAX_NAME_CHARACTERS, MAX_QUERY_CHARACTERS, Query
 from palace.workspace.files.globs import Globs
 
 
@@ -15,10 +15,19 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
     return f" Did you mean {' or '.join(close)}?" if close else ""
 
 
-def query_of(text: str) -> Query:
+def query_of(text: str, names: Sequence[str] = ()) -> Query:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise PalaceError(f"The query has {len(text):,} characters. Shorten it to {MAX_QUERY_CHARACTERS:,}.")
-    return Query(text.encode("utf-8", "replace").decode().replace("\r\n", "\n"))
+    given = tuple(dict.fromkeys(filter(None, (_as_text(name).strip().strip("`") for name in names))))
+    if len(given) > MAX_GIVEN_NAMES:
+        raise PalaceError(f"There are {len(given)} names. Give the likeliest {MAX_GIVEN_NAMES} at most.")
+    if any(len(name) > MAX_NAME_CHARACTERS for name in given):
+        raise PalaceError(f"A name has over {MAX_NAME_CHARACTERS} characters. Put long text in the goal.")
+    return Query(_as_text(text), given)
+
+
+def _as_text(text: str) -> str:
+    return text.encode("utf-8", "replace").decode().replace("\r\n", "\n")
 
 
 def room_named(index: Index, name: str) -> str:

@@ -6,11 +6,13 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from palace.index.roles import Role
 from palace_scanners.terms import STOP_WORDS, split_words, terms_of, word_terms
 
 MAX_QUERY_CHARACTERS = 200_000
+MAX_GIVEN_NAMES, MAX_NAME_CHARACTERS = 20, 300
 SHORT_TERMS, LONG_TERMS = 6, 60
 """A query with the first count of terms is ranked as a question, with the second as an issue report."""
 
@@ -18,9 +20,19 @@ _NAME = re.compile(r"[^\W\d][\w$]{0,79}(?:(?:\.|::|#|->)[^\W\d][\w$]{0,79}){0,12
 _SEPARATOR = re.compile(r"\.|::|#|->")
 _CODE_SHAPE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]|\d")
 _PATH = re.compile(r"(?<![\w./\\-])[\w./\\-]{1,300}\.[A-Za-z]{1,6}\b")
-_FRAME = re.compile(
-    r'File "([^"\n]{1,300})", line|(?<![\w./\\~-])([\w./\\~-]{1,300}\.\w{1,5})(?::\d+| in \w)'
+_FRAMES = re.compile(
+    r"""
+      File[ ]"(?P<python_path>[^"\n]{1,300})",[ ]line[ ](?P<python_line>\d{1,7})(?:,[ ]in[ ](?P<python>\w+))?
+    | (?:(?<![\w$])(?P<before>[\w$]{1,80})[ ]?\()?                          # Java and JavaScript
+      (?<![\w./\\~-])(?P<path>[\w./\\~-]{1,300}\.\w{1,5})
+      (?:(?::|\#L)(?P<line>\d{1,7})|(?=[ ]in[ ]\w))                         # also a link to a line
+      (?::?[ ]?in[ ][`']?(?:block[^`'\n]{0,20}in[ ])?(?:[\w:]{1,80}[.\#])?(?P<after>\w+))?   # Ruby
+    """,
+    re.VERBOSE,
 )
+_TEMPLATE_COMMENT = re.compile(r"(?ms)^[ \t]*<!--.{0,2000}?-->")
+_TITLE_LABEL = re.compile(r"(?i)^[#* ]*(?:(?:issue |bug )?title\b[*: ]*)?")
+_ABOUT_COMMENTS = re.compile(r"(?i)docs?\b|\b(?:docstring|document(?:ation|ed)|comment|typo|spelling)")
 _ASKS = {
     Role.TEST: re.compile(
         r"\b(?:tests?|specs?|test cases?) (?:for|of|that|covering|which|about)\b|\b(?:tests?|tested)\W*$"
@@ -42,21 +54,40 @@ _ASKS = {
 }
 
 
+class Frame(NamedTuple):
+    path: str
+    line: int
+    """0 if the trace gives none. It may be from another version of the file."""
+    function: str
+
+
 @dataclass(frozen=True)
 class Query:
     text: str
+    names: tuple[str, ...] = ()
+    """Identifiers and exact strings that the caller would grep for. They may be wrong guesses."""
+
+    @functools.cached_property
+    def report(self) -> str:
+        """The text without the HTML comments that issue templates leave in it."""
+        title, _, body = self.text.strip().partition("\n")
+        return f"{title}\n{_TEMPLATE_COMMENT.sub('', body)}".strip()
 
     @functools.cached_property
     def title(self) -> str:
-        return self.text.strip().partition("\n")[0].strip()
+        """The first line that says something. A label such as `Title:` is not part of it."""
+        if "\n" not in self.report:
+            return self.report
+        lines = (_TITLE_LABEL.sub("", line).strip() for line in self.report.split("\n"))
+        return next(filter(None, lines), "")
 
     @functools.cached_property
     def terms(self) -> Counter[str]:
-        return Counter(terms_of(self.text))
+        return Counter(terms_of(" ".join((self.report, *self.names))))
 
     @functools.cached_property
     def title_terms(self) -> Counter[str]:
-        return Counter(terms_of(self.title))
+        return Counter(terms_of(" ".join((self.title, *self.names))))
 
     @functools.cached_property
     def joined_terms(self) -> Counter[str]:
@@ -67,7 +98,7 @@ class Query:
     @functools.cached_property
     def length(self) -> float:
         """From 0 for a few words to 1 for a whole report."""
-        count = max(1, self.terms.total())
+        count = max(1, len(terms_of(self.report)))
         return min(1.0, max(0.0, math.log(count / SHORT_TERMS) / math.log(LONG_TERMS / SHORT_TERMS)))
 
     @functools.cached_property
@@ -80,7 +111,7 @@ class Query:
 
     @functools.cached_property
     def identifiers(self) -> dict[str, str]:
-        return _identifiers(self.text, self.is_identifier)
+        return self._named_identifiers | _identifiers(self.report, self.is_identifier)
 
     @functools.cached_property
     def last_name(self) -> tuple[str, str]:
@@ -90,11 +121,16 @@ class Query:
 
     @functools.cached_property
     def title_identifiers(self) -> dict[str, str]:
-        return _identifiers(self.title, self.is_identifier)
+        return self._named_identifiers | _identifiers(self.title, self.is_identifier)
+
+    @functools.cached_property
+    def _named_identifiers(self) -> dict[str, str]:
+        found = (_identifiers(name, bare=len(name.split()) <= 2) for name in self.names)
+        return {key: spelling for identifiers in found for key, spelling in identifiers.items()}
 
     @functools.cached_property
     def dotted_names(self) -> list[list[str]]:
-        names = dict.fromkeys(_NAME.findall(self.text))
+        names = dict.fromkeys(_NAME.findall(" ".join((*self.names, self.report))))
         return [parts for name in names if len(parts := _SEPARATOR.split(name)) > 1]
 
     @functools.cached_property
@@ -105,13 +141,25 @@ class Query:
 
     @functools.cached_property
     def paths(self) -> list[str]:
-        return [path.replace("\\", "/") for path in dict.fromkeys(_PATH.findall(self.text))]
+        found = _PATH.findall(" ".join((*self.names, self.report)))
+        return [path.replace("\\", "/") for path in dict.fromkeys(found)]
 
     @functools.cached_property
-    def frames(self) -> list[str]:
-        """The files of a traceback, innermost first. Python prints that one last; most others, first."""
-        found = [(python or other).replace("\\", "/") for python, other in _FRAME.findall(self.text)]
+    def frames(self) -> list[Frame]:
+        """The frames of a stack trace, innermost first. Python prints that one last; most others, first."""
+        found = [
+            Frame(
+                (match["python_path"] or match["path"]).replace("\\", "/"),
+                int(match["python_line"] or match["line"] or 0),
+                match["python"] or match["after"] or match["before"] or "",
+            )
+            for match in _FRAMES.finditer(self.text)
+        ]
         return found[::-1] if "Traceback" in self.text or 'File "' in self.text else found
+
+    @functools.cached_property
+    def is_about_comments(self) -> bool:
+        return bool(_ABOUT_COMMENTS.search(self.title))
 
     @functools.cached_property
     def asks_for(self) -> Role | None:

@@ -18,7 +18,7 @@ _WORD = re.compile(r"[A-Za-z_]{4,60}")
 def corrected(index: Index, query: Query) -> Query:
     unknown = [word for word in dict.fromkeys(_WORD.findall(query.text)) if not _file_count(index, word)]
     corrections = {word: _correction(index, word) for word in unknown[:MAX_MENDED] if terms_of(word)}
-    return Query(_WORD.sub(lambda found: corrections.get(found[0]) or found[0], query.text))
+    return Query(_WORD.sub(lambda found: corrections.get(found[0]) or found[0], query.text), query.names)
 
 
 def _file_count(index: Index, word: str) -> int:

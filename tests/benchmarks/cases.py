@@ -1,22 +1,29 @@
-"""Case files for the quality benchmark: queries, and the files and symbols that answer them."""
+"""Case files for the quality benchmark: queries, and the files and lines that answer them."""
 
 import functools
 import json
+import random
 import re
 import shlex
 import subprocess
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 
 @dataclass(frozen=True)
 class Case:
     group: str
+    """The case file, and the way of asking."""
     corpus: str
     query: str
     gold: tuple[str, ...]
-    gold_symbols: tuple[str, ...]
+    """Empty for a task from another project, which has no answer here."""
+    gold_symbols: tuple[str, ...] = ()
     """Each as `path::Class.method`."""
+    lines: dict[str, list[int]] = field(default_factory=dict)
+    names: tuple[str, ...] = ()
+    language: str = ""
+    importance: float = 1.0
 
     @property
     def project(self):
@@ -25,19 +32,41 @@ class Case:
 
 
 def read_cases(path):
-    """A file's cases. Reports of several lines also give a case each that has only the title."""
+    """Each row in every way that it can be asked: whole, as its title or a guess, and in the wrong project."""
     rows = [json.loads(line) for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
-    cases = [
-        Case(path.stem, r["corpus"], r["query"], tuple(r["gold"]), tuple(r.get("gold_symbols") or ()))
-        for r in rows
-    ]
-    if not any("\n" in case.query.strip() for case in cases):
-        return cases
-    titles = [
-        replace(case, group=f"{path.stem}, titles only", query=case.query.strip().partition("\n")[0])
-        for case in cases
-    ]
-    return cases + titles
+    cases = []
+    for row in rows:
+        symbols, lines = tuple(row.get("gold_symbols") or ()), row.get("lines") or {}
+        case = Case(path.stem, row["corpus"], row["query"], tuple(row["gold"]), symbols, lines)
+        case = replace(case, language=row.get("language", ""))
+        if guess := row.get("guess"):
+            named = replace(
+                case, group=f"{path.stem}, guess", query=guess["line"], names=tuple(guess["names"])
+            )
+            cases += [case, named]
+        elif "\n" in case.query.strip():
+            title = case.query.strip().partition("\n")[0]
+            cases += [case, replace(case, group=f"{path.stem}, titles only", query=title)]
+        else:
+            cases.append(replace(case, importance=3.0))  # questions are few, and a report is there twice
+    return cases + _foreign(cases)
+
+
+def _foreign(cases):
+    """For each short case, and every third report, one from another project is asked in its corpus."""
+    draw, foreign = random.Random(0), []
+    for number, case in enumerate(cases):
+        others = [
+            other
+            for other in cases
+            if other.group == case.group
+            and other.project != case.project
+            and (not case.language or other.language != case.language)
+        ]
+        if others and ("\n" not in case.query.strip() or number % 3 == 0):
+            other = draw.choice(others)
+            foreign.append(Case(f"{case.group}, foreign", case.corpus, other.query, (), names=other.names))
+    return foreign
 
 
 @functools.cache

@@ -1,15 +1,18 @@
-"""Fit feature weights, so that the right candidates get the most of a softmax."""
+"""Fit weights: by softmax where one of several candidates is chosen, and by logistic loss for a chance."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from cases import Case
 from scipy.optimize import minimize
+from scipy.special import expit
+
+from palace.retrieval.search.weights import mix_of
 
 SHRINKAGE = 1.5
 """L2: a weight must earn its size."""
 AGREEMENT = 1.5
-"""Holds a feature's weight for short queries near its weight for long ones."""
+"""Holds a feature's three weights near each other."""
 
 
 @dataclass
@@ -19,38 +22,44 @@ class Example:
     values: np.ndarray
     """A row for each candidate, and a column for each feature."""
     right: np.ndarray
-    """Which candidates answer the case."""
+    """For each candidate, how much of the case's answer it is."""
     eligible: np.ndarray
     """Which candidates take part in a fit."""
-    importance: float = 1.0
+
+    @property
+    def mix(self):
+        return np.array(mix_of(self.length, bool(self.case.names)))
 
     def scores(self, weights):
-        return self.values @ (weights[:, 0] + (weights[:, 1] - weights[:, 0]) * self.length)
+        return self.values @ (weights @ self.mix)
 
 
-def fit(examples, free, *, signed, start=None):
-    """Weights for the `free` columns, each as a pair: for short queries, and for long."""
-    examples = [e for e in examples if (e.right & e.eligible).any()]
-    values = np.vstack([e.values[e.eligible][:, free] for e in examples])
+def fit(examples, free, *, logistic=False, signed=True, shrinkage=SHRINKAGE, start=None):
+    """Weights for the `free` columns: for short queries, for long ones, and for those with names."""
+    examples = [e for e in examples if (e.eligible if logistic else e.right * e.eligible).any()]
+    values = np.vstack([e.values[e.eligible][:, free] for e in examples]).astype(float)
     sizes = [e.eligible.sum() for e in examples]
     starts = np.cumsum([0, *sizes[:-1]])
-    length = np.repeat([e.length for e in examples], sizes)
-    mix = np.stack([1 - length, length], axis=1)
-    wanted = np.concatenate([e.right[e.eligible] / e.right[e.eligible].sum() for e in examples])
-    importance = np.repeat([e.importance for e in examples], sizes)
+    mix = np.repeat([e.mix for e in examples], sizes, axis=0)
+    wanted = np.concatenate([e.right[e.eligible] for e in examples]).astype(float)
+    if not logistic:
+        wanted /= np.repeat(np.add.reduceat(wanted, starts), sizes)
+    importance = np.repeat([e.case.importance for e in examples], sizes)
 
     def loss(flat):
-        weights = flat.reshape(-1, 2)
-        scores = (values @ weights * mix).sum(axis=1)
-        scores -= np.repeat(np.maximum.reduceat(scores, starts), sizes)
-        log_chance = scores - np.repeat(np.log(np.add.reduceat(np.exp(scores), starts)), sizes)
-        gap = weights[:, :1] - weights[:, 1:]
-        penalty = (SHRINKAGE * (weights**2).sum() / 2 + AGREEMENT * (gap**2).sum()) / 2
-        slope = values.T @ (mix * (importance * (np.exp(log_chance) - wanted))[:, None])
-        slope += SHRINKAGE * weights / 2 + AGREEMENT * gap * [1, -1]
-        return penalty - (importance * wanted) @ log_chance, slope.ravel()
+        weights = flat.reshape(-1, 3)
+        scores = np.einsum("ij,ij->i", values @ weights, mix)
+        if logistic:
+            chances, misfit = expit(scores), importance @ (np.logaddexp(0, scores) - wanted * scores)
+        else:
+            scores -= np.repeat(np.maximum.reduceat(scores, starts), sizes)
+            scores -= np.repeat(np.log(np.add.reduceat(np.exp(scores), starts)), sizes)
+            chances, misfit = np.exp(scores), -(importance * wanted) @ scores
+        pull = shrinkage * weights / 3 + 2 * AGREEMENT * (weights - weights.mean(axis=1, keepdims=True))
+        slope = values.T @ (mix * (importance * (chances - wanted))[:, None])
+        return (pull * weights).sum() / 2 + misfit, (slope + pull).ravel()
 
-    first = np.zeros(2 * len(free)) if start is None else start.ravel()
+    first = np.zeros(3 * len(free)) if start is None else start.ravel()
     bounds = None if signed else [(0, None)] * len(first)
-    found = minimize(loss, first, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7})
-    return found.x.reshape(-1, 2).round(2)
+    found = minimize(loss, first, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6})
+    return found.x.reshape(-1, 3).round(2) + 0.0

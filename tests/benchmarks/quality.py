@@ -8,28 +8,30 @@ docs/benchmarks.md gives the method and the format of a case.
 import argparse
 import json
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from answer_scores import answer_scores
 from cases import folder_of, read_cases
-from fitting import Example, fit
+from examples import examples_of
+from fitting import fit
 
-from palace.index.roles import Role
-from palace.operations.arguments import query_of
-from palace.operations.code.pack import build_pack
 from palace.project import Project
-from palace.retrieval.pack.selection import shortlist_of
 from palace.retrieval.search.features import FILE_FEATURES
-from palace.retrieval.search.features.chunks import CHUNK_FEATURES
-from palace.retrieval.search.pipeline import search
-from palace.retrieval.search.ranker import measure
 from palace.retrieval.search.weights import WEIGHTS_FILE, committed_weights
-from palace_scanners.facts import CALLABLE_KINDS
 
 DEPTHS = (1, 3, 5, 10)
-PACK_TOKENS = 8000
 ALL_PROJECTS = None
-NAMES = {"files": [s.name for s in FILE_FEATURES], "chunks": [s.__name__ for s in CHUNK_FEATURES]}
+SET_BY_HAND = {feature.name for feature in FILE_FEATURES if not feature.fitted}
+METHODS = {
+    "files": {"signed": False},
+    "related_files": {"logistic": True},
+    "chunks": {},
+    "first_is_right": {"logistic": True, "shrinkage": 0.5},
+    "absent": {"logistic": True, "shrinkage": 0.5},
+}
 
 
 def each_case(cases, locate, work):
@@ -37,98 +39,63 @@ def each_case(cases, locate, work):
     by_corpus = defaultdict(list)
     for case in cases:
         by_corpus[case.corpus].append(case)
-    results = []
-    for corpus, group in by_corpus.items():
-        with Project(folder_of(corpus, locate)) as project:
-            results += project.index.answer(lambda index: [work(project, index, c) for c in group])  # noqa: B023
-    return results
+    with ProcessPoolExecutor() as pool:
+        return [r for part in pool.map(partial(_in_corpus, locate, work), by_corpus.values()) for r in part]
 
 
-def file_example(project, index, case):
-    candidates = search(index, query_of(case.query)).candidates
-    files = candidates.files
-    return Example(
-        case,
-        candidates.query.length,
-        np.array(list(measure(candidates).values())).T,
-        np.array([file.path in case.gold for file in files], dtype=bool),
-        np.array([file.role == Role.SOURCE for file in files], dtype=bool),
-        # A report is there twice, whole and as its title.
-        importance=1 if case.gold_symbols or "titles" in case.group or "\n" in case.query else 2,
-    )
+def _in_corpus(locate, work, cases):
+    with Project(folder_of(cases[0].corpus, locate)) as project:
+        project.index.scan()
+        return [project.index.read(partial(work, project, case=case)) for case in cases]
 
 
-def chunk_example(project, index, case):
-    candidates, hits, _ = search(index, query_of(case.query))
-    shortlist = shortlist_of(candidates, hits)
-    chunks = shortlist.chunks
-    right = [
-        p.symbol is not None
-        and f"{p.file.path}::{p.symbol.qualified}" in case.gold_symbols
-        and p.chunk.start_line <= p.symbol.line
-        for p in chunks
-    ]
-    values = np.array([[feature(shortlist, found) for feature in CHUNK_FEATURES] for found in chunks], float)
-    return Example(case, candidates.query.length, values, np.array(right, bool), np.ones(len(chunks), bool))
-
-
-def fit_leaving_each_out(examples, group):
-    """Weights by the project that they never saw."""
-    names = NAMES[group]
-    fixed = {feature.name for feature in FILE_FEATURES if not feature.fitted} if group == "files" else set()
+def fit_group(group, found, projects):
+    """A group's weights by the project that they never saw."""
+    names = next(each[group][0] for each in found if group in each)
+    examples = [each[group][1] for each in found if group in each]
+    fixed = SET_BY_HAND if group == "files" else set()
     free = [column for column, name in enumerate(names) if name not in fixed]
-    by_hand = np.array([committed_weights()[group][n] if n in fixed else (0, 0) for n in names], float)
-    projects = sorted({example.case.project for example in examples})
+    by_hand = np.array([committed_weights()[group][n] if n in fixed else (0, 0, 0) for n in names], float)
     fits, start = {}, None
     for project in [ALL_PROJECTS, *projects]:
         others = [e for e in examples if e.case.project != project] or examples
-        fits[project] = by_hand.copy()
-        fits[project][free] = start = fit(others, free, signed=group == "chunks", start=start)
+        weights = by_hand.copy()
+        weights[free] = fitted = fit(others, free, start=start, **METHODS[group])
+        fits[project] = dict(zip(names, weights.tolist(), strict=True))
+        start = fitted if start is None else start
     return fits
 
 
-def use(group, weights):
-    committed_weights()[group] = dict(zip(NAMES[group], map(tuple, weights.tolist()), strict=True))
-
-
 def ranking_hits(example, weights):
-    order = np.argsort(-example.scores(weights), kind="stable")
-    return {f"Acc@{k}": example.right[order[:k]].sum() == len(example.case.gold) for k in DEPTHS}
+    order = np.argsort(-example.scores(np.array(list(weights.values()))), kind="stable")
+    hits = {f"Acc@{k}": example.right[order[:k]].sum() == len(example.case.gold) for k in DEPTHS}
+    return example.case, {"first": example.right[order[:1]].any()} | hits
 
 
-def holds_every_symbol(project, index, case):
-    """Every line of a changed function, or the first line of a changed class."""
-    pack = build_pack(project, case.query, max_tokens=PACK_TOKENS)
-    shown = {(f.path, n) for f in pack.files for e in f.excerpts for n in range(e.start_line, e.end_line + 1)}
-    for path, _, name in (symbol.partition("::") for symbol in case.gold_symbols):
-        file = index.catalog.by_path.get(path)
-        named = [s for s in index.symbols(file) if s.qualified == name] if file else []
-        if not named:
-            return False
-        symbol, lines = named[0], index.lines(file)
-        last = symbol.end_line if symbol.kind in CALLABLE_KINDS else symbol.line
-        if any(lines[n - 1].strip() and (path, n) not in shown for n in range(symbol.line, last + 1)):
-            return False
-    return True
+def left_out_scores(fits, project, index, case):
+    committed_weights().update({group: by_project[case.project] for group, by_project in fits.items()})
+    return case, answer_scores(project, index, case)
 
 
-def report(results):
-    """A line of percentages for each group, and then for each project in it."""
+def report(results, by_project):
+    """A line of percentages for each way of asking, and if wanted for each project in it."""
     rows = defaultdict(list)
     for case, hits in results:
-        rows[case.group, ""].append(hits)
-        rows[case.group, case.project].append(hits)
+        for project in ("", case.project)[: 1 + by_project] if hits else ():
+            rows[case.group, project].append(hits)
     for (group, project), all_hits in sorted(rows.items()):
-        scores = [f"{key} {100 * np.mean([hits[key] for hits in all_hits]):5.1f}" for key in all_hits[0]]
-        print(f"{'  ' + project if project else group:42}{len(all_hits):5}  ", "  ".join(scores))
+        keys = dict.fromkeys(key for hits in all_hits for key in hits)
+        means = {key: np.mean([hits[key] for hits in all_hits if key in hits]) for key in keys}
+        scores = [
+            f"{k} {mean:.0f}" if k == "tokens" else f"{k} {100 * mean:5.1f}" for k, mean in means.items()
+        ]
+        print(f"{'  ' + project if project else group:34}{len(all_hits):5}  ", "  ".join(scores), flush=True)
 
 
-def write(path):
+def write(weights, path):
     groups = [
-        f'  "{group}": {{\n'
-        + ",\n".join(f'    "{name}": {json.dumps(pair)}' for name, pair in weights.items())
-        + "\n  }"
-        for group, weights in committed_weights().items()
+        f'  "{group}": {{\n' + ",\n".join(f'    "{n}": {json.dumps(w)}' for n, w in named.items()) + "\n  }"
+        for group, named in weights.items()
     ]
     path.write_text("{\n" + ",\n".join(groups) + "\n}\n", encoding="utf-8")
 
@@ -137,30 +104,23 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("cases", nargs="+", type=Path)
     parser.add_argument("--locate", default="", help="a command that prints the folder of a case's corpus")
-    parser.add_argument("--files-only", action="store_true", help="leave chunk weights and packs alone")
+    parser.add_argument("--files-only", action="store_true", help="don't score whole answers, which is slow")
+    parser.add_argument("--by-project", action="store_true", help="also give a line for each project")
     parser.add_argument("--write", nargs="?", type=Path, const=WEIGHTS_FILE, help="save the fit on all cases")
     arguments = parser.parse_args()
     cases = [case for path in arguments.cases for case in read_cases(path)]
+    projects = sorted({case.project for case in cases})
 
-    examples = each_case(cases, arguments.locate, file_example)
-    for_files = fit_leaving_each_out(examples, "files")
-    report((e.case, ranking_hits(e, for_files[e.case.project])) for e in examples)
-
-    with_symbols = [] if arguments.files_only else [case for case in cases if case.gold_symbols]
-    if with_symbols:
-        use("files", for_files[ALL_PROJECTS])
-        for_chunks = fit_leaving_each_out(each_case(with_symbols, arguments.locate, chunk_example), "chunks")
-
-        def pack_hits(project, index, case):
-            use("files", for_files[case.project])
-            use("chunks", for_chunks[case.project])
-            return case, {"pack holds every changed symbol": holds_every_symbol(project, index, case)}
-
-        report(each_case([c for c in with_symbols if "titles" not in c.group], arguments.locate, pack_hits))
-        use("chunks", for_chunks[ALL_PROJECTS])
-    use("files", for_files[ALL_PROJECTS])
+    found = each_case(cases, arguments.locate, examples_of)
+    fits = {group: fit_group(group, found, projects) for group in METHODS if any(group in e for e in found)}
     if arguments.write:
-        write(arguments.write)
+        write(
+            committed_weights() | {group: each[ALL_PROJECTS] for group, each in fits.items()}, arguments.write
+        )
+    files = [each["files"][1] for each in found if "files" in each]
+    report((ranking_hits(e, fits["files"][e.case.project]) for e in files), arguments.by_project)
+    if not arguments.files_only:
+        report(each_case(cases, arguments.locate, partial(left_out_scores, fits)), arguments.by_project)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from palace import Palace
+from palace.retrieval.pack.chunk_features import CHUNK_FEATURES
 from palace.retrieval.search.features import FILE_FEATURES
-from palace.retrieval.search.features.chunks import CHUNK_FEATURES
 from palace.retrieval.search.weights import committed_weights
 from support.repo import Repo
 from support.shop import build

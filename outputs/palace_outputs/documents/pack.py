@@ -8,7 +8,9 @@ from msgspec import field
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance
 from palace_outputs.documents.notes import AnchorState, doubt
-from palace_outputs.phrases import aside, aside_on, counted, labelled_names, names, short_id
+from palace_outputs.phrases import aside, aside_on, counted, labelled_names
+
+Match = Literal["strong", "fair", "weak"]
 
 
 class Scope(Part, kw_only=True):
@@ -42,19 +44,32 @@ class PackedFile(Part, kw_only=True):
     editable: bool
     why: str
     outline: list[str]
-    """The signatures of the relevant symbols whose code did not fit the token budget."""
+    """The signatures of the long symbols of which only a later part is shown."""
     excerpts: list[Excerpt]
 
     def view(self) -> Iterator[Block]:
         yield Heading(name(self.path), aside("" if self.editable else "read-only", self.why), level=2)
         yield from (excerpt.code(self.path) for excerpt in self.excerpts)
-        if self.outline:
-            yield Text("Outline:")
-            yield from (Item(name(signature)) for signature in self.outline)
 
     def extent(self) -> str:
         lines = sum(excerpt.end_line - excerpt.start_line + 1 for excerpt in self.excerpts)
-        return counted(lines, "line") if lines else "outline"
+        return counted(lines, "line")
+
+
+class Lead(Part, kw_only=True):
+    """A place that may matter, whose code is not in the pack."""
+
+    path: str
+    symbol: str
+    """The first symbol in these lines, or empty if they are outside any."""
+    start_line: int
+    end_line: int
+    why: str
+    """How it is tied to the task. For an exact match, this is the matching line."""
+
+    def item(self) -> Item:
+        place = name(f"{self.path}:{self.start_line}-{self.end_line}")
+        return Item(place, " " if self.symbol else "", name(self.symbol), f": {self.why}")
 
 
 class PackedGuardrails(Part, kw_only=True):
@@ -78,11 +93,15 @@ class PackedNote(Part, kw_only=True, omit_defaults=True):
 
 
 class ContextPack(Document, kw_only=True):
-    """The code, notes and guardrails that a task needs, chosen to fit a token budget."""
+    """The code, leads, notes and guardrails that a task needs, chosen to fit a token budget."""
 
     schema_version: str = "1.0.0"
     kind: Literal["palace/context-pack"] = "palace/context-pack"
     goal: str
+    match: Match = "fair"
+    """How sure the pack is. With strong, its first file is very likely right. With weak, nothing fits well."""
+    missing: list[str] = field(default_factory=list)
+    """The given names, and the distinctive words of the goal, that stand in no indexed file."""
     scope: Scope
     scan_id: str
     scan_time: str
@@ -92,27 +111,25 @@ class ContextPack(Document, kw_only=True):
     rooms: list[PackedRoom]
     files_referenced: list[str]
     files: list[PackedFile]
+    leads: list[Lead] = field(default_factory=list)
+    """The next likeliest places, and those that would complete a change, best first."""
     guardrails: PackedGuardrails
     learnings: list[PackedNote] = field(default_factory=list)
     decisions: list[PackedNote] = field(default_factory=list)
     postmortems: list[PackedNote] = field(default_factory=list)
 
     def view(self) -> Iterator[Block]:
-        yield Heading("Context pack", self.goal and f": {self.goal}")
-        commit = self.provenance.commit and f", commit {short_id(self.provenance.commit)}"
-        yield Text(f"Scan {short_id(self.scan_id)} of {self.scan_time}{commit or ''}.")
+        yield self._verdict()
         if self.scope.diff_range:
             yield Text("Scope: the changes in ", name(self.scope.diff_range), ".")
             yield from labelled_names("Edit only", self.scope.files)
         yield from labelled_names("Do not touch", self.guardrails.do_not_touch_globs)
         yield from labelled_names("Read-only", self.guardrails.read_only_globs)
-        if self.rooms:
-            yield Heading("Rooms", level=2)
-        for room in self.rooms:
-            entry = [" Entry points: ", *names(room.entry_points)] if room.entry_points else []
-            yield Item(name(room.name), room.summary and f": {room.summary.rstrip('.')}", ".", *entry)
         for file in self.files:
             yield from file.view()
+        if self.leads:
+            yield Heading("Leads", level=2)
+            yield from (lead.item() for lead in self.leads)
         notes = {"Postmortems": self.postmortems, "Decisions": self.decisions, "Learnings": self.learnings}
         for title, records in notes.items():
             if records:
@@ -123,17 +140,24 @@ class ContextPack(Document, kw_only=True):
     def terminal_view(self) -> Iterator[Block]:
         """A summary: the pack itself is for an agent."""
         yield Heading("Context pack", self.goal and f": {self.goal}", aside(self.scope.diff_range or ""))
+        yield self._verdict()
         for file in self.files:
             yield Item(
                 name(file.path), f"  {file.extent()}", aside("" if file.editable else "read-only", file.why)
             )
         spent = f"{self.budget.used_tokens:,} of {self.budget.max_tokens:,} tokens"
-        yield Text(f"{counted(len(self.files), 'file')}, {spent}.")
+        yield Text(f"{counted(len(self.files), 'file')}, {counted(len(self.leads), 'lead')}, {spent}.")
         yield from self._what_is_missing(most_files=3)
+
+    def _verdict(self) -> Text:
+        said = f"Match: {self.match}."
+        if self.missing:
+            said += f" Not in this repository: {', '.join(f'`{word}`' for word in self.missing)}."
+        if self.match == "weak":
+            said += f" Nothing here fits “{self.goal[:80]}”. Try other words or names."
+        return Text(said)
 
     def _what_is_missing(self, most_files: int | None = None) -> Iterator[Block]:
         if self.budget.omitted:
             yield Text(dim(f"Left out: {counted(self.budget.omitted, 'relevant item')} that did not fit."))
-        elif not self.files:
-            yield Text("No file matched.")
         yield from labelled_names("Next best files", self.budget.next_files, most_files)

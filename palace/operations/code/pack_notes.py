@@ -1,5 +1,6 @@
 """The notes that travel with a pack: those on its files and rooms, and those that match its goal."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import replace as with_fields
 
@@ -17,6 +18,7 @@ from palace.operations.notes.anchored import (
     scope_notes,
 )
 from palace.project import Project
+from palace.retrieval.query import Query
 from palace_outputs.documents.notes import Note
 from palace_outputs.documents.pack import ContextPack, PackedNote
 from palace_outputs.tokens import estimate_tokens
@@ -24,21 +26,20 @@ from palace_scanners.summaries import shorten
 
 NOTE_SHARE = 0.25
 """The most of a pack's budget that notes may take."""
-MAX_NOTE_CHARACTERS = 700
+SHORT_NOTE_CHARACTERS = 700
+"""A note is given as it was written if it fits, and otherwise cut to this length."""
 GOAL_MATCHES = 5
 MIN_COVERAGE = 0.2
-STANDING_NOTES = 3
-"""The project's most trusted notes come with every pack, as its conventions."""
 
 _SECTIONS = {"postmortem": "postmortems", "decision": "decisions", "learning": "learnings"}
 
 
-def with_notes(project: Project, frame: ContextPack, draft: ContextPack, goal: str) -> ContextPack:
+def with_notes(project: Project, frame: ContextPack, draft: ContextPack, query: Query) -> ContextPack:
     """The frame, holding as many of the notes on a draft's files as their share of the budget allows."""
     notes: dict[str, Note] = {}
     left_out = 0
     with memory_optional(project):
-        for found, unread in _candidates(project, draft, goal):
+        for found, unread in _candidates(project, draft, query):
             notes |= {note.id: note for note in found if note.kind in _SECTIONS and note.id not in notes}
             left_out += unread
     shown = {(file.path, excerpt.symbol) for file in draft.files for excerpt in file.excerpts}
@@ -53,11 +54,11 @@ def with_notes(project: Project, frame: ContextPack, draft: ContextPack, goal: s
             n.anchor in DOUBT,
         ),
     ):
-        packed = packed_note(note)
-        cost = estimate_tokens(msgspec.json.encode(packed).decode())
-        if cost <= room:
-            sections[_SECTIONS[note.kind]].append(packed)
-            room -= cost
+        for packed in (packed_note(note, sys.maxsize), packed_note(note)):
+            if (cost := estimate_tokens(msgspec.json.encode(packed).decode())) <= room:
+                sections[_SECTIONS[note.kind]].append(packed)
+                room -= cost
+                break
         else:
             left_out += 1
     if not notes:
@@ -65,13 +66,13 @@ def with_notes(project: Project, frame: ContextPack, draft: ContextPack, goal: s
     return replace(frame, budget=replace(frame.budget, omitted=frame.budget.omitted + left_out), **sections)
 
 
-def packed_note(note: Note) -> PackedNote:
+def packed_note(note: Note, most: int = SHORT_NOTE_CHARACTERS) -> PackedNote:
     content = f"{note.content} Because: {note.rationale}" if note.rationale else note.content
     # Shortened apart, so that a long decision can't lose the news that it failed.
-    outcome = f" {shorten(note.outcome_text(), MAX_NOTE_CHARACTERS // 2)}" if note.outcome else ""
+    outcome = f" {shorten(note.outcome_text(), most // 2)}" if note.outcome else ""
     return PackedNote(
         id=note.id,
-        content=shorten(content, MAX_NOTE_CHARACTERS) + outcome,
+        content=shorten(content, most) + outcome,
         anchor=note.anchor,
         path=note.scope_path if note.scope == "file" else "",
         symbol=note.symbol,
@@ -79,20 +80,24 @@ def packed_note(note: Note) -> PackedNote:
     )
 
 
-def _candidates(project: Project, draft: ContextPack, goal: str) -> Iterator[tuple[list[Note], int]]:
+def _candidates(project: Project, draft: ContextPack, query: Query) -> Iterator[tuple[list[Note], int]]:
     """Nearest first."""
     memory, settings = project.memory, project.workspace.config.scope
     stores = memory.refreshed_stores(personal=settings.inherit_from_corridor)
     shared = [store for store in stores if store is memory.shared or store is memory.copies]
     if not any(store.size() for store in stores):
         return
-    for path in dict.fromkeys((*draft.files_referenced, *draft.scope.files)):
+    for path in dict.fromkeys(
+        (*draft.files_referenced, *draft.scope.files, *(lead.path for lead in draft.leads[:1]))
+    ):
         yield counted_notes_about(project, path)
     hits = search(
-        stores, goal.partition("\n")[0], with_fields(KNOWLEDGE, kinds=list(_SECTIONS)), GOAL_MATCHES
+        stores,
+        " ".join((query.title, *query.names)),
+        with_fields(KNOWLEDGE, kinds=list(_SECTIONS)),
+        GOAL_MATCHES,
     )
-    yield present(project, [hit.record for hit in hits[:GOAL_MATCHES] if hit.coverage >= MIN_COVERAGE]), 0
+    matching = [hit.record for hit in hits[:GOAL_MATCHES] if hit.coverage >= MIN_COVERAGE]
+    yield [n for n in present(project, matching) if settings.inherit_from_palace or n.scope != "palace"], 0
     for room in draft.rooms_visited if settings.inherit_from_room else ():
         yield scope_notes(project, shared, scope_key("room", room))
-    if settings.inherit_from_palace:
-        yield scope_notes(project, shared, "palace")[0][:STANDING_NOTES], 0

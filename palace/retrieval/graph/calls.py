@@ -1,6 +1,6 @@
 """Turns resolved calls into edges: who calls what, and which types derive from which."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -59,13 +59,13 @@ class Graph:
             if within is None or within.symbol.first_line <= call.line <= within.symbol.end_line:
                 yield from self._edges(scopes, call) or ()
 
-    def callers(self, target: Definition) -> Callers:
+    def callers(self, target: Definition, within: Iterable[FileEntry] | None = None) -> Callers:
         """Find the calls of a definition. A call of a method that it overrides is listed as a guess."""
         same = {target.identity, *(d.identity for d in self._constructed_type(target))}
         overridden = {d.identity for d in self._overridden(target)}
         names = self._spellings(target)
         callers = Callers()
-        for file in self._using(names):
+        for file in self._using(names) if within is None else map(self._files.scopes, within):
             for call in file.references.calls:
                 # `super(...)` calls a base that the file names elsewhere.
                 if last_name(call.chain) in names or call.chain in file.language.base:
@@ -78,6 +78,9 @@ class Graph:
                     callers.edges += found[:1]
         callers.edges.sort(key=lambda edge: (not edge.resolved, edge.file.role, edge.file.path, edge.line))
         return callers
+
+    def overrides(self, method: Definition, other: Definition) -> bool:
+        return any(each.identity == other.identity for each in self._overridden(method))
 
     def bases(self, definition: Definition) -> list[Definition]:
         is_type = definition.symbol.kind in TYPE_KINDS

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from palace.index.roles import Role
 from palace.index.snapshot import FileEntry
-from palace.retrieval.pack.selection import Piece, in_order, pieces_of
+from palace.retrieval.pack.pieces import Piece
+from palace.retrieval.pack.shortlist import chunks_in
 from palace.retrieval.search.candidates import Candidates
 from palace_scanners.terms import split_words
 
@@ -19,42 +20,46 @@ def diff_pieces(
     candidates: Candidates, before: Mapping[FileEntry, str]
 ) -> tuple[list[Piece], list[Piece], list[Piece]]:
     """The changed chunks, the definitions that they use, and the rest of the changed files."""
-    changed: list[Piece] = []
-    rest: list[Piece] = []
-    used: list[Piece] = []
+    changed: list[tuple[float, Piece]] = []
+    rest: list[tuple[float, Piece]] = []
+    used: list[tuple[float, Piece]] = []
     for file, old_text in before.items():
         lines = candidates.index.lines(file)
         edited = _changed_lines(old_text.split("\n"), lines)
         words: set[bytes] = set()
         relevance = candidates.chunk_scores.get(file.id, ({}, {}))[0]
         taken = 0
-        for position, (chunk, symbol) in enumerate(pieces_of(candidates, file)):
-            focus = next((n for n in range(chunk.start_line, chunk.end_line + 1) if n in edited), 0)
+        for found in chunks_in(candidates, file):
+            start, end = found.chunk.start_line, found.chunk.end_line
+            focus = next((n for n in range(start, end + 1) if n in edited), 0)
             # Every file gets its first change in before any gets its second.
-            priority = relevance.get(position, 0.0) - taken - 2 * (file.role != Role.SOURCE)
-            (changed if focus else rest).append(Piece(file, chunk, symbol, priority, focus))
+            priority = relevance.get(found.position, 0.0) - taken - 2 * (file.role != Role.SOURCE)
+            (changed if focus else rest).append((priority, Piece(found, focus=focus)))
             if focus:
                 taken += 1
-                words.update(split_words("\n".join(lines[chunk.start_line - 1 : chunk.end_line]).encode()))
+                words.update(split_words("\n".join(lines[start - 1 : end]).encode()))
         for imported in candidates.index.imports(file):
             if imported not in before and imported.role != Role.GENERATED:
                 used += _definitions(candidates, imported, words)
-    return in_order(changed), in_order(used), in_order(rest)
+    return _in_order(changed), _in_order(used), _in_order(rest)
 
 
-def _definitions(candidates: Candidates, file: FileEntry, words: set[bytes]) -> Iterator[Piece]:
-    for chunk, symbol in pieces_of(candidates, file):
+def _in_order(pieces: list[tuple[float, Piece]]) -> list[Piece]:
+    pieces.sort(key=lambda pair: (-round(pair[0], 6), pair[1].found.file.path, pair[1].found.position))
+    return [piece for _, piece in pieces]
+
+
+def _definitions(candidates: Candidates, file: FileEntry, words: set[bytes]) -> Iterator[tuple[float, Piece]]:
+    """The chunks of a file that define these words. A shorter one has the higher priority."""
+    for found in chunks_in(candidates, file):
+        start, end, symbol = found.chunk.start_line, found.chunk.end_line, found.symbol
         if symbol:
-            is_used = chunk.start_line <= symbol.line and all(
-                p.encode() in words for p in symbol.qualified.split(".")
-            )
+            is_used = start <= symbol.line and all(p.encode() in words for p in symbol.qualified.split("."))
         else:
-            inside = (
-                s for s in candidates.index.symbols(file) if chunk.start_line <= s.line <= chunk.end_line
-            )
+            inside = (s for s in candidates.index.symbols(file) if start <= s.line <= end)
             is_used = any(constant.name.encode() in words for constant in inside)
         if is_used:
-            yield Piece(file, chunk, symbol, chunk.start_line - chunk.end_line)
+            yield start - end, Piece(found)
 
 
 def _changed_lines(old: list[str], new: list[str]) -> set[int]:

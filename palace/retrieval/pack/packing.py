@@ -1,6 +1,6 @@
-"""Fill a token budget with whole symbols, then with outlines of those that didn't fit."""
+"""Fit code and leads into a token budget, which covers the whole answer as it is written."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -8,197 +8,168 @@ from msgspec.structs import replace
 
 from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry
-from palace.retrieval.pack.selection import Piece
+from palace.retrieval.pack.connections import CERTAIN, Connection
+from palace.retrieval.pack.leads import Leads, lead_to
+from palace.retrieval.pack.pieces import USUAL_BUDGET, Piece, excerpt_within
 from palace.retrieval.search.candidates import Candidates
-from palace.retrieval.search.excerpts import best_window, excerpt_of, join_whole_types, licence_length
+from palace.retrieval.search.excerpts import join_whole_types
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.document import Document, Excerpt
-from palace_outputs.documents.pack import ContextPack, PackedFile, PackedRoom
+from palace_outputs.documents.pack import ContextPack, Lead, PackedFile, PackedRoom
 from palace_outputs.tokens import estimate_tokens
 
-OUTLINE_SHARE = 0.025
-MAX_OUTLINE_PER_FILE = 8
-LARGEST_SHARE = 0.45
-"""Only the best piece may take more of the budget than this."""
-WINDOWED_PIECES = 3
-"""So many of the best pieces are shown in part when they can't be shown whole."""
-WINDOW_SIZES = (40, 15, 5)
+LEAD_SHARE = 0.36
+"""Of a usual budget or a smaller one, the part that code leaves for leads."""
+LARGEST_SHARE = 0.55
+"""The most of the room for code that one piece may take, when there are others."""
 MAX_MISSES = 40
 """After this many pieces in a row that don't fit, the budget counts as full."""
 NEXT_FILES = 3
 
-
-@dataclass(frozen=True)
-class PackedItem:
-    piece: Piece
-    content: Excerpt | str
-    """Code, or a signature for the outline."""
+Sent = Collection[tuple[str, int, int, str]]
+"""Code that the client already has: its path, first line, last line and text."""
+Code = list[tuple[Piece, Excerpt]]
 
 
 @dataclass
 class Packer:
     candidates: Candidates
+    leads: Leads
     render: Callable[[Document], str]
     describe_file: Callable[[FileEntry], PackedFile]
     describe_room: Callable[[str], PackedRoom]
-
-    def __post_init__(self) -> None:
-        self._files: dict[FileEntry, PackedFile] = {}
-        self._rooms: dict[str, PackedRoom] = {}
-        self._opened: set[FileEntry | str] = set()
+    sent: Sent = ()
 
     def pack(
-        self, frame: ContextPack, pieces: Sequence[Piece], file_order: Sequence[FileEntry]
+        self, frame: ContextPack, pieces: Sequence[Piece], also: Sequence[Connection] = ()
     ) -> ContextPack:
-        """`frame` is the pack with no files in it."""
-        self.frame, self._opened = frame, set()
-        self._is_json = self.render(frame).startswith("{")
-        pieces = list(
-            {(piece.file.id, piece.chunk.start_line): piece for piece in reversed(pieces)}.values()
-        )[::-1]
-        limit = self.frame.budget.max_tokens
-        empty = self._assemble([], pieces, file_order, next_files=0)
+        """`frame` is the pack with no code or leads in it, and `also` are leads that the caller wants."""
+        limit = frame.budget.max_tokens
+        empty = self._assemble(frame, [], [], len(pieces))
         if empty.budget.used_tokens > limit:
             needed = empty.budget.used_tokens
             raise PalaceError(
                 f"A budget of {limit} tokens is too small: an empty pack takes {needed}. "
                 f"Give at least {needed + 200} to leave room for code."
             )
-        room = limit - self._assemble([], pieces, file_order).budget.used_tokens
-        for_outlines = int(room * OUTLINE_SHARE)
-        taken = self._take_code(pieces, [], room - for_outlines)
-        # Excerpts that were joined cost less than they did apart, which leaves room for more.
-        spare = limit - self._assemble(taken, pieces, file_order).budget.used_tokens
-        taken = self._take_code(pieces, taken, spare - for_outlines)
-        spare = limit - self._assemble(taken, pieces, file_order).budget.used_tokens
-        taken += self._take_outlines(pieces, taken, spare)
+        self._is_json = self.render(frame).startswith("{")
+        room = limit - empty.budget.used_tokens
+        for_leads = LEAD_SHARE * min(room, USUAL_BUDGET) * min(1.0, room / USUAL_BUDGET * 2)
+        chosen, unfitted = self._choose(pieces, room - for_leads)
+        code = [pair for pair in chosen if not self._was_sent(*pair)]
+        reminders = [
+            lead_to(piece.found, (excerpt.start_line, excerpt.end_line), "already sent")
+            for piece, excerpt in chosen
+            if self._was_sent(piece, excerpt)
+        ]
+        changed = [Connection(p.found, CERTAIN, "changed in the diff", p.focus) for p in unfitted if p.focus]
+        leads = reminders + self.leads.besides(_by_file(chosen), [*changed, *also])
         # Costs were estimated piece by piece. Only the whole answer, as written, is proof.
-        while (pack := self._assemble(taken, pieces, file_order)).budget.used_tokens > limit:
-            if not taken:
+        kept = len(leads)
+        while True:
+            cut = len(unfitted) + len(chosen) - len(code) - len(reminders) + len(leads) - kept
+            pack = self._assemble(frame, code, leads[:kept], cut, leads[kept:])
+            if (excess := pack.budget.used_tokens - limit) <= 0:
+                return pack
+            if not kept and not code:
                 return empty
-            excess = pack.budget.used_tokens - limit
-            while taken and excess > 0:
-                excess -= self._cost(taken.pop().content)
-        return pack
+            if not kept:
+                code.pop()
+            while kept and excess > 0:
+                kept -= 1
+                excess -= estimate_tokens(self._written(leads[kept]))
 
-    def _take_code(self, pieces: Sequence[Piece], so_far: list[PackedItem], room: int) -> list[PackedItem]:
-        taken = list(so_far)
-        shown = {id(item.piece) for item in so_far}
-        largest = room if so_far else int(room * LARGEST_SHARE)
-        misses = 0
-        for position, piece in enumerate(pieces):
-            if id(piece) in shown:
+    def _choose(self, pieces: Sequence[Piece], room: float) -> tuple[Code, list[Piece]]:
+        """The code to show, and the pieces that were worth their tokens but did not fit."""
+        chosen: Code = []
+        unfitted: list[Piece] = []
+        seen: set[object] = set()
+        largest, misses = room * (LARGEST_SHARE if len(pieces) > 1 else 1), 0
+        for piece in pieces:
+            if piece.found[:2] in seen:
                 continue
-            opening = self._opening_cost(piece.file)
-            available = min(room - opening, largest if taken else room)
-            excerpt = self._excerpt(piece, available, may_cut=position < WINDOWED_PIECES or piece.focus > 0)
-            if excerpt:
-                taken.append(PackedItem(piece, excerpt))
-                self._opened.update((piece.file, self._file(piece.file).room))
-                room, misses = room - opening - self._cost(excerpt), 0
-            elif (misses := misses + 1) > MAX_MISSES:
-                break
-        return taken
+            seen.add(piece.found[:2])
+            wrapping = self._wrapping_cost(piece, seen)
+            tokens = min(piece.worth, room - wrapping, largest) / (1.1 if self._is_json else 1)
+            excerpt = excerpt_within(self.candidates, piece, tokens) if misses < MAX_MISSES else None
+            if excerpt and (not chosen or piece.focus or not excerpt.partial or tokens > 150):
+                chosen.append((piece, excerpt))
+                seen.update((piece.found.file, self.describe_file(piece.found.file).room))
+                text = msgspec.json.encode(excerpt.content).decode() if self._is_json else excerpt.content
+                room, misses = room - wrapping - estimate_tokens(text), 0
+            elif piece.worth > tokens and self._is_worth_it(piece):
+                unfitted.append(piece)
+                misses += 1
+        return chosen, unfitted
 
-    def _excerpt(self, piece: Piece, available: int, *, may_cut: bool) -> Excerpt | None:
-        index, start, end = self.candidates.index, piece.chunk.start_line, piece.chunk.end_line
-        if start == 1 and not piece.symbol and not piece.focus:
-            notice = licence_length(index.lines(piece.file)[:end], self.candidates.lookup.weights)
-            start += notice if notice < end else 0
-        for size in (end - start + 1, *(WINDOW_SIZES if may_cut else ())):
-            if size > available or size > end - start + 1:  # a line costs at least a token
-                continue
-            if piece.focus:
-                first = max(start, min(piece.focus - size // 3, end - size + 1))
-                window = (first, first + size - 1)
-            else:
-                window = best_window(
-                    index.lines(piece.file), start, end, size, self.candidates.lookup.weights
-                )
-            excerpt = excerpt_of(index, piece.file, piece.name, *window)
-            excerpt.partial = window != (start, end)
-            if self._cost(excerpt) <= available:
-                return excerpt
-        return None
+    def _is_worth_it(self, piece: Piece) -> bool:
+        lengths = self.candidates.lookup.scorer.chunk_terms(piece.found.file).lengths
+        return piece.worth >= 2 * lengths[piece.found.position]
 
-    def _take_outlines(self, pieces: Sequence[Piece], code: list[PackedItem], room: int) -> list[PackedItem]:
-        shown = {(item.piece.file, item.piece.name) for item in code}
-        taken: list[PackedItem] = []
-        for piece in pieces[: len(code) + 4 * MAX_MISSES]:
-            if not piece.symbol or (piece.file, piece.name) in shown:
-                continue
-            signature = mask_secrets(piece.symbol.signature, piece.file.path)
-            cost = self._opening_cost(piece.file) + self._cost(signature)
-            if cost <= room and sum(item.piece.file == piece.file for item in taken) < MAX_OUTLINE_PER_FILE:
-                taken.append(PackedItem(piece, signature))
-                shown.add((piece.file, piece.name))
-                self._opened.update((piece.file, self._file(piece.file).room))
-                room -= cost
-        return taken
+    def _wrapping_cost(self, piece: Piece, seen: set[object]) -> int:
+        """What an excerpt costs besides its code. The first of a file pays for the file's heading."""
+        cost = estimate_tokens(piece.found.name) + (22 if self._is_json else 12)
+        if piece.found.file not in seen:
+            file = self.describe_file(piece.found.file)
+            heading = [
+                file,
+                file.path,
+                *([] if file.room in seen else [self.describe_room(file.room), file.room]),
+            ]
+            cost += estimate_tokens(
+                self._written(heading) if self._is_json else f"## {file.path} ({file.why})"
+            )
+        return cost
 
-    def _file(self, file: FileEntry) -> PackedFile:
-        if file not in self._files:
-            self._files[file] = self.describe_file(file)
-        return self._files[file]
+    def _written(self, part: object) -> str:
+        if isinstance(part, Lead) and not self._is_json:
+            return f"- {part.path}:{part.start_line}-{part.end_line} {part.symbol}: {part.why}\n"
+        return msgspec.json.encode(part).decode()
 
-    def _room(self, name: str) -> PackedRoom:
-        if name not in self._rooms:
-            self._rooms[name] = self.describe_room(name)
-        return self._rooms[name]
-
-    def _opening_cost(self, file: FileEntry) -> int:
-        """What the first piece of a file pays for the file's heading, and for its room's."""
-        if file in self._opened:
-            return 0
-        packed = self._file(file)
-        cost = self._cost([packed, packed.path] if self._is_json else f"## {packed.path} ({packed.why})")
-        return (
-            cost if packed.room in self._opened else cost + self._cost([self._room(packed.room), packed.room])
+    def _was_sent(self, piece: Piece, excerpt: Excerpt) -> bool:
+        return any(
+            path == piece.found.file.path
+            and first <= excerpt.start_line
+            and text.split("\n")[excerpt.start_line - first : excerpt.end_line - first + 1] == excerpt.lines()
+            for path, first, _, text in self.sent
         )
 
-    def _cost(self, content: object) -> int:
-        if isinstance(content, Excerpt) and not self._is_json:
-            return estimate_tokens(f"{content.symbol}, lines 100-100\n```text\n{content.content}\n```\n")
-        return estimate_tokens(msgspec.json.encode(content).decode())
+    def _packed_file(self, file: FileEntry, code: Code) -> PackedFile:
+        own = [(piece.found.symbol, excerpt) for piece, excerpt in code if piece.found.file == file]
+        headless = [symbol for symbol, e in own if symbol and e.partial and e.start_line > symbol.line]
+        return replace(
+            self.describe_file(file),
+            excerpts=join_whole_types(self.candidates.index, file, [excerpt for _, excerpt in own]),
+            outline=list(dict.fromkeys(mask_secrets(symbol.signature, file.path) for symbol in headless)),
+        )
 
     def _assemble(
-        self,
-        taken: list[PackedItem],
-        pieces: Sequence[Piece],
-        order: Sequence[FileEntry],
-        next_files: int = NEXT_FILES,
+        self, frame: ContextPack, code: Code, leads: list[Lead], omitted: int, cut_leads: Sequence[Lead] = ()
     ) -> ContextPack:
-        contents: dict[FileEntry, list[Excerpt | str]] = {}
-        for item in sorted(taken, key=lambda item: item.piece.chunk.start_line):
-            contents.setdefault(item.piece.file, []).append(item.content)
-        files = [
-            replace(
-                self._file(file),
-                excerpts=join_whole_types(
-                    self.candidates.index, file, [c for c in contents[file] if isinstance(c, Excerpt)]
-                ),
-                outline=[content for content in contents[file] if isinstance(content, str)],
-            )
-            for file in order
-            if file in contents
-        ]
+        files = [self._packed_file(file, code) for file in _by_file(code)]
         rooms = list(dict.fromkeys(file.room for file in files))
+        named = {each.path for each in leads} | {file.path for file in files}
+        next_files = [path for path in dict.fromkeys(lead.path for lead in cut_leads) if path not in named]
         budget = replace(
-            self.frame.budget,
-            omitted=self.frame.budget.omitted
-            + len(pieces)
-            - sum(isinstance(i.content, Excerpt) for i in taken),
-            next_files=[file.path for file in order if file not in contents][:next_files],
+            frame.budget, omitted=frame.budget.omitted + omitted, next_files=next_files[:NEXT_FILES]
         )
         pack = replace(
-            self.frame,
+            frame,
             budget=budget,
             rooms_visited=rooms,
-            rooms=[self._room(name) for name in rooms],
+            rooms=[self.describe_room(name) for name in rooms],
             files_referenced=[file.path for file in files],
             files=files,
+            leads=leads,
         )
         # The count is part of what is counted. It is measured at the limit's width, which is never shorter.
         budget.used_tokens = budget.max_tokens
         budget.used_tokens = estimate_tokens(self.render(pack))
         return pack
+
+
+def _by_file(code: Code) -> dict[FileEntry, list[Excerpt]]:
+    files: dict[FileEntry, list[Excerpt]] = {}
+    for piece, excerpt in code:
+        files.setdefault(piece.found.file, []).append(excerpt)
+    return files

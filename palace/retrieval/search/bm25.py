@@ -1,5 +1,6 @@
 """BM25 of files, of their paths and names, and of their chunks."""
 
+import functools
 import heapq
 import math
 import weakref
@@ -29,11 +30,17 @@ class TextScorer:
         self.corpus = corpus_of(index.catalog)
         self._postings: dict[tuple[Field, str], dict[int, int]] = {}
         self._chunks: dict[int, ChunkTerms] = {}
+        self._texts: dict[int, str] = {}
 
     def postings(self, field: Field, term: str) -> dict[int, int]:
         if (field, term) not in self._postings:
             self._postings[field, term] = self._index.postings(field, term)
         return self._postings[field, term]
+
+    def lower_text(self, file: FileEntry) -> str:
+        if file.id not in self._texts:
+            self._texts[file.id] = "\n".join(self._index.lines(file)).lower()
+        return self._texts[file.id]
 
     def idf(self, file_count: int) -> float:
         return math.log(1 + (len(self._index.catalog.by_id) - file_count + 0.5) / (file_count + 0.5))
@@ -89,7 +96,7 @@ FILE_K1, FILE_B = 2.0, 0.4
 
 class Corpus:
     def __init__(self, catalog: Catalog) -> None:
-        files = catalog.by_id
+        self._files = files = catalog.by_id
         self.source_ids = frozenset(file.id for file in files.values() if file.role == Role.SOURCE)
         base = FILE_K1 * (1 - FILE_B)
         body, path, names = (
@@ -101,6 +108,13 @@ class Corpus:
             Field.NAMES: {file.id: base + names * file.names_length for file in files.values()},
         }
         """BM25's denominator, less the count: a long file needs more occurrences for the same score."""
+
+    @functools.cached_property
+    def sources_by_folder(self) -> dict[str, list[int]]:
+        folders: dict[str, list[int]] = {}
+        for file_id in self.source_ids:
+            folders.setdefault(self._files[file_id].path.rpartition("/")[0], []).append(file_id)
+        return folders
 
 
 _corpora: "weakref.WeakKeyDictionary[Catalog, Corpus]" = weakref.WeakKeyDictionary()

@@ -1,5 +1,6 @@
 """The second stage of a search: choose the few dozen files that are worth measuring."""
 
+import bisect
 import functools
 import heapq
 from collections import defaultdict
@@ -11,6 +12,7 @@ from palace.index.roles import Role
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.query import Query
 from palace.retrieval.search.bm25 import ChunkScores, Scores
+from palace.retrieval.search.guesses import Guess
 from palace.retrieval.search.lookup import Lookup
 from palace.retrieval.search.quotes import quoted, runs_of
 from palace.retrieval.search.weights import weights_for
@@ -78,21 +80,50 @@ class Candidates:
     @functools.cached_property
     def quotes(self) -> dict[tuple[int, int], float]:
         """How much of the query each of the top chunks holds word for word."""
-        if not (runs := set(runs_of(self.query.text))):
+        if not (runs := set(runs_of(self.query.report))):
             return {}
         return quoted(
             runs, {(f.id, position): self.chunk_text(f, position) for f, position in self.top_chunks}
         )
+
+    @functools.cached_property
+    def rarities(self) -> dict[Guess, float]:
+        """For each guess that a candidate holds: 1 if only one source file holds it, and less for more."""
+        sources = self.lookup.scorer.corpus.source_ids
+        holding = {guess: {f.id for f in self.files if guess.lines_in(f)} for guess in self.lookup.guesses}
+        return {
+            guess: max(1, len(sources & (files if guess.is_phrase else files | guess.holders))) ** -0.5
+            for guess, files in holding.items()
+            if files
+        }
+
+    def guesses_by_chunk(self, file: FileEntry) -> dict[int, dict[Guess, list[int]]]:
+        """For each chunk of a file, the guesses that it holds and their lines."""
+        found: dict[int, dict[Guess, list[int]]] = {}
+        for guess in self.rarities:
+            for line in guess.lines_in(file):
+                found.setdefault(self.chunk_at(file, line), {}).setdefault(guess, []).append(line)
+        return found
+
+    def score_chunks(self, files: list[FileEntry]) -> None:
+        """Add to `chunk_scores` the files that an answer shows although they were not candidates."""
+        lookup, new = self.lookup, [file for file in files if file.id not in self.chunk_scores]
+        self.chunk_scores.update(lookup.scorer.chunks(new, lookup.weights, lookup.title_weights))
+
+    def chunk_at(self, file: FileEntry, line: int) -> int:
+        """The position of the chunk that holds a line, or of the one before a blank line."""
+        chunks = self.lookup.scorer.chunk_terms(file).chunks
+        return max(0, bisect.bisect_right(chunks, line, key=lambda chunk: chunk.start_line) - 1)
 
     def chunk_text(self, file: FileEntry, position: int) -> str:
         chunk = self.lookup.scorer.chunk_terms(file).chunks[position]
         return "\n".join(self.index.lines(file)[chunk.start_line - 1 : chunk.end_line])
 
 
-def select_candidates(lookup: Lookup, limit: int = 0, keep: FileFilter | None = None) -> Candidates:
+def select_candidates(lookup: Lookup, keep: FileFilter | None = None) -> Candidates:
     keep = keep or (lambda _: True)
     first_pass = _first_pass(lookup)
-    files = _best_files(lookup, first_pass, limit, keep)
+    files = _best_files(lookup, first_pass, keep)
     chunk_scores = lookup.scorer.chunks(files, lookup.weights, lookup.title_weights)
     return Candidates(lookup, files, first_pass, chunk_scores, keep)
 
@@ -110,6 +141,8 @@ def _first_pass(lookup: Lookup) -> Scores:
     parts["path"] = lookup.title[Field.PATH]
     parts["symbol_names"] = lookup.title[Field.NAMES]
     parts["defines"] = lookup.defined.scores
+    parts["guessed"] = _holding_guesses(lookup)
+    parts["similar_commits"] = lookup.commits.files
     for name, scores in parts.items():
         scale = weights[name] / (max(scores.values(), default=0.0) or 1.0)
         for file_id, score in scores.items():
@@ -119,10 +152,19 @@ def _first_pass(lookup: Lookup) -> Scores:
     return total
 
 
-def _best_files(lookup: Lookup, scores: Scores, limit: int, keep: FileFilter) -> list[FileEntry]:
+def _holding_guesses(lookup: Lookup) -> Scores:
+    scores: Scores = defaultdict(float)
+    for guess in lookup.guesses:
+        for holders in (guess.holders, guess.in_paths, guess.in_symbols):
+            for file_id in holders:
+                scores[file_id] += len(holders) ** -0.5
+    return scores
+
+
+def _best_files(lookup: Lookup, scores: Scores, keep: FileFilter) -> list[FileEntry]:
     catalog = lookup.index.catalog
     favoured = (Role.SOURCE, lookup.query.asks_for)
-    places = (max(SOURCE_CANDIDATES, limit), max(OTHER_CANDIDATES, limit))
+    places = (SOURCE_CANDIDATES, OTHER_CANDIDATES)
     groups: tuple[list[tuple[float, str]], ...] = ([], [])
     floors = [-1.0, -1.0]
     # Files that tie for the last place are all gathered, so that paths decide and not ids.

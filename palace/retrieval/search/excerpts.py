@@ -1,8 +1,13 @@
 """Lines of code as they appear in answers: from the working tree, with secrets masked."""
 
 import functools
+import heapq
+import math
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
+from itertools import chain
+from types import MappingProxyType
 
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.search.bm25 import TermWeights
@@ -14,6 +19,9 @@ from palace_scanners.terms import terms_of
 MAX_SHOWN_LINE = 1000
 """A window avoids longer lines, which are data rather than code."""
 MAX_QUICK_TERMS = 12
+MAX_WEIGHED_LINES = 60
+PROSE_SHARE = 0.4
+"""What a match in a comment or a docstring counts for, since changes are made in the code."""
 _OPENING_COMMENT = re.compile(r"(?:/\*(?:[^*]|\*(?!/))*\*/[ \t]*\n|(?:(?://|#(?![a-z\[])).*\n)+)\n+")
 _LICENCE = re.compile(r"(?im)^[/*# \t]*(?:copyright\b|spdx-license-identifier|licensed (?:to|under)\b)")
 _LICENCE_TERMS = frozenset(terms_of("copyright license licence spdx"))
@@ -24,6 +32,11 @@ def excerpt_of(index: Index, file: FileEntry, symbol: str, start: int, end: int)
     return Excerpt(symbol=mask_secrets(symbol), start_line=start, end_line=end, content=content)
 
 
+def is_comment(line: str) -> bool:
+    """Judged by how the line starts, in any language."""
+    return line.lstrip().startswith(("//", "/*", "* ", "*/", "# ", "##")) or line.strip() in ("*", "#")
+
+
 def licence_length(lines: list[str], weights: TermWeights) -> int:
     """How many of a file's first lines are a licence notice, unless the query is about one."""
     opening = _OPENING_COMMENT.match("\n".join(lines) + "\n")
@@ -32,21 +45,38 @@ def licence_length(lines: list[str], weights: TermWeights) -> int:
     return 0
 
 
-def best_window(lines: list[str], start: int, end: int, size: int, weights: TermWeights) -> tuple[int, int]:
-    """At most `size` lines of a range, around those that match the query best."""
+def best_window(
+    lines: list[str],
+    start: int,
+    end: int,
+    size: int,
+    weights: TermWeights,
+    marked: Mapping[int, float] = MappingProxyType({}),
+) -> tuple[int, int]:
+    """At most `size` lines of a range, around those that match the query best or that are marked."""
     if end - start < size:
         return start, end
-    may_match = _may_match(tuple(weights))
+    may_match, span = _may_match(tuple(weights)), lines[start - 1 : end]
     held = [
         weights.keys() & terms_of(line) if len(line) <= MAX_SHOWN_LINE and may_match(line) else set()
-        for line in lines[start - 1 : end]
+        for line in span
     ]
+    counts, heaviest = Counter(chain.from_iterable(held)), max(weights.values(), default=1.0)
+    worth: list[tuple[float, int]] = []
+    in_docstring = False
+    for offset, (line, terms) in enumerate(zip(span, held, strict=True)):
+        value = math.fsum(weights[term] / counts[term] ** 0.5 for term in terms)
+        value += 2 * heaviest * marked.get(start + offset, 0.0)
+        if value:
+            worth.append((value * (PROSE_SHARE if in_docstring or is_comment(line) else 1), offset))
+        in_docstring ^= line.count('"""') == 1
+    worth = heapq.nlargest(MAX_WEIGHED_LINES, worth, key=lambda pair: round(pair[0], 6))
 
-    def worth(centre: int) -> float:
-        nearby = set().union(*held[max(0, centre - size // 2) : centre + size // 2 + 1])
-        return round(sum(weights[term] for term in held[centre]) + sum(weights[term] for term in nearby), 6)
+    def nearby(centre: int) -> float:
+        distances = ((value, abs(offset - centre)) for value, offset in worth)
+        return round(sum(value * (1 - far / size) for value, far in distances if far <= size // 2), 6)
 
-    centre = max((offset for offset, terms in enumerate(held) if terms), key=worth, default=0)
+    centre = max(sorted(offset for _, offset in worth), key=nearby, default=0)
     first = min(max(start, start + centre - size // 2), end - size + 1)
     last = first + size - 1
     while first < last and not lines[first - 1].strip():

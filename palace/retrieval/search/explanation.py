@@ -1,6 +1,6 @@
 """Why a file was ranked: a reason in a few words, and the lines that show it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from palace.index.postings import Field
 from palace.index.snapshot import FileEntry
@@ -11,6 +11,7 @@ from palace.retrieval.search.ranker import Hit
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.document import Excerpt
 from palace_scanners.facts import NO_SYMBOL, Symbol
+from palace_scanners.summaries import shorten
 from palace_scanners.terms import split_words, terms_of, word_terms
 
 MAX_REASONS = 3
@@ -37,32 +38,31 @@ class Reasons:
                 self._spellings.setdefault(term, word.decode("utf-8", "replace")[:40])
 
     def why(self, hit: Hit) -> str:
-        candidates, file_id = self._candidates, hit.file.id
+        lookup, file = self._candidates.lookup, hit.file
         totals: dict[str, float] = {}
         for feature in FILE_FEATURES:
             if feature.reason and hit.shares.get(feature.name, 0) > 0:
                 totals[feature.reason] = totals.get(feature.reason, 0) + hit.shares[feature.name]
-        name = candidates.lookup.defined_members.rarest.get(file_id) or candidates.lookup.defined.rarest.get(
-            file_id, ""
-        )
+        name = lookup.defined_members.rarest.get(file.id) or lookup.defined.rarest.get(file.id, "")
+        guesses = [guess.name for guess in self._candidates.rarities if guess.lines_in(file)]
+        held = self.words(lambda term: file.id in lookup.scorer.postings(Field.BODY, term))
+        blanks = {
+            "name": mask_secrets(name),
+            "guesses": mask_secrets(
+                ", ".join([shorten(g, 40) for g in guesses if g != name][:MAX_NAMED_TERMS])
+            ),
+            "terms": ", ".join([word for word in held if word not in (name, *guesses)][:MAX_NAMED_TERMS]),
+        }
+        empty = [f"{{{blank}}}" for blank, text in blanks.items() if not text]
         reasons = sorted(totals, key=totals.__getitem__, reverse=True)[:MAX_REASONS]
-        terms = self._matched_terms(file_id, but=name)
-        said = [
-            reason.format(terms=terms, name=name) for reason in reasons if terms or "{terms}" not in reason
-        ]
+        said = [reason.format(**blanks) for reason in reasons if not any(blank in reason for blank in empty)]
         return "; ".join(said) or "matches the query"
 
-    def _matched_terms(self, file_id: int, but: str) -> str:
-        candidates = self._candidates
-        terms = (
-            t
-            for t in {**candidates.lookup.title_weights, **candidates.lookup.weights}
-            if t in self._spellings
-        )
-        held = (
-            self._spellings[t] for t in terms if file_id in candidates.lookup.scorer.postings(Field.BODY, t)
-        )
-        return ", ".join([word for word in dict.fromkeys(held) if word != but][:MAX_NAMED_TERMS])
+    def words(self, is_held: Callable[[str], bool]) -> list[str]:
+        """The query's words, as they were written, whose terms pass a test. The rarest come first."""
+        lookup = self._candidates.lookup
+        terms = (term for term in {**lookup.title_weights, **lookup.weights} if term in self._spellings)
+        return list(dict.fromkeys(self._spellings[term] for term in terms if is_held(term)))
 
 
 def matches_in(candidates: Candidates, file: FileEntry) -> list[Excerpt]:

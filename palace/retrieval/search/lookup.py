@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 from palace.index.postings import Field
 from palace.index.snapshot import FileEntry, Index
-from palace.retrieval.query import Query
+from palace.retrieval.query import Frame, Query
 from palace.retrieval.search.bm25 import Scores, TermWeights, TextScorer
+from palace.retrieval.search.commits import CommitMatches, match_commits
+from palace.retrieval.search.guesses import Guess
 
 MAX_NAMES = 200
+MAX_FRAMES = 50
 MAX_NAMESAKES = 3
 """A path in the query that fits more files than this names none of them."""
 
@@ -43,6 +46,10 @@ class Lookup:
     defined_members: Definers
     named_paths: Scores
     named_modules: Scores
+    frames: list[tuple[FileEntry, Frame]]
+    """The frames of a stack trace that are in this repository, innermost first."""
+    guesses: list[Guess]
+    commits: CommitMatches
 
     def title_share(self, terms: frozenset[str]) -> float:
         """The share of the title that these terms make up, with rare words counting most."""
@@ -75,6 +82,9 @@ def look_up(index: Index, query: Query) -> Lookup:
         defined_members=definers_of(scorer, query.members),
         named_paths=_named_paths(index, query.paths),
         named_modules=_named_modules(index, query),
+        frames=[(file, frame) for frame in query.frames[:MAX_FRAMES] for file in files_at(index, frame.path)],
+        guesses=[Guess(index, scorer, name) for name in query.names],
+        commits=match_commits(index, weights, title_weights),
     )
 
 

@@ -26,3 +26,13 @@ def subject_terms(path: str) -> frozenset[str]:
 @_remembered
 def path_terms(path: str) -> frozenset[str]:
     return frozenset(terms_of(path.rpartition(".")[0].replace("_", " "))) - _SAYS_NOTHING
+
+
+def stem_of(path: str) -> str:
+    """A file's name without its suffixes."""
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def letters_of(name: str) -> str:
+    """One spelling for `due_date`, `dueDate` and `due-date`."""
+    return name.lower().replace("_", "").replace("-", "")

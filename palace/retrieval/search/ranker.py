@@ -1,5 +1,6 @@
 """The last stage of a search: measure each feature, and add the values up with the committed weights."""
 
+import heapq
 from dataclasses import dataclass
 
 from palace.index.roles import Role
@@ -49,3 +50,15 @@ def rank(candidates: Candidates, columns: dict[str, list[float]]) -> list[Hit]:
         }
         hits.append(Hit(file, sum(shares.values()), shares))
     return sorted(hits, key=lambda hit: (-round(hit.score, 6), hit.file.path))
+
+
+def runners_up(candidates: Candidates, hits: list[Hit], count: int) -> list[Hit]:
+    """The best files that were not candidates, in the order of the first pass and below all the hits."""
+    if count <= 0 or not hits:
+        return []
+    by_id, rough = candidates.index.catalog.by_id, candidates.first_pass
+    ranked = {hit.file.id for hit in hits}
+    rest = [by_id[file_id] for file_id in rough if file_id not in ranked and candidates.keeps(by_id[file_id])]
+    best = heapq.nsmallest(count, rest, key=lambda f: (f.role != Role.SOURCE, -round(rough[f.id], 6), f.path))
+    candidates.score_chunks(best)
+    return [Hit(file, hits[-1].score, {}) for file in best]

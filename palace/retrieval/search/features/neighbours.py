@@ -59,3 +59,23 @@ def called_by_leaders(candidates: Candidates) -> Scores:
 def imports(candidates: Candidates) -> Scores:
     """Files that put much together are changed more often than the leaves that they use."""
     return {file.id: math.log1p(len(candidates.index.imports(file))) for file in candidates.files}
+
+
+@feature()
+def imported_by_tests(candidates: Candidates) -> Scores:
+    """Tests use the words of a symptom, and import the code that causes it."""
+    scores: Scores = defaultdict(float)
+    for rank, test in enumerate(candidates.leaders(Role.TEST)[:VOTERS], 1):
+        imported = candidates.index.imports(test)
+        for file in imported:
+            scores[file.id] += 1 / rank / math.sqrt(len(imported))
+    return scores
+
+
+@feature()
+def folder_matches(candidates: Candidates) -> Scores:
+    """The best files are in the same folder, which then holds the subject of the query."""
+    folders: dict[str, float] = defaultdict(float)
+    for rank, leader in enumerate(candidates.leaders(Role.SOURCE)[: 2 * VOTERS], 1):
+        folders[leader.path.rpartition("/")[0]] += 1 / math.sqrt(rank)
+    return {file.id: folders[file.path.rpartition("/")[0]] for file in candidates.files}

@@ -7,10 +7,9 @@ from palace.index.postings import Field
 from palace.retrieval.search.bm25 import Scores
 from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.features.registry import feature
-from palace.retrieval.search.lookup import files_at
-from palace.retrieval.search.name_terms import path_terms, subject_terms
+from palace.retrieval.search.name_terms import letters_of, path_terms, stem_of, subject_terms
+from palace_scanners.terms import terms_of
 
-MAX_FRAMES = 50
 MIN_PREFIX = 3
 OPENING_TERMS = 3
 
@@ -35,9 +34,9 @@ def is_the_file_name(candidates: Candidates) -> Scores:
     """A query that is only a name means the file of that name as much as a definition elsewhere."""
     if not candidates.query.is_identifier:
         return {}
-    name = _letters(candidates.query.last_name[0])
-    stems = ((file.id, file.path.rpartition("/")[2].partition(".")[0]) for file in candidates.files)
-    return {file_id: 1.0 for file_id, stem in stems if _letters(stem) == name}
+    name = letters_of(candidates.query.last_name[0])
+    stems = ((file.id, stem_of(file.path)) for file in candidates.files)
+    return {file_id: 1.0 for file_id, stem in stems if letters_of(stem) == name}
 
 
 @feature("named in the query", scaled=False)
@@ -47,8 +46,7 @@ def named_module(candidates: Candidates) -> Scores:
 
 @feature("in the traceback", scaled=False)
 def traceback(candidates: Candidates) -> Scores:
-    frames = candidates.query.frames[:MAX_FRAMES]
-    ours = dict.fromkeys(file.id for frame in frames for file in files_at(candidates.index, frame))
+    ours = dict.fromkeys(file.id for file, _ in candidates.lookup.frames)
     return {file_id: 1 / (depth + 1) for depth, file_id in enumerate(ours)}
 
 
@@ -109,5 +107,14 @@ def _name_share(candidates: Candidates, said: Collection[str]) -> Scores:
     return {file_id: len(terms.intersection(said)) / len(terms) for file_id, terms in names if terms}
 
 
-def _letters(name: str) -> str:
-    return name.lower().replace("_", "").replace("-", "")
+@feature("named in the query")
+def file_name_in_report(candidates: Candidates) -> Scores:
+    """The same anywhere in the text, counting repeats."""
+    named, terms = _named_by(candidates, candidates.query.identifiers), candidates.query.terms
+    stems = ((f.id, terms_of(stem_of(f.path))[-1:]) for f in candidates.files if f.id in named)
+    return {file_id: math.log1p(terms[stem[0]]) for file_id, stem in stems if stem}
+
+
+def _named_by(candidates: Candidates, identifiers: Collection[str]) -> Scores:
+    said = set(map(letters_of, identifiers))
+    return {file.id: 1.0 for file in candidates.files if letters_of(stem_of(file.path)) in said}

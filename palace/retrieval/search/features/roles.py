@@ -3,13 +3,18 @@
 No benchmark case has a test or a page as its answer, so a fit would bury them. These weights are set by hand.
 """
 
+import heapq
+import math
 import re
 
 from palace.index.roles import Role
+from palace.index.snapshot import FileEntry
 from palace.retrieval.search.bm25 import Scores
 from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.features.registry import feature
+from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL
 
+MAX_BUNDLED, BUNDLED_LINES = 15, 8
 _VERSION_FOLDER = re.compile(r"((?:[^/]+/)*?)v(\d{1,4})/")
 
 
@@ -57,3 +62,51 @@ def is_older_version(candidates: Candidates) -> Scores:
         for file_id, (folder, number) in versions.items()
         if number < newest[folder] and f"v{number}" not in candidates.query.identifiers
     }
+
+
+@feature(scaled=False)
+def has_bodies(candidates: Candidates) -> Scores:
+    """The share of a file's functions that have a body. A header or an interface only declares its own."""
+    scores = {}
+    for file in candidates.files:
+        functions = [s for s in candidates.index.symbols(file) if s.kind in CALLABLE_KINDS]
+        scores[file.id] = sum(not s.declaration for s in functions) / len(functions) if functions else 0.5
+    return scores
+
+
+@feature(scaled=False)
+def has_logic(candidates: Candidates) -> Scores:
+    """The best matches in a file are in functions of some length, not in one-line wrappers or constants."""
+    scores = {}
+    for file in candidates.files:
+        matching, symbols = candidates.chunk_scores[file.id][0], candidates.index.symbols(file)
+        chunks = candidates.lookup.scorer.chunk_terms(file).chunks
+        best = [chunks[position].symbol for position in heapq.nlargest(3, matching, key=matching.__getitem__)]
+        functions = (symbols[n] for n in best if n != NO_SYMBOL and symbols[n].kind in CALLABLE_KINDS)
+        scores[file.id] = math.log1p(min(60, max((s.end_line - s.line for s in functions), default=0))) / 4
+    return scores
+
+
+@feature(scaled=False)
+def is_undocumented(candidates: Candidates) -> Scores:
+    """The share of a file's lines that are not comments above symbols. An API's front is mostly those."""
+    scores = {}
+    for file in candidates.files:
+        comments = sum(symbol.line - symbol.first_line for symbol in candidates.index.symbols(file))
+        scores[file.id] = max(0.0, 1 - comments / max(1, candidates.index.details(file).line_count))
+    return scores
+
+
+@feature(scaled=False, fitted=False)
+def is_bundle(candidates: Candidates) -> Scores:
+    """A file that repeats the symbols of several much smaller candidates was built from them."""
+    holders: dict[tuple[str, int], list[FileEntry]] = {}
+    for file in candidates.leaders(Role.SOURCE)[:MAX_BUNDLED]:
+        for symbol in candidates.index.symbols(file):
+            if symbol.end_line - symbol.line >= BUNDLED_LINES and symbol.kind != "module":
+                holders.setdefault((symbol.signature, symbol.end_line - symbol.line), []).append(file)
+    parts: dict[int, set[int]] = {}
+    for files in holders.values():
+        whole = max(files, key=lambda file: file.body_length)
+        parts.setdefault(whole.id, set()).update(f.id for f in files if 4 * f.body_length < whole.body_length)
+    return {file_id: 1.0 for file_id, smaller in parts.items() if len(smaller) >= 2}

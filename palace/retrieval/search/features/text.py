@@ -88,3 +88,13 @@ def file_doc(candidates: Candidates) -> Scores:
     return {
         file_id: candidates.lookup.title_share(term_set(doc[:DOC_CHARACTERS])) for file_id, doc in docs if doc
     }
+
+
+@feature(MATCHES)
+def text(candidates: Candidates) -> Scores:
+    return candidates.lookup.whole[Field.BODY]
+
+
+@feature(MATCHES)
+def title_text(candidates: Candidates) -> Scores:
+    return candidates.lookup.title[Field.BODY]

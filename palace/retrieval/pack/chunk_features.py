@@ -1,97 +1,14 @@
-"""Features that say which chunks of the ranked files a task is about."""
+"""Features that say which chunks of the likeliest files a change will touch."""
 
-import functools
-import heapq
 import math
 from collections.abc import Callable, Collection
-from typing import NamedTuple
 
-from palace.index.snapshot import FileEntry
-from palace.retrieval.search.candidates import Candidates
+from palace.index.roles import Role
+from palace.retrieval.pack.shortlist import TITLE, WHOLE, FileChunk, Shortlist
 from palace.retrieval.search.name_terms import term_set
-from palace.retrieval.search.weights import weights_for
-from palace_scanners.chunks import Chunk
-from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, TYPE_KINDS, Symbol
-from palace_scanners.terms import split_words
+from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS
 
-LEADING_CHUNKS = 5
-WHOLE, TITLE = 0, 1
 _INITIALISERS = ("__init__", "__new__", "initialize", "constructor")
-
-
-class FileChunk(NamedTuple):
-    file: FileEntry
-    position: int
-    chunk: Chunk
-    symbol: Symbol | None
-
-
-def chunks_in(candidates: Candidates, file: FileEntry) -> list[FileChunk]:
-    symbols, chunks = candidates.index.symbols(file), candidates.lookup.scorer.chunk_terms(file).chunks
-    return [
-        FileChunk(file, position, chunk, symbols[chunk.symbol] if chunk.symbol != NO_SYMBOL else None)
-        for position, chunk in enumerate(chunks)
-    ]
-
-
-class Shortlist:
-    """The chunks of the best files, and what the features share."""
-
-    def __init__(self, candidates: Candidates, files: dict[FileEntry, float]) -> None:
-        """`files` are the best files with their scores, best first."""
-        self.candidates, self.query = candidates, candidates.query
-        self.file_scores = {file.id: score - max(files.values()) for file, score in files.items()}
-        self.chunks = [found for file in files for found in chunks_in(candidates, file)]
-        self._best = [
-            max((best[file.id] for file in files), default=0.0) or 1.0 for best in candidates.best_chunks
-        ]
-
-    def match(self, found: FileChunk, part: int, offset: int = 0) -> float:
-        """As a share of the best chunk's."""
-        return (
-            self.candidates.chunk_scores[found.file.id][part].get(found.position + offset, 0.0)
-            / self._best[part]
-        )
-
-    def match_in_file(self, found: FileChunk, part: int) -> float:
-        best = self.candidates.best_chunks[part][found.file.id]
-        return self.match(found, part) * self._best[part] / best if best else 0.0
-
-    @functools.cached_property
-    def used_words(self) -> dict[str, float]:
-        """The words in the leading chunks, worth more the better the chunk."""
-
-        weights = weights_for("leading_chunks", self.query)
-        rough = [(feature, weights[feature.__name__]) for feature in (file_score, text, title_text, is_named)]
-
-        def promise(found: FileChunk) -> float:
-            return sum(weight * feature(self, found) for feature, weight in rough)
-
-        used: dict[str, float] = {}
-        for rank, leader in enumerate(heapq.nlargest(LEADING_CHUNKS, self.chunks, key=promise), 1):
-            for word in _words(self.candidates.chunk_text(leader.file, leader.position)):
-                if not leader.symbol or word != leader.symbol.name:
-                    used.setdefault(word, 1 / math.sqrt(rank))
-        return used
-
-    @functools.cached_property
-    def type_matches(self) -> dict[tuple[int, int], float]:
-        """By file and type: the best match in the type or in one of its members."""
-        best: dict[tuple[int, int], float] = {}
-        for found in self.chunks:
-            if symbol := found.symbol:
-                key = (found.file.id, found.chunk.symbol if symbol.kind in TYPE_KINDS else symbol.parent)
-                best[key] = max(best.get(key, 0.0), self.match(found, WHOLE) + self.match(found, TITLE))
-        return best
-
-    @functools.cached_property
-    def query_words(self) -> set[str]:
-        return _words(self.query.text)
-
-
-def _words(text: str) -> set[str]:
-    return {word.decode("utf-8", "replace") for word in set(split_words(text.encode("utf-8", "replace")))}
-
 
 ChunkFeature = Callable[[Shortlist, FileChunk], float]
 CHUNK_FEATURES: list[ChunkFeature] = []
@@ -104,7 +21,12 @@ def chunk_feature(measure: ChunkFeature) -> ChunkFeature:
 
 @chunk_feature
 def file_score(shortlist: Shortlist, found: FileChunk) -> float:
-    return shortlist.file_scores[found.file.id]
+    return shortlist.files[found.file].score / 2
+
+
+@chunk_feature
+def file_chance(shortlist: Shortlist, found: FileChunk) -> float:
+    return math.log(max(shortlist.files[found.file].chance, 1e-6))
 
 
 @chunk_feature
@@ -213,6 +135,77 @@ def documented(shortlist: Shortlist, found: FileChunk) -> float:
 def crowd(shortlist: Shortlist, found: FileChunk) -> float:
     """A file's chance is shared among its chunks."""
     return math.log(len(shortlist.candidates.lookup.scorer.chunk_terms(found.file).chunks)) / 4
+
+
+@chunk_feature
+def share_of_guess(shortlist: Shortlist, found: FileChunk) -> float:
+    """A guess that stands here and nowhere else in the file counts most."""
+    guesses = shortlist.guesses(found).items()
+    return math.sqrt(sum(len(lines) / len(guess.lines_in(found.file)) for guess, lines in guesses))
+
+
+@chunk_feature
+def guess_in_name(shortlist: Shortlist, found: FileChunk) -> float:
+    name = found.symbol.name.lower() if found.symbol else ""
+    return any(guess.symbol and guess.symbol.lower() in name for guess in shortlist.guesses(found))
+
+
+@chunk_feature
+def in_trace(shortlist: Shortlist, found: FileChunk) -> float:
+    return shortlist.frames.get((found.file.id, found.position), 0.0)
+
+
+@chunk_feature
+def uses_a_leader(shortlist: Shortlist, found: FileChunk) -> float:
+    return shortlist.users.get((found.file.id, found.position), 0.0)
+
+
+@chunk_feature
+def named_like_a_leader(shortlist: Shortlist, found: FileChunk) -> float:
+    """An overload, an override, or the other half of a declaration."""
+    name = found.symbol.name if found.symbol else None
+    return any(
+        each.symbol and each.symbol.name == name and each is not found for each in shortlist.leaders[:3]
+    )
+
+
+@chunk_feature
+def is_type(shortlist: Shortlist, found: FileChunk) -> float:
+    return found.symbol is not None and found.symbol.kind in TYPE_KINDS
+
+
+@chunk_feature
+def is_outside_symbols(shortlist: Shortlist, found: FileChunk) -> float:
+    return found.symbol is None
+
+
+@chunk_feature
+def is_declaration(shortlist: Shortlist, found: FileChunk) -> float:
+    return found.symbol is not None and found.symbol.declaration
+
+
+@chunk_feature
+def is_inline_test(shortlist: Shortlist, found: FileChunk) -> float:
+    return found.file.role == Role.SOURCE and _owner(found).rpartition(".")[2] in ("test", "tests")
+
+
+@chunk_feature
+def body_length(shortlist: Shortlist, found: FileChunk) -> float:
+    """Its length without the comment above it."""
+    start = max(found.chunk.start_line, found.symbol.line if found.symbol else 0)
+    return math.log1p(max(0, found.chunk.end_line - start)) / 4
+
+
+@chunk_feature
+def comment_asked_for(shortlist: Shortlist, found: FileChunk) -> float:
+    """The length of the comment above it, when the task is about documentation."""
+    above = found.symbol.line - found.chunk.start_line if found.symbol else 0
+    return math.log1p(max(0, above)) / 4 * shortlist.query.is_about_comments
+
+
+@chunk_feature
+def is_near_the_top(shortlist: Shortlist, found: FileChunk) -> float:
+    return 1 / (1 + found.position)
 
 
 def _owner(found: FileChunk) -> str:
