@@ -27,14 +27,33 @@ class Palace:
         return self._run(lambda project: scan(project, full))
 
     def explore(
-        self, query: str, *, limit: int = 10, room: str | None = None, fuzzy: bool = False
+        self,
+        query: str,
+        *,
+        names: Sequence[str] = (),
+        path: str | None = None,
+        limit: int = 10,
+        room: str | None = None,
+        fuzzy: bool = False,
     ) -> dict[str, Any]:
-        """The files that best answer a query."""
-        return self._run(lambda project: explore(project, query, limit, room, fuzzy))
+        """The files that best answer a query. `names` are identifiers or exact strings to look for, and
+        `path` is a folder or a glob to look in.
+        """
+        names = [names] if isinstance(names, str) else names
+        return self._run(lambda project: explore(project, query, limit, room, fuzzy, names=names, path=path))
 
-    def pack(self, goal: str, *, diff: str | None = None, max_tokens: int = 8000) -> dict[str, Any]:
-        """A context pack. No file is written."""
-        return self._run(lambda project: build_pack(project, goal, diff, max_tokens))
+    def pack(
+        self,
+        goal: str,
+        *,
+        names: Sequence[str] = (),
+        path: str | None = None,
+        diff: str | None = None,
+        max_tokens: int = 8000,
+    ) -> dict[str, Any]:
+        """A context pack. No file is written. `names` and `path` are as for `explore`."""
+        names = [names] if isinstance(names, str) else names
+        return self._run(lambda project: build_pack(project, goal, diff, max_tokens, names=names, path=path))
 
     def check(self, *, strict: bool = False, diff: str | None = None) -> dict[str, Any]:
         """Whether the index is fresh, and whether a range keeps to the guardrails."""

@@ -46,7 +46,7 @@ def test_only_the_main_tools_are_listed(client):
     ("tool", "arguments", "expected"),
     [
         ("explore", {"query": "cart total", "room": None}, "shop/cart.py"),
-        ("explore_context", {"goal": "cart total"}, "sum(self.prices)"),
+        ("explore_context", {"goal": "cart total", "again": True}, "sum(self.prices)"),
         ("explore_rooms", {}, "shop"),
         ("explore_file", {"file": "./shop/cart.py"}, "def total(self)"),
         ("explore_symbol", {"name": "Cart.total"}, "sum(self.prices)"),

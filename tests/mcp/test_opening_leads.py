@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from palace.mcp.sent_code import REMEMBERED_CALLS
 from palace_outputs.tokens import estimate_tokens
 from support.repo import Repo
 from support.server import serve
@@ -101,3 +102,28 @@ def test_a_huge_function_gives_its_start_and_ranges_that_hold_the_rest(client):
         parts.append(client.json("explore_symbol", name=lines)["sources"][0]["source"]["content"])
     assert "\n".join(parts) == MIGRATE.rstrip()
     assert all(part.startswith("    if due") for part in parts[2:])
+
+
+def test_code_is_sent_once_unless_it_changed_or_is_asked_for_again(shop):
+    with serve(shop) as client:
+
+        def sends(code="hexdigest", **more):
+            answer = client.json("explore_context", goal="make_token", names=["make_token"], **more)
+            return any(code in e["content"] for file in answer["files"] for e in file["excerpts"])
+
+        assert [sends(), sends(), sends(again=True)] == [True, False, True]
+        assert "hexdigest" in client.call("explore_symbol", name="make_token")
+        for _ in range(REMEMBERED_CALLS):
+            client.call("explore_rooms")
+        assert sends()
+        file = "shop/auth/tokens.py"
+        shop.write(file, (shop.root / file).read_text().replace("sha256", "sha512"))
+        assert sends("sha512")
+        shop.write(file, (shop.root / file).read_text().replace("sha512", "sha384"))
+        client.call("explore_symbol", names=["make_token"])
+        assert not sends("sha384")
+
+
+def test_code_that_was_cut_from_an_answer_does_not_count_as_sent(client):
+    assert "post_350" not in client.call("explore_symbol", name="Ledger", maxTokens=200).split("```")[1]
+    assert "self.write(350," in client.call("explore_context", goal="Ledger.post_350", names=["post_350"])

@@ -74,3 +74,33 @@ def test_a_class_that_fits_is_one_excerpt(palace):
 def test_the_python_api_passes_warnings_on(palace):
     assert "shop/refund.py" in palace.store("Refunds are slow", path="shop/refnud.py")["warnings"][0]
     assert "warnings" not in palace.check()
+
+
+@pytest.mark.parametrize("path", ["shop/cart", "./shop/cart/", "cart", "shop/*/b*.py", "basket.{py,ts}"])
+def test_a_path_narrows_the_search(palace, path):
+    assert [result["path"] for result in palace.explore("total", path=path)["results"]] == [
+        "shop/cart/basket.py"
+    ]
+    assert all(file["path"].startswith("shop/cart/") for file in palace.pack("total", path=path)["files"])
+
+
+def test_a_path_that_matches_nothing_is_an_error(palace):
+    with pytest.raises(PalaceError, match="Did you mean shop/cart"):
+        palace.explore("total", path="shop/crat")
+    with pytest.raises(PalaceError, match="Leave one of them out"):
+        palace.explore("total", path="web", room="tests")
+
+
+def test_a_limit_cuts_the_same_order_and_counts_the_rest(palace):
+    every = [result["path"] for result in palace.explore("user login total", limit=50)["results"]]
+    assert len(every) > 2
+    two = palace.explore("user login total", limit=2)
+    assert [result["path"] for result in two["results"]] == every[:2]
+    assert two["omitted"] == {"results": len(every) - 2}
+
+
+def test_a_name_is_answered_with_the_lines_that_hold_it(tools):
+    assert tools.call("explore", query="make_token").split("\n")[:2] == [
+        "- shop/auth/tokens.py:6: def make_token(user):",
+        "- shop/auth/login.py:9 login: return make_token(user)",
+    ]

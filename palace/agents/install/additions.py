@@ -20,11 +20,15 @@ _RULES = """\
 
 The `palace` MCP server is this repository's code index, and the memory that its agents share.
 
-- Begin with `session_start` and read its brief. Call `explore_context` with the task before reading files.
+- Begin with `session_start` and read its brief.
+- Before you grep or read, call `explore_context` with one line on where the cause probably lies, in the
+  code's own words, and the `names` that you would grep for. Guesses are welcome.
+- Trust its `Match:` line, and open the leads that you want in one `explore_symbol` call.
 - Before editing a file, call `context_auto_inject` for its notes, past failures and guardrails.
 - `session_log` each edit, so that other agents are warned.
 - `store` what you learned or decided, and finish with `session_end`.
-- Without MCP, use `palace explore "the task" --full`, `palace brief FILE` and `palace store "a note"`."""
+- Without MCP, use `palace explore "the cause" --name NAME --full`, `palace brief FILE` and
+  `palace store "a note"`."""
 
 
 class Addition(Protocol):

@@ -25,7 +25,9 @@ PROMPTS = [
         "The task.",
         "Call session_start with your agentType and the goal, and read the brief that it returns.\n"
         "If an open handoff is this task, call session_start with its id as resume.\n"
-        "Call explore_context with the goal before reading files.\n"
+        "Before you grep or read, call explore_context with one line on where the cause probably lies, in "
+        "the code's own words, and the names that you would grep for. Guesses are welcome.\n"
+        "Trust its Match line, and open the leads that you want in one explore_symbol call.\n"
         "Call context_auto_inject before you edit a file, and session_log after.",
     ),
     Prompt(
@@ -57,7 +59,7 @@ _LOOP = """\
 Palace is this repository's code index and the memory that its agents share. Its answers are current.
 For each task:
 1. session_start with your goal, and read its brief. To take a handoff, give its id as resume.
-2. explore_context to get the code.
+2. explore_context before grep: one line on the likely cause in the code's words, and names (guess).
 3. context_auto_inject before editing a file: its notes, past failures and other agents' edits.
 4. session_log each edit, so that other agents are warned.
 5. store what you learned or decided; store_postmortem when something broke.

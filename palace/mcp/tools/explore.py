@@ -15,6 +15,7 @@ from palace_outputs.document import Document
 NOT_BLANK = Meta(min_length=1)
 Limit = Annotated[int, "Maximum results.", Meta(ge=1)]
 Room = Annotated[str | None, "Only this room."]
+Path = Annotated[str | None, "Only this folder or glob."]
 Symbol = Annotated[str | None, "Such as parse or Cart.total.", Alias("name")]
 File = Annotated[str | None, "The symbol's file. Given alone, covers all its symbols.", Alias("path")]
 Depth = Annotated[int, "Levels of calls to follow.", Meta(ge=1)]
@@ -24,33 +25,45 @@ Depth = Annotated[int, "Levels of calls to follow.", Meta(ge=1)]
     "explore",
     listed=True,
     read_only=True,
-    max_tokens=8000,
-    advice="call it before you read any file.",
+    self_sized=True,
+    advice="trust its Match line. Strong: start there. Fair: open the best leads. Weak: try other names.",
 )
 def explore_context(
     call: Call,
-    goal: Annotated[str, "The task in words; an issue's whole text works.", Alias("task"), NOT_BLANK],
+    goal: Annotated[
+        str,
+        "One line on where the cause probably lies, in the code's own words. Add any stack trace.",
+        Alias("task"),
+        NOT_BLANK,
+    ],
+    names: Annotated[Sequence[str], "Identifiers and exact strings you would grep for. Guess freely."] = (),
+    path: Path = None,
     diff: Annotated[str | None, "Git range to scope it to, such as main...HEAD."] = None,
+    again: Annotated[bool, "Resend code that was already sent."] = False,
 ) -> Document:
-    """Get the code a task needs in one call: the most relevant source, outlines and guardrails."""
-    return pack.build_pack(call.project, goal, diff, call.max_tokens, call.format)
+    """Start here, instead of grep. Finds where a task's change goes: the likeliest code, one-line leads to
+    the rest, and how sure the match is.
+    """
+    sent = call.server.sent.recent() if call.server.sent and not again else ()
+    return pack.build_pack(
+        call.project, goal, diff, call.budget, call.format, names=names, path=path, sent=sent
+    )
 
 
-@tool(
-    "explore",
-    listed=True,
-    read_only=True,
-    advice="use it instead of grep when you don't know the exact text.",
-)
+@tool("explore", listed=True, read_only=True)
 def explore(
     call: Call,
     query: Annotated[str, "Words, a symbol or an error message.", NOT_BLANK],
+    names: Annotated[Sequence[str], "Identifiers to look for."] = (),
+    path: Path = None,
     limit: Limit = 10,
     room: Room = None,
     fuzzy: Annotated[bool, "Mend typos."] = False,
 ) -> Document:
-    """Search code and docs. Returns ranked files with the lines that matched."""
-    return palace.operations.code.explore.explore(call.project, query, limit, room, fuzzy)
+    """Search code and docs. Returns files, best first, each with its best lines."""
+    return palace.operations.code.explore.explore(
+        call.project, query, limit, room, fuzzy, names=names, path=path
+    )
 
 
 @tool(

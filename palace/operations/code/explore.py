@@ -1,7 +1,7 @@
 """The files that best answer a query."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry, Index
@@ -30,11 +30,13 @@ def explore(
     fuzzy: bool = False,
     explain: bool = False,
     *,
+    names: Sequence[str] = (),
     path: str | None = None,
 ) -> SearchResults:
+    query = query if query.strip() else " ".join(names)
     if not query.strip():
         raise PalaceError("The query is empty. Give a task in words, a symbol or a path.")
-    parsed = query_of(query)
+    parsed = query_of(query, names)
     positive("limit", limit)
 
     def ask(index: Index) -> SearchResults:
@@ -42,7 +44,7 @@ def explore(
         ranking = search(index, asked, limit=limit, keep=file_filter(index, room, path))
         hits = ranking.hits[:limit]
         # A name of several words is being looked for as it is, so its words alone are not worth a line.
-        name = asked.last_name[1] if asked.is_identifier else ""
+        name = asked.last_name[1] if asked.is_identifier and not names else ""
         exact = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)") if len(identifier_parts(name)) > 1 else None
         holding = {hit.file: _lines_holding(index, hit.file, exact) for hit in hits} if exact else {}
         results = []
@@ -64,7 +66,8 @@ def explore(
                     signals=hit.rounded_shares() if explain else {},
                 )
             )
-        return SearchResults(scan_id=index.summary.scan_id, results=results)
+        omitted = {"results": ranking.total - len(hits)} if ranking.total > len(hits) else {}
+        return SearchResults(scan_id=index.summary.scan_id, results=results, omitted=omitted)
 
     return project.index.answer(ask)
 

@@ -96,3 +96,10 @@ def test_mistakes_say_what_to_do(shop, tools):
     assert "palace team token" in shop.palace("team", "grant", "nobody", "/", "read", code=2).stderr
     assert "without --http" in shop.palace("serve", "--port", "1", code=2).stderr
     assert "palace team" in tools.error("team_grant", name="me", path="/", right="owner")
+
+
+def test_code_is_sent_every_time_as_replicas_share_nothing(shop):
+    token = member(shop, "ada", "/code read")
+    with serve_http(shop) as url, connect(url, token) as client:
+        for _ in range(2):
+            assert "hexdigest()\n```" in client.call("explore_context", goal="make_token")

@@ -18,8 +18,8 @@ _MODES = {
     "--map": ("--file", "--depth", "--direction", "--max-tokens"),
     "--impact": ("--file", "--max-tokens"),
     "--rooms": ("--room",),
-    "--full": ("QUERY", "--room", "--diff", "--max-tokens", "--format"),
-    "": ("QUERY", "--room", "--limit", "--fuzzy", "--explain"),
+    "--full": ("QUERY", "--name", "--path", "--room", "--diff", "--max-tokens", "--format"),
+    "": ("QUERY", "--name", "--path", "--room", "--limit", "--fuzzy", "--explain"),
 }
 
 
@@ -28,6 +28,17 @@ def run_explore(
     query: Annotated[
         list[str] | None,
         typer.Argument(metavar="QUERY", help="A task in words, a symbol or a path; - reads standard input."),
+    ] = None,
+    names: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--name",
+            metavar="TEXT",
+            help="An identifier or exact string to look for, even a guess. Repeatable.",
+        ),
+    ] = None,
+    path: Annotated[
+        str | None, typer.Option("--path", metavar="GLOB", help="Look only under this folder or glob.")
     ] = None,
     room: Annotated[
         str | None, typer.Option(metavar="NAME", help="Look only in this room (area of code).")
@@ -74,6 +85,8 @@ def run_explore(
     """
     given: dict[str, object] = {
         "QUERY": query or None,
+        "--name": names or None,
+        "--path": path,
         "--room": room,
         "--limit": limit,
         "--fuzzy": fuzzy,
@@ -103,8 +116,8 @@ def run_explore(
         return load_mode("explore --rooms --room")(run.project, room)
 
     words = text_argument(" ".join(query or []))
-    if not words and diff is None:
+    if not words and not names and diff is None:
         raise PalaceError('Say what to look for, as in: palace explore "where are passwords checked"')
     if full:
-        return load_mode("explore --full")(run, words, diff, max_tokens, pack_format, room)
-    return explore(run.project, words, limit=limit or _RESULTS, room=room, fuzzy=fuzzy, explain=explain)
+        return load_mode("explore --full")(run, words, diff, max_tokens, pack_format, room, names or (), path)
+    return explore(run.project, words, limit or _RESULTS, room, fuzzy, explain, names=names or (), path=path)

@@ -1,5 +1,7 @@
 """The modes of `palace explore` and `palace check` that write or check a context pack."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 from palace.cli.run import PACK_TOKENS, Run
@@ -15,14 +17,17 @@ def write_pack(
     max_tokens: int | None,
     pack_format: Literal["json", "markdown"] | None,
     room: str | None = None,
+    names: Sequence[str] = (),
+    path: str | None = None,
 ) -> Document:
     budget = max_tokens or PACK_TOKENS
-    pack = build_pack(run.project, goal, diff, budget, pack_format or "json", room)
+    build = partial(build_pack, run.project, goal, diff, budget, room=room, names=names, path=path)
+    pack = build(pack_format or "json")
     if run.project.workspace.can_save("pack"):
         run.written = save_pack(run.project, pack, pack_format or "json")
     if run.as_json and pack_format == "markdown":
         # JSON takes more tokens than Markdown, so the pack in the file would break the budget on stdout.
-        return build_pack(run.project, goal, diff, budget, "json", room)
+        return build("json")
     return pack
 
 
