@@ -61,7 +61,7 @@ class Lead(Part, kw_only=True):
 
     path: str
     symbol: str
-    """The first symbol in these lines, or empty if they are outside any."""
+    """The symbol that the lead is about, or empty if there is none. The lines may cover its neighbours too."""
     start_line: int
     end_line: int
     why: str

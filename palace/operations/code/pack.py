@@ -67,7 +67,7 @@ def build_pack(
         def describe_file(file: FileEntry) -> PackedFile:
             in_scope = plan.editable is None or file.path in plan.editable
             why = plan.why.get(file) or (
-                ranking.reasons.why(hits[file]) if file in hits else expected.files[file].tie
+                ranking.reasons.why(hits[file], most=2) if file in hits else expected.files[file].tie
             )
             return PackedFile(
                 path=file.path,

@@ -15,7 +15,7 @@ from palace.retrieval.pack.shortlist import FileChunk, chunk_holding, chunk_of_f
 from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.excerpts import is_comment
 from palace.retrieval.search.guesses import Guess
-from palace.retrieval.search.name_terms import stem_of, subject_terms
+from palace.retrieval.search.name_terms import path_terms, stem_of, subject_terms
 from palace.workspace.secrets.masking import mask_secrets, masked_lines
 from palace_scanners.facts import CALLABLE_KINDS
 from palace_scanners.terms import terms_of
@@ -178,7 +178,9 @@ def _tests(candidates: Candidates, best: FileChunk) -> Iterator[Connection]:
         return
 
     def fitness(file: FileEntry) -> tuple[float, str]:
-        evidence = 2 * (file in namesakes) + (file in importers) + 1.5 * (file.id in naming)
+        theirs = path_terms(file.path)
+        is_alike = len(theirs & path_terms(best.file.path)) / (len(theirs | path_terms(best.file.path)) or 1)
+        evidence = (file in namesakes) + 3 * is_alike + (file in importers) + 1.5 * (file.id in naming)
         return round(evidence + candidates.first_pass.get(file.id, 0.0) / 2, 6), file.path
 
     test = max(tests, key=fitness)

@@ -37,7 +37,7 @@ class Reasons:
             for term in terms if not word.isascii() else terms[-1:]:
                 self._spellings.setdefault(term, word.decode("utf-8", "replace")[:40])
 
-    def why(self, hit: Hit) -> str:
+    def why(self, hit: Hit, most: int = MAX_REASONS) -> str:
         lookup, file = self._candidates.lookup, hit.file
         totals: dict[str, float] = {}
         for feature in FILE_FEATURES:
@@ -54,9 +54,9 @@ class Reasons:
             "terms": ", ".join([word for word in held if word not in (name, *guesses)][:MAX_NAMED_TERMS]),
         }
         empty = [f"{{{blank}}}" for blank, text in blanks.items() if not text]
-        reasons = sorted(totals, key=totals.__getitem__, reverse=True)[:MAX_REASONS]
+        reasons = sorted(totals, key=totals.__getitem__, reverse=True)
         said = [reason.format(**blanks) for reason in reasons if not any(blank in reason for blank in empty)]
-        return "; ".join(said) or "matches the query"
+        return "; ".join(said[:most]) or "matches the query"
 
     def words(self, is_held: Callable[[str], bool]) -> list[str]:
         """The query's words, as they were written, whose terms pass a test. The rarest come first."""
