@@ -46,16 +46,17 @@ def read_cases(path):
             cases += [case, named]
         elif "\n" in case.query.strip():
             title = case.query.strip().partition("\n")[0]
+            case = replace(case, importance=1.5)  # the smaller files count for more
             cases += [case, replace(case, group=f"{path.stem}, titles only", query=title)]
         else:
-            cases.append(replace(case, importance=3.0))  # questions are few, and a report is there twice
+            cases.append(replace(case, importance=3.0))
     return cases + _foreign(cases)
 
 
 def _foreign(cases):
-    """For each short case, and every third report, one from another project is asked in its corpus."""
+    """Tasks from other projects, asked in each case's corpus; and its own line with their names as guesses."""
     draw, foreign = random.Random(0), []
-    for number, case in enumerate(cases):
+    for case in cases:
         others = [
             other
             for other in cases
@@ -63,9 +64,13 @@ def _foreign(cases):
             and other.project != case.project
             and (not case.language or other.language != case.language)
         ]
-        if others and ("\n" not in case.query.strip() or number % 3 == 0):
+        if others and ("\n" not in case.query.strip() or draw.random() < 0.4):
             other = draw.choice(others)
             foreign.append(Case(f"{case.group}, foreign", case.corpus, other.query, (), names=other.names))
+            if case.names and draw.random() < 0.5:
+                foreign.append(
+                    replace(case, group=f"{case.group}, wrong names", names=other.names, importance=0.25)
+                )
     return foreign
 
 

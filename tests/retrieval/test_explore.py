@@ -60,10 +60,11 @@ def test_a_room_narrows_the_search(palace):
         palace.explore("total", room="test")
 
 
-def test_a_goal_that_matches_nothing_packs_entry_points(palace):
-    files = palace.pack("xylophone")["files"]
-    assert files
-    assert all("nothing matched" in file["why"] for file in files)
+def test_a_goal_that_matches_nothing_gets_entry_points_and_no_code(palace):
+    pack = palace.pack("xylophone")
+    assert (pack["match"], pack["missing"], pack["files"]) == ("weak", ["xylophone"], [])
+    assert pack["leads"]
+    assert all("nothing matched" in lead["why"] for lead in pack["leads"])
 
 
 def test_a_class_that_fits_is_one_excerpt(palace):

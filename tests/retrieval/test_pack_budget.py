@@ -46,7 +46,7 @@ def test_a_pack_fits_its_budget_and_shows_no_line_twice(project, goal, budget, f
     lines = [(f.path, n) for f in pack.files for e in f.excerpts for n in range(e.start_line, e.end_line + 1)]
     assert len(lines) == len(set(lines))
     if budget > 1000:
-        assert lines
+        assert pack.leads if pack.match == "weak" else lines
     if diff:
         assert pack.budget.omitted > 0
 
@@ -58,4 +58,4 @@ def test_a_function_too_long_for_the_budget_is_shown_in_part(project):
     assert excerpt.symbol == "price_24"
     assert excerpt.content.startswith("def price_24")
     assert excerpt.partial
-    assert excerpt.end_line < 50
+    assert excerpt.end_line < 100

@@ -57,10 +57,10 @@ def build_pack(
         ranking = search(index, query, keep=file_filter(index, room, path))
         expected, profiles = forecast(ranking), RoomProfiles(index)
         plan = plan_for_goal(expected, budget, room)
-        leads = Leads(expected, weak=plan.match == "weak", ranked=diff is None)
         if diff is not None:
             changes = ChangeSet(project.workspace, diff)
             plan = plan_for_diff(ranking.candidates, changes, plan, budget, is_lean=max_tokens is None)
+        leads = Leads(expected, weak=plan.match == "weak", ranked=diff is None)
         hits = {hit.file: hit for hit in ranking.hits}
 
         @functools.cache

@@ -9,7 +9,7 @@ from palace.index.snapshot import FileEntry
 from palace.operations.arguments import room_named
 from palace.operations.change_set import ChangeSet
 from palace.retrieval.pack.confidence import match_of
-from palace.retrieval.pack.connections import CERTAIN, Connection
+from palace.retrieval.pack.connections import CERTAIN, Connection, connections_of
 from palace.retrieval.pack.diff import MAX_DIFF_FILES, diff_pieces
 from palace.retrieval.pack.forecast import Forecast
 from palace.retrieval.pack.pieces import Piece, pieces_to_show
@@ -47,8 +47,13 @@ def plan_for_goal(expected: Forecast, max_tokens: int, room: str | None) -> Plan
     )
     if not expected.chunks:
         return Plan(scope, "weak", connections=_entry_points(candidates, room))
-    match = match_of(expected.ranking)
-    return Plan(scope, match, [] if match == "weak" else pieces_to_show(expected, max_tokens))
+    if (match := match_of(expected.ranking)) == "weak":
+        return Plan(scope, match)
+    connections = list(connections_of(expected))
+    pieces = pieces_to_show(expected, connections, max_tokens)
+    ranked = {hit.file for hit in expected.ranking.hits}
+    why = {each.found.file: each.why for each in reversed(connections) if each.found.file not in ranked}
+    return Plan(scope, match, pieces, connections, why)
 
 
 def plan_for_diff(
@@ -85,7 +90,7 @@ def plan_for_diff(
     left_out = len(shown) - len(before) + len(editable) - len(listed) + len(absent)
     plan = Plan(scope, "strong" if changed else for_goal.match, editable=set(editable), left_out=left_out)
     reasons = {change.path: _why_changed(changes, change) for change in shown}
-    plan.why = {piece.found.file: "used by the changed code" for piece in used}
+    plan.why = for_goal.why | {piece.found.file: "used by the changed code" for piece in used}
     plan.why |= {piece.found.file: reasons[piece.found.file.path] for piece in (*changed, *rest)}
     _warn_unless_checked_out(candidates.index.workspace, changes)
     plan.pieces = changed + [piece for piece in for_goal.pieces if piece.found.file in before]

@@ -13,7 +13,7 @@ from palace_scanners.terms import identifier_parts, terms_of
 
 STRONG = 0.85
 """The chance that the first file is right, from which a match is called strong."""
-WEAK, WEAK_WITHOUT_NAMES = 0.5, 0.8
+WEAK, WEAK_WITHOUT_NAMES = 0.75, 0.85
 """The chance that nothing answers the task, from which a match is weak. Without names there is less to go on."""
 MAX_MISSING_WORDS = 6
 
@@ -51,6 +51,7 @@ def missing_from(ranking: Ranking) -> list[str]:
         and terms[-1] not in lookup.title_weights
         and terms[-1] not in _TASK_WORDS
         and not lookup.scorer.postings(Field.BODY, terms[-1])
+        and not lookup.index.history.commits_with(terms[-1])
         and not lookup.index.files_naming(word)
     ]
     return names + words[:MAX_MISSING_WORDS]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from palace.index.postings import Field, key_of
 from palace.index.snapshot import FileEntry
-from palace.retrieval.pack.connections import Connection, connections_of, matching_line
+from palace.retrieval.pack.connections import Connection, matching_line
 from palace.retrieval.pack.forecast import Forecast
 from palace.retrieval.pack.pieces import useful_lines, window_of
 from palace.retrieval.pack.shortlist import FileChunk
@@ -42,14 +42,13 @@ class Leads:
     """The places that could be leads. Which of them are depends on the code that is shown."""
 
     def __init__(self, forecast: Forecast, *, weak: bool, ranked: bool) -> None:
-        """Without `ranked`, the only leads are those that the caller adds."""
+        """Without `ranked`, the only leads are the connections that the caller gives."""
         self._forecast, self._candidates, self._weak = forecast, forecast.ranking.candidates, weak
-        self._connections = list(connections_of(forecast)) if ranked and not weak else []
         self._ranked = forecast.chunks if ranked else []
 
-    def besides(self, shown: Shown, also: Iterable[Connection] = ()) -> list[Lead]:
+    def besides(self, shown: Shown, connections: Iterable[Connection]) -> list[Lead]:
         """Best first. Neighbouring symbols share one lead."""
-        options = [option for option in self._options(also) if not _is_shown(option, shown)]
+        options = [option for option in self._options(connections) if not _is_shown(option, shown)]
         named = set(shown)
         for option in sorted(options, key=lambda option: -option.value):
             if option.found.file in named:
@@ -70,9 +69,9 @@ class Leads:
                 chosen.append((file, lead_to(option.found, span, why or self._why(option.found, span))))
         return [lead for _, lead in chosen]
 
-    def _options(self, also: Iterable[Connection]) -> list[_Option]:
+    def _options(self, connections: Iterable[Connection]) -> list[_Option]:
         options = {found[:2]: _Option(found, chance) for chance, found in self._ranked}
-        for connection in (*also, *self._connections):
+        for connection in connections:
             option = options.setdefault(connection.found[:2], _Option(connection.found))
             option.value += connection.value
             if not option.why:

@@ -1,10 +1,13 @@
 """The code that is worth its tokens: which chunks to show, and which of their lines."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from palace.index.snapshot import FileEntry
+from palace.retrieval.pack.connections import CERTAIN, Connection
 from palace.retrieval.pack.forecast import Forecast
-from palace.retrieval.pack.shortlist import FileChunk
+from palace.retrieval.pack.shortlist import WHOLE, FileChunk
 from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.excerpts import best_window, excerpt_of, is_comment, licence_length
 from palace_outputs.document import Excerpt
@@ -15,6 +18,9 @@ USUAL_BUDGET = 2800
 TOKENS_PER_CERTAINTY = 7000
 """A chunk may take this many tokens, times the chance that it will change. A larger budget raises it."""
 MAX_PIECES = 80
+RUNNERS_UP = 12
+LEAD_AS_CODE = 0.08
+"""In a larger budget, the share of a lead's value that counts as a chance for its code."""
 MIN_PIECE_TOKENS = 60
 FIRST_PIECE_TOKENS = 500
 """The best chunk may take this many, however unsure the ranking is."""
@@ -33,23 +39,31 @@ class Piece:
     """The line to show when only a part fits. Without one, the query decides."""
 
 
-def pieces_to_show(forecast: Forecast, budget: int) -> list[Piece]:
+def pieces_to_show(forecast: Forecast, connections: Sequence[Connection], budget: int) -> list[Piece]:
     """The best chunk of the first file, then the others by their chance for each token."""
     if not forecast.chunks:
         return []
     price = TOKENS_PER_CERTAINTY * max(1.0, budget / USUAL_BUDGET) ** 2.5
+    chunks = {found[:2]: found for _, found in forecast.chunks[:MAX_PIECES]}
+    chances = {found[:2]: chance for chance, found in forecast.chunks[:MAX_PIECES]}
+    if budget > USUAL_BUDGET:  # its reader may not be able to open a lead, so what would be one is shown
+        matching = (
+            found for _, found in forecast.chunks[:RUNNERS_UP] if forecast.shortlist.match(found, WHOLE)
+        )
+        for found, value in [*((each, CERTAIN) for each in matching), *(each[:2] for each in connections)]:
+            chunks.setdefault(found[:2], found)
+            chances[found[:2]] = max(chances.get(found[:2], 0.0), LEAD_AS_CODE * value)
     chunk_terms = forecast.ranking.candidates.lookup.scorer.chunk_terms
+
+    def chance_per_token(key: tuple[FileEntry, int]) -> float:
+        return round(chances[key] / math.sqrt(40 + chunk_terms(key[0]).lengths[key[1]]), 9)
+
     first_file = forecast.first_file
-    first = next((pair for pair in forecast.chunks if pair[1].file == first_file), forecast.chunks[0])
-    others = [pair for pair in forecast.chunks[:MAX_PIECES] if pair is not first]
-
-    def chance_per_token(pair: tuple[float, FileChunk]) -> float:
-        return round(pair[0] / math.sqrt(40 + chunk_terms(pair[1].file).lengths[pair[1].position]), 9)
-
-    return [Piece(first[1], max(FIRST_PIECE_TOKENS, price * first[0]))] + [
-        Piece(found, price * chance)
-        for chance, found in sorted(others, key=chance_per_token, reverse=True)
-        if price * chance >= MIN_PIECE_TOKENS
+    first = next((key for key in chances if key[0] == first_file), next(iter(chances)))
+    return [Piece(chunks[first], max(FIRST_PIECE_TOKENS, price * chances[first]))] + [
+        Piece(chunks[key], price * chances[key])
+        for key in sorted(chances, key=chance_per_token, reverse=True)
+        if key != first and price * chances[key] >= MIN_PIECE_TOKENS
     ]
 
 

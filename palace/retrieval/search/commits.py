@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from palace.index.snapshot import Index
@@ -25,10 +26,11 @@ class CommitMatches(NamedTuple):
     """The files of the most similar commits."""
 
 
-def match_commits(index: Index, whole: TermWeights, title: TermWeights) -> CommitMatches:
+def match_commits(index: Index, whole: TermWeights, title: Mapping[str, int]) -> CommitMatches:
+    """`title` has all the title's terms, since a message may use words that no file does."""
     history = index.history
     matches = CommitMatches([], defaultdict(float), defaultdict(float))
-    for term in list({**title, **whole})[:MAX_TERMS] if history.size else ():
+    for term in list(dict.fromkeys((*title, *whole)))[:MAX_TERMS] if history.size else ():
         commits = frozenset(history.commits_with(term))
         if 0 < len(commits) <= max(1, COMMON_SHARE * history.size):
             weight = math.log(1 + history.size / len(commits)) * (1 if term in title else BODY_TERM_SHARE)

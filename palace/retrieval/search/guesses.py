@@ -65,13 +65,11 @@ class Guess:
         catalog = self._index.catalog
         if self.definers or any(self._lines.values()) or not self._parts:
             return False
-        if self.holders and not self.is_phrase and len(self.holders) > MAX_READ:
-            return False
         likely = self.holders or self._holders_of_parts
         if len(likely) > MAX_READ and (self.is_phrase or self.holders):
             return False
         return not (
-            any(self.lines_in(catalog.by_id[file_id]) for file_id in sorted(likely)[:MAX_READ])
+            any(self._find(catalog.by_id[file_id]) for file_id in sorted(likely)[:MAX_READ])
             or any(self._needle in path.lower() for path in catalog.by_path)
             or self._index.files_naming(self._needle)
         )
@@ -82,7 +80,12 @@ class Guess:
 
     @functools.cached_property
     def _holders_of_parts(self) -> set[int]:
-        return self._holding(Field.BODY, self._parts)
+        """Where it could stand inside longer words. A phrase may also stop in the middle of its last word."""
+        last = self._words[-1].decode(errors="replace") if self._words else ""
+        if not self.is_phrase or len(identifier_parts(last)) > 1:
+            return self._holding(Field.BODY, self._parts)
+        leading = self._parts[: len(self._parts) - len(terms_of(last))]
+        return self._holding(Field.BODY, leading) if leading else set(self._index.catalog.by_id)
 
     def _may_be_in(self, file: FileEntry) -> bool:
         return not self._parts or file.id in self.holders or file.id in self._holders_of_parts

@@ -84,7 +84,7 @@ def look_up(index: Index, query: Query) -> Lookup:
         named_modules=_named_modules(index, query),
         frames=[(file, frame) for frame in query.frames[:MAX_FRAMES] for file in files_at(index, frame.path)],
         guesses=[Guess(index, scorer, name) for name in query.names],
-        commits=match_commits(index, weights, title_weights),
+        commits=match_commits(index, weights, query.title_terms),
     )
 
 

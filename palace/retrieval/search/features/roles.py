@@ -12,6 +12,7 @@ from palace.index.snapshot import FileEntry
 from palace.retrieval.search.bm25 import Scores
 from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.features.registry import feature
+from palace.retrieval.search.name_terms import stem_of
 from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL
 
 MAX_BUNDLED, BUNDLED_LINES = 15, 8
@@ -110,3 +111,16 @@ def is_bundle(candidates: Candidates) -> Scores:
         whole = max(files, key=lambda file: file.body_length)
         parts.setdefault(whole.id, set()).update(f.id for f in files if 4 * f.body_length < whole.body_length)
     return {file_id: 1.0 for file_id, smaller in parts.items() if len(smaller) >= 2}
+
+
+@feature(scaled=False, fitted=False)
+def only_declares(candidates: Candidates) -> Scores:
+    """A header or a type stub whose implementation, of the same name, is a candidate too."""
+    bodies = has_bodies(candidates)
+    implemented = {stem_of(f.path) for f in candidates.files if bodies[f.id] > 0.5 and f.role == Role.SOURCE}
+    return {
+        file.id: 1.0
+        for file in candidates.files
+        if (not bodies[file.id] or ".d." in file.path.rpartition("/")[2])
+        and stem_of(file.path) in implemented
+    }
