@@ -32,7 +32,7 @@ class Case:
 
 
 def read_cases(path):
-    """Each row in every way that it can be asked: whole, as its title or a guess, and in the wrong project."""
+    """Each row in every way of asking: whole, as its title or a guess, and in the wrong project."""
     rows = [json.loads(line) for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
     cases = []
     for row in rows:
@@ -54,7 +54,7 @@ def read_cases(path):
 
 
 def _foreign(cases):
-    """Tasks from other projects, asked in each case's corpus; and its own line with their names as guesses."""
+    """Other projects' tasks asked in each case's corpus, and the case's own line with their names."""
     draw, foreign = random.Random(0), []
     for case in cases:
         others = [

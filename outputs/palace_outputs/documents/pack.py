@@ -61,7 +61,7 @@ class Lead(Part, kw_only=True):
 
     path: str
     symbol: str
-    """The symbol that the lead is about, or empty if there is none. The lines may cover its neighbours too."""
+    """The symbol that the lead is about, if any. The lines may also cover its neighbours."""
     start_line: int
     end_line: int
     why: str
@@ -99,7 +99,7 @@ class ContextPack(Document, kw_only=True):
     kind: Literal["palace/context-pack"] = "palace/context-pack"
     goal: str
     match: Match = "fair"
-    """How sure the pack is. With strong, its first file is very likely right. With weak, nothing fits well."""
+    """How sure the pack is. Strong: its first file is very likely right. Weak: nothing fits well."""
     missing: list[str] = field(default_factory=list)
     """The given names, and the distinctive words of the goal, that stand in no indexed file."""
     scope: Scope

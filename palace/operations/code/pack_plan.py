@@ -59,7 +59,7 @@ def plan_for_goal(expected: Forecast, max_tokens: int, room: str | None) -> Plan
 def plan_for_diff(
     candidates: Candidates, changes: ChangeSet, for_goal: Plan, max_tokens: int, *, is_lean: bool
 ) -> Plan:
-    """With `is_lean`, the definitions that the changed code uses are leads, and unchanged code is left out."""
+    """With `is_lean`, what the changed code uses becomes leads, and unchanged code is left out."""
     by_path = candidates.index.catalog.by_path
     editable = [c.path for c in changes.changes if c.status != "deleted" and changes.editable(c.path)]
     shown = [

@@ -14,14 +14,14 @@ from palace_scanners.terms import identifier_parts, terms_of
 STRONG = 0.85
 """The chance that the first file is right, from which a match is called strong."""
 WEAK, WEAK_WITHOUT_NAMES = 0.75, 0.85
-"""The chance that nothing answers the task, from which a match is weak. Without names there is less to go on."""
+"""The chance that nothing answers the task, from which a match is weak. Names make it easier to tell."""
 MAX_MISSING_WORDS = 6
 
 # Words that say what to do rather than what it is about. Their absence from a repository means nothing.
 _TASK_WORDS = frozenset(
     terms_of(
-        "fix bug issue problem broken wrong fail crash add remove change update implement support improve refactor "
-        "make find show explain work handle code logic feature need want please"
+        "fix bug issue problem broken wrong fail crash add remove change update implement support improve "
+        "refactor make find show explain work handle code logic feature need want please"
     )
 )
 _WORD = re.compile(r"[^\W\d]\w{3,59}")

@@ -1,6 +1,6 @@
 """The chance that each file is part of the change, for changes that take several files.
 
-The ranker orders files by how well each matches the query alone. The second file of a fix often matches badly,
+The ranker judges each file by the query alone. The second file of a fix often matches the query badly,
 but imports the first, shares its name or has changed with it before. So this step adds the neighbours of the
 best files, and weighs every file's ties to them.
 """

@@ -64,7 +64,7 @@ def guess_in_path(candidates: Candidates) -> Scores:
 
 @feature("defines {name}", scaled=False, fitted=False)
 def is_the_guess(candidates: Candidates) -> Scores:
-    """The only guess that is right is a distinctive name, and one file defines it. That settles a vague goal."""
+    """Only one guess is found, it is a distinctive name, and one file defines it."""
     match list(candidates.rarities):
         case [guess] if guess.is_distinctive and len(guess.definers) == 1:
             return dict.fromkeys(guess.definers, 1.0)
