@@ -11,6 +11,7 @@ from palace.retrieval.search.bm25 import Scores, TermWeights
 
 MAX_TERMS = 25
 SIMILAR_COMMITS = 25
+FEW_COMMITS = 5
 COMMON_SHARE = 0.15
 """A word in more of the messages than this, such as "fix", says nothing about a commit."""
 BODY_TERM_SHARE = 0.4
@@ -32,7 +33,7 @@ def match_commits(index: Index, whole: TermWeights, title: Mapping[str, int]) ->
     matches = CommitMatches([], defaultdict(float), defaultdict(float))
     for term in list(dict.fromkeys((*title, *whole)))[:MAX_TERMS] if history.size else ():
         commits = frozenset(history.commits_with(term))
-        if 0 < len(commits) <= max(1, COMMON_SHARE * history.size):
+        if 0 < len(commits) <= max(FEW_COMMITS, COMMON_SHARE * history.size):
             weight = math.log(1 + history.size / len(commits)) * (1 if term in title else BODY_TERM_SHARE)
             matches.terms.append((weight, commits))
             for commit in commits:
