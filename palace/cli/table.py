@@ -83,6 +83,8 @@ MODES = {
     "explore --full": "palace.cli.commands.code.pack:write_pack",
     "explore --rooms": "palace.operations.code.rooms:list_rooms",
     "explore --rooms --room": "palace.operations.code.rooms:room_contents",
+    "explore --uses": "palace.operations.code.uses:list_uses",
+    "explore --exact": "palace.operations.code.exact:find_text",
     "explore --map": "palace.operations.code.graph:call_map",
     "explore --impact": "palace.operations.code.graph:impact",
     "check --pack": "palace.cli.commands.code.pack:check_saved_pack",

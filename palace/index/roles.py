@@ -57,7 +57,7 @@ def role_of(path: str, head: str = "") -> Role:
         return Role.TEST
     if re.search(_EXAMPLES, folders):
         return Role.EXAMPLE
-    return Role.DOCS if re.search(_DOC_FOLDERS, folders) else _role_by_name(name, head)
+    return Role.DOCS if re.search(_DOC_FOLDERS, folders) else role_by_name(name, head)
 
 
 def _in_test_folder(path: str) -> bool:
@@ -65,7 +65,7 @@ def _in_test_folder(path: str) -> bool:
     return path.startswith("test/") or ("/test/" in path and not path.endswith(".py"))
 
 
-def _role_by_name(name: str, head: str) -> Role:
+def role_by_name(name: str, head: str = "") -> Role:
     name = name.lower()
     if language_of(name, head).grammar or re.search(_OTHER_CODE_NAME, name):
         return Role.SOURCE

@@ -14,6 +14,7 @@ from palace.index.database import get_meta
 from palace.index.floor_plan import FloorPlan
 from palace.index.history.view import History
 from palace.index.postings import ChunkTerms, Field
+from palace.index.words import files_with_words
 from palace.workspace.files.reading import SkipReason, read_source
 from palace.workspace.workspace import Workspace
 from palace_scanners.facts import Import, References, Symbol
@@ -70,6 +71,7 @@ class FileDetails(NamedTuple):
     doc: str
     hash: str
     encoding: str
+    package: str
 
 
 class Catalog:
@@ -284,6 +286,11 @@ class Index:
     def files_naming(self, fragment: str) -> list[FileEntry]:
         """Files that define a symbol with this text in its qualified name, in any letter case."""
         return self._files("SELECT file FROM facts WHERE names != '' AND instr(names, ?)", fragment.lower())
+
+    def files_with_words(self, text: str) -> list[FileEntry]:
+        """Every file that holds each whole word of a text, and by chance a few more."""
+        found = map(self.catalog.by_id.__getitem__, files_with_words(self.connection, text))
+        return sorted(found, key=lambda file: file.path)
 
     def _files(self, select: str, argument: object) -> list[FileEntry]:
         def read() -> list[FileEntry]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from palace.errors import PalaceError
+from palace.index.roles import Role
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.query import MAX_GIVEN_NAMES, MAX_NAME_CHARACTERS, MAX_QUERY_CHARACTERS, Query
 from palace.workspace.files.globs import Globs
@@ -69,14 +70,19 @@ def path_filter(index: Index, spelling: str | None) -> Callable[[FileEntry], boo
     return lambda file: file.path in covered
 
 
-def file_filter(index: Index, room: str | None, path: str | None) -> Callable[[FileEntry], bool] | None:
+def file_filter(
+    index: Index, room: str | None, path: str | None, *, tests: bool = True
+) -> Callable[[FileEntry], bool] | None:
     """Keep the files that are both in the room and under the path. None stands for every file."""
     in_room, under_path = room_filter(index, room), path_filter(index, path)
-    if not (in_room and under_path):
-        return in_room or under_path
-    if not any(map(in_room, filter(under_path, index.catalog.by_path.values()))):
+    if in_room and under_path and not any(map(in_room, filter(under_path, index.catalog.by_path.values()))):
         raise PalaceError(f"No file of the room {room!r} matches the path {path!r}. Leave one of them out.")
-    return lambda file: under_path(file) and in_room(file)
+    filters = [keeps for keeps in (in_room, under_path, None if tests else _is_not_test) if keeps]
+    return (lambda file: all(keeps(file) for keeps in filters)) if filters else None
+
+
+def _is_not_test(file: FileEntry) -> bool:
+    return file.role != Role.TEST
 
 
 def file_at(index: Index, spelling: str) -> FileEntry:

@@ -1,14 +1,14 @@
 """Finding symbols by name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from palace.index.postings import Field
 from palace.index.snapshot import FileEntry, Index
 from palace_scanners.facts import VALUE_KINDS, Symbol
 
-_SEPARATOR = re.compile(r"::|#|->")
+_SEPARATOR = re.compile(r"::|(?<=\w)#|->|\\")
 
 
 class Definition(NamedTuple):
@@ -32,7 +32,7 @@ class Definition(NamedTuple):
 
 def canonical(name: str) -> str:
     """`Shop::open()` and `Shop#open` are both written `Shop.open`."""
-    return _SEPARATOR.sub(".", name.strip().strip("`").removesuffix("()"))
+    return _SEPARATOR.sub(".", name.strip().strip("`").lstrip("\\").removesuffix("()"))
 
 
 def definitions_in(index: Index, files: Iterable[FileEntry]) -> list[Definition]:
@@ -40,7 +40,7 @@ def definitions_in(index: Index, files: Iterable[FileEntry]) -> list[Definition]
 
 
 def definitions_named(index: Index, name: str, file: FileEntry | None = None) -> list[Definition]:
-    """Likeliest first. The name may be bare, `Class.method`, or led by its module."""
+    """Likeliest first. The name may be bare, `Class.method`, or led by its module or package."""
     spellings = dict.fromkeys((name.strip(), canonical(name)))
     last_names = {part.lower() for s in spellings for part in (s, s.rpartition(".")[2])}
     ids = {file_id for last in last_names for file_id in index.postings(Field.DEFINES, last)}
@@ -49,15 +49,20 @@ def definitions_named(index: Index, name: str, file: FileEntry | None = None) ->
     for fold in (str, str.lower):
         endings = tuple(f".{fold(spelling)}" for spelling in spellings)
         if found := [
-            d for d in candidates if d.symbol.name in spellings or fold(_full_name(d)).endswith(endings)
+            d
+            for d in candidates
+            if d.symbol.name in spellings or any(fold(n).endswith(endings) for n in _full_names(index, d))
         ]:
             return sorted(found, key=lambda d: _prominence(index, d, canonical(name)))
     return []
 
 
-def _full_name(definition: Definition) -> str:
-    module = definition.file.path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
-    return f".{module}.{definition.symbol.qualified}"
+def _full_names(index: Index, definition: Definition) -> Iterator[str]:
+    """The name led by the file's path, and by its declared package or its folder."""
+    path, name = definition.file.path, definition.symbol.qualified
+    yield f".{path.rpartition('.')[0].removesuffix('/__init__').replace('/', '.')}.{name}"
+    yield f".{canonical(index.details(definition.file).package)}.{name}"
+    yield f".{path.rpartition('/')[0].replace('/', '.')}.{name}"
 
 
 def _prominence(index: Index, definition: Definition, name: str) -> tuple[object, ...]:

@@ -42,6 +42,8 @@ class Import(Fact):
     exported: bool = False
     within: str = ""
     """The module inside the file that holds it, such as Rust's `mod tests { }`."""
+    name_line: int = 0
+    """The line of the imported name, which in a long list is not that of the module."""
 
 
 class Scope(Fact):
@@ -87,6 +89,10 @@ class References(Fact):
     """For each symbol, the scope in which it is declared."""
     calls: list[Call] = []
     bindings: list[Binding] = []
+    scope_spans: list[int] = []
+    """Each scope's start and end in turn, as offsets into the UTF-8 of the file's code."""
+    text_spans: bytes = b""
+    """The same for its comments and strings, as an array of 32-bit integers."""
 
 
 class FileFacts(Fact):

@@ -33,8 +33,31 @@ class ResolverRules(NamedTuple):
     """The names of ordinary methods that run when their class is called."""
     partial_modifier: str = ""
     """The keyword that marks a type whose declaration is spread over several files."""
+    implicit_interfaces: bool = False
+    """A type implements an interface by having its methods, without saying so."""
     parent_module: str = ""
     """The name by which a module that is written inside a file refers to that file."""
+
+
+class UseRules(NamedTuple):
+    """What a word means where the query files don't say, for listing a name's uses."""
+
+    arrow_members: bool = False
+    """`a->b` is a member of `a`."""
+    keys_are_names: bool = False
+    """In `{key: value}` or `f(key: value)`, the key is a label and not an expression."""
+    keys_may_be_fields: bool = False
+    """In `T{key: value}`, the key is a field if `T` has one, and is otherwise an expression."""
+    keyword_arguments: bool = False
+    """In `f(key=value)`, the key is a label."""
+    quoted_types: bool = False
+    """A string can hold a type, or a name that the module exports."""
+    interpolation: bytes = b""
+    """Inside a string, the character after which a word is a name, if the grammar doesn't parse that."""
+    function_scope: bool = False
+    """A variable lasts until its function ends, and not only its block."""
+    accessor_prefixes: tuple[str, ...] = ()
+    """A field `size` may be reached through methods that nobody wrote, such as `getSize`."""
 
 
 class LayoutRules(NamedTuple):
@@ -78,4 +101,5 @@ class Language(NamedTuple):
     wrapper_types: tuple[str, ...] = ()
     """Generic types of this language alone that are read as their first argument, as `Box<T>` is as `T`."""
     resolver: ResolverRules = ResolverRules()
+    uses: UseRules = UseRules()
     layout: LayoutRules = LayoutRules()

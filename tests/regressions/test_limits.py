@@ -16,6 +16,7 @@ from palace.memory.markdown import front_matter
 from palace.memory.search import predicates
 from palace.memory.search.tree_patterns import MAX_LABEL_CHARACTERS, MAX_LABELS
 from palace.memory.storage import sqlite_schema
+from palace.operations import patterns
 from palace.retrieval.query import MAX_QUERY_CHARACTERS
 from palace.workspace.config.settings import MAX_CURATED_BYTES
 from palace.workspace.files.reading import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
@@ -55,7 +56,7 @@ def test_the_page_gives_the_limits_in_force():
         "An export on standard input": f"{transfer.MAX_PIPED_EXPORT_BYTES >> 20} MiB",
         "A tree's path": f"{MAX_LABELS} labels of {MAX_LABEL_CHARACTERS} characters",
         "`metaPredicate`": f"{predicates.MAX_CHARACTERS:,} characters, {predicates.MAX_NESTING} deep",
-        "`grep`": f"{tree_search.MAX_GREP_CHARACTERS:,} characters, {tree_search.GREP_SECONDS} s",
+        "`grep`": f"{patterns.MAX_CHARACTERS:,} characters, {tree_search.GREP_SECONDS} s",
         "Waiting for another writer": f"{sqlite_schema.BUSY_SECONDS} s",
     }
     rows = [line.split(" | ") for line in page.splitlines() if line.startswith("| ")][1:]

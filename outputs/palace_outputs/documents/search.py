@@ -83,6 +83,38 @@ class SearchResults(Trimmable, kw_only=True):
             yield Text("Nothing matched. Try other words, or the name of a symbol.")
 
 
+class TextMatches(SearchResults, kw_only=True):
+    """Every line that matches exactly, source first. Each match is one line, without its indentation."""
+
+    total: int
+    """How many lines match, listed or not."""
+    unsearched: int = 0
+    """How many files are not indexed and so were not searched: binary, very large, secret or guarded ones."""
+
+    def view(self) -> Iterator[Block]:
+        for result in self.results:
+            yield Heading(name(result.path), level=2)
+            previous = ""
+            for match in result.matches:
+                is_new = match.symbol != previous and match.symbol not in match.content
+                label = [" ", name(match.symbol)] if is_new else []
+                yield Item(str(match.start_line), *label, ": ", name(match.content))
+                previous = match.symbol
+        listed = sum(len(result.matches) for result in self.results)
+        if listed < self.total:
+            yield Text(f"{listed:,} of {self.total:,} lines are shown. Narrow the pattern or the path.")
+        elif not self.total:
+            unsearched = f" Not searched: {counted(self.unsearched, 'unindexed file')}."
+            yield Text("No line matches.", unsearched if self.unsearched else "")
+
+    def terminal_view(self) -> Iterator[Block]:
+        return self.view()
+
+    def footnotes(self) -> Iterator[Block]:
+        """The view says how many lines were left out."""
+        yield from ()
+
+
 _MAX_ROOMS_IN_FULL = 10
 _COLUMNS = 80
 _ROOMS_LEGEND = "Room, summary, first entry point → rooms it uses most. Ask for a room for more."

@@ -13,6 +13,7 @@ import msgspec
 from palace.index.postings import ChunkTerms, Field, PostingsBuilder, keys_of
 from palace.index.roles import role_of
 from palace.index.scan.records import IndexedFile, Outcome, SkippedFile
+from palace.index.words import checksums
 from palace.workspace.files.decoding import cached_encoding
 from palace.workspace.files.reading import SkipReason, read_source
 from palace_scanners.chains import is_plain, last_name
@@ -91,6 +92,7 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
         chunks=_encode(ChunkTerms.build(chunks, chunk_keys)),
         mentions="\n".join(facts.mentions),
         references=zlib.compress(_encode(references), 1),
+        words=checksums(source.text),
     )
 
 

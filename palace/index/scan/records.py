@@ -32,6 +32,7 @@ class IndexedFile(msgspec.Struct, array_like=True, tag=True):
     chunks: bytes
     mentions: str
     references: bytes
+    words: bytes
 
 
 class SkippedFile(msgspec.Struct, array_like=True, tag=True):

@@ -71,8 +71,8 @@ class Scan:
         before = self._files([*drift.deleted, *changed])
         (next_id,) = self._connection.execute("SELECT coalesce(max(id), 0) + 1 FROM files").fetchone()
         outdated = [(before[path][0],) for path in (*drift.deleted, *drift.modified) if path in before]
-        for table, column in (("files", "id"), ("facts", "file"), ("chunks", "file"), ("uses", "file")):
-            self._connection.executemany(f"DELETE FROM {table} WHERE {column} = ?", outdated)
+        for table in ("files", "facts", "chunks", "uses", "words"):
+            self._connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", outdated)
         jobs = [(before[p][0] if p in before else next_id + n, p) for n, p in enumerate(changed)]
         indexed = self._index(listing, jobs)
         postings.compact(self._connection)
@@ -125,6 +125,7 @@ class Scan:
         execute(f"INSERT INTO files VALUES ({', '.join('?' * len(row))})", row)
         execute("INSERT INTO facts VALUES (?, ?, ?, ?)", (file_id, file.names, file.imports, file.symbols))
         execute("INSERT INTO chunks VALUES (?, ?)", (file_id, file.chunks))
+        execute("INSERT INTO words VALUES (?, ?)", (file_id, file.words))
         execute("INSERT INTO uses VALUES (?, ?, ?)", (file_id, file.mentions, file.references))
 
     def _summarise(self, listing: FileListing, *, changed: bool) -> None:

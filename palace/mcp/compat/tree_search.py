@@ -1,8 +1,6 @@
 """Searching the tree of memory: filters that are ANDed, then ranking."""
 
-import math
 import re
-import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -18,12 +16,11 @@ from palace.memory.search.hybrid import SearchResult
 from palace.memory.search.keywords import Hit
 from palace.memory.search.predicates import contains, parse_predicate
 from palace.memory.search.tree_patterns import TreePattern
+from palace.operations.patterns import Pattern
 from palace.project import Project
 from palace.workspace.clock import instant
 
 GREP_SECONDS = 2
-MAX_GREP_CHARACTERS = 1000
-MAX_REPEATS = 10_000
 RANK_OFFSET = 60
 """Reciprocal rank fusion's usual constant."""
 _ENDLESS = "~"
@@ -130,41 +127,6 @@ def _time_filters(when: When) -> Iterator[Filter]:
         yield lambda record: (record.valid_from or "") >= start and not reaches(record, end or _ENDLESS)
 
 
-def _unrolled(pattern: str) -> int:
-    """Estimate a pattern's size once repeats such as `{100}` are expanded.
-
-    That happens when the pattern is compiled, which the time limit doesn't cover. Repeats of groups can nest,
-    so they multiply.
-    """
-    single, nested = [1], [1]
-    for atom, count in re.findall(r"([\w.\]]?)\{\s*(\d+)", pattern):
-        (single if atom else nested).append(max(1, int(count)))
-    return sum(single) * math.prod(nested)
-
-
 def _grep(text: str) -> Filter:
-    import regex
-
-    if len(text) > MAX_GREP_CHARACTERS or _unrolled(text) > MAX_REPEATS:
-        raise PalaceError("The grep pattern is too long, or its counted repeats are too large. Simplify it.")
-    try:
-        pattern = regex.compile(text, regex.IGNORECASE)
-    except (regex.error, ValueError, KeyError, RecursionError) as error:
-        raise PalaceError(
-            f"The grep pattern is not a regular expression: {error}. Escape or mend it."
-        ) from error
-    seconds_left = float(GREP_SECONDS)
-
-    def matches(record: Record) -> bool:
-        nonlocal seconds_left
-        started = time.monotonic()
-        try:
-            return bool(pattern.search(record.body, timeout=max(seconds_left, 0.001)))
-        except (TimeoutError, MemoryError):
-            raise PalaceError(
-                f"grep took over {GREP_SECONDS} seconds. Simplify it, or add a filter."
-            ) from None
-        finally:
-            seconds_left -= time.monotonic() - started
-
-    return matches
+    pattern = Pattern(text, GREP_SECONDS, re.IGNORECASE)
+    return lambda record: pattern.find(record.body) >= 0

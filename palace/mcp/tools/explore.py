@@ -1,7 +1,7 @@
 """Tools that answer questions about code."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -9,9 +9,12 @@ import palace.operations.code.explore
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.operations.code import graph, pack, rooms, sources, symbols
+from palace.operations.code import exact, graph, pack, rooms, sources, symbols, uses
 from palace_outputs.document import Document
+from palace_outputs.documents.uses import UseKind
 
+_TOKENS_PER_USE = 4
+"""No use is written in fewer."""
 NOT_BLANK = Meta(min_length=1)
 Limit = Annotated[int, "Maximum results.", Meta(ge=1)]
 Room = Annotated[str | None, "Only this room."]
@@ -56,13 +59,45 @@ def explore(
     query: Annotated[str, "Words, a symbol or an error message.", NOT_BLANK],
     names: Annotated[Sequence[str], "Identifiers to look for."] = (),
     path: Path = None,
-    limit: Limit = 10,
+    match: Annotated[
+        Literal["words", "exact", "regex"], "exact and regex list every matching line."
+    ] = "words",
+    tests: Annotated[bool, "Include tests."] = True,
+    limit: Annotated[int | None, "Maximum files; 10 for words.", Meta(ge=1)] = None,
     room: Room = None,
     fuzzy: Annotated[bool, "Mend typos."] = False,
 ) -> Document:
     """Search code and docs. Returns files, best first, each with its best lines."""
+    if match != "words":
+        is_regex = match == "regex"
+        return exact.find_text(
+            call.project, query, is_regex=is_regex, limit=limit, room=room, path=path, tests=tests
+        )
     return palace.operations.code.explore.explore(
-        call.project, query, limit, room, fuzzy, names=names, path=path
+        call.project, query, limit or 10, room, fuzzy, names=names, path=path, tests=tests
+    )
+
+
+@tool(
+    "explore",
+    listed=True,
+    read_only=True,
+    max_tokens=4000,
+    advice="use it, not grep, to rename or change a name.",
+)
+def explore_uses(
+    call: Call,
+    symbol: Annotated[str, "Such as Cart.total or path:12.", Alias("name"), NOT_BLANK],
+    file: Annotated[str | None, "Its file, if the name is ambiguous."] = None,
+    kind: Annotated[UseKind | None, "Only this kind."] = None,
+    path: Path = None,
+    offset: Annotated[int, "Uses to skip.", Meta(ge=0)] = 0,
+) -> Document:
+    """List every line that uses a function, type, constant or field, with overrides. Misses nothing that grep
+    finds, and leaves out namesakes.
+    """
+    return uses.list_uses(
+        call.project, symbol, file, kind, path, offset, 1 + call.max_tokens // _TOKENS_PER_USE
     )
 
 

@@ -32,6 +32,7 @@ def explore(
     *,
     names: Sequence[str] = (),
     path: str | None = None,
+    tests: bool = True,
 ) -> SearchResults:
     query = query if query.strip() else " ".join(names)
     if not query.strip():
@@ -41,7 +42,7 @@ def explore(
 
     def ask(index: Index) -> SearchResults:
         asked = corrected(index, parsed) if fuzzy else parsed
-        ranking = search(index, asked, limit=limit, keep=file_filter(index, room, path))
+        ranking = search(index, asked, limit=limit, keep=file_filter(index, room, path, tests=tests))
         hits = ranking.hits[:limit]
         # A name of several words is being looked for as it is, so its words alone are not worth a line.
         name = asked.last_name[1] if asked.is_identifier and not names else ""

@@ -64,8 +64,10 @@ def call_map(
             direction=direction,
             callers=[caller_link(s.edge, s.depth, via(s.origin)) for s in up if named or s.edge.file != home],
             callees=[definition_link(s.edge.target, s.edge.resolved, s.depth, via(s.origin)) for s in down],
-            bases=[definition_link(base) for start in named[:1] for base in graph.bases(start)],
-            subtypes=[definition_link(derived) for start in named[:1] for derived in graph.subtypes(start)],
+            bases=[definition_link(base) for start in named[:1] for base in graph.types.bases(start)],
+            subtypes=[
+                definition_link(derived) for start in named[:1] for derived in graph.types.subtypes(start)
+            ],
             others=[definition_link(other) for other in others[:MAX_OTHERS]],
             unattributed=walk.unattributed,
             mentions=[Link(symbol="", path=at.path, line=line) for at, line in mentioned[:MAX_MENTIONS]],

@@ -1,5 +1,7 @@
 """Files and symbols, looked up by name."""
 
+import re
+
 from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry, Index
 from palace.operations.arguments import file_at, positive, room_filter, suggestion
@@ -111,6 +113,8 @@ def find_symbols(
 def symbols_named(index: Index, name: str, file: str | None) -> list[Definition]:
     """At least one, likeliest first."""
     within = file_at(index, file) if file else None
+    if place := re.fullmatch(r"(.+\.\w+|.*/.+):(\d{1,9})", name.strip()):
+        return [_symbol_at(index, file_at(index, place[1]), int(place[2]))]
     if found := definitions_named(index, name, within):
         return found
     last = canonical(name).rpartition(".")[2]
@@ -121,6 +125,16 @@ def symbols_named(index: Index, name: str, file: str | None) -> list[Definition]
     where = f" in {within.path}" if within else ""
     hint = suggestion(canonical(name), known) or " Search for it with `explore`."
     raise PalaceError(f"There is no symbol {name[:200]!r}{where}.{hint}")
+
+
+def _symbol_at(index: Index, file: FileEntry, line: int) -> Definition:
+    """The outermost symbol whose name is on a line, or else the innermost that holds the line."""
+    holding = [d for d in definitions_in(index, [file]) if d.symbol.first_line <= line <= d.symbol.end_line]
+    if not holding:
+        raise PalaceError(
+            f"No symbol is at {file.path}:{line}. Give the line of its definition, or its name."
+        )
+    return next((found for found in holding if found.symbol.line == line), holding[-1])
 
 
 def entry_of(found: Definition) -> SymbolEntry:

@@ -1,4 +1,4 @@
-"""Turns resolved calls into edges: who calls what, and which types derive from which."""
+"""Turns resolved calls into edges: who calls what."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -8,11 +8,12 @@ from palace.index.postings import Field
 from palace.index.roles import Role
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition
+from palace.retrieval.graph.hierarchy import Hierarchy
 from palace.retrieval.graph.resolver import Resolver
 from palace.retrieval.graph.scopes import FileScopes
 from palace.retrieval.graph.values import Instance, Named
 from palace_scanners.chains import is_plain, last_name
-from palace_scanners.facts import BASE, CALLABLE_KINDS, NO_SYMBOL, TYPE_KINDS, VALUE_KINDS, Call
+from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, VALUE_KINDS, Call
 
 MAX_GUESSES = 3
 """When the receiver is unknown, a name with more definitions than this is not guessed at all."""
@@ -50,20 +51,21 @@ class Callers:
 class Graph:
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._resolver = Resolver(index)
-        self._files = self._resolver.files
+        self.resolver = Resolver(index)
+        self._files = self.resolver.files
+        self.types = Hierarchy(self.resolver, self.spellings)
 
     def calls_in(self, file: FileEntry, within: Definition | None = None) -> Iterator[Edge]:
         scopes = self._files.scopes(file)
-        for call in scopes.references.calls if file.role != Role.GENERATED else ():
+        for call in scopes.references.calls:
             if within is None or within.symbol.first_line <= call.line <= within.symbol.end_line:
                 yield from self._edges(scopes, call) or ()
 
     def callers(self, target: Definition, within: Iterable[FileEntry] | None = None) -> Callers:
         """Find the calls of a definition. A call of a method that it overrides is listed as a guess."""
-        same = {target.identity, *(d.identity for d in self._constructed_type(target))}
-        overridden = {d.identity for d in self._overridden(target)}
-        names = self._spellings(target)
+        same = {target.identity, *(d.identity for d in self.constructed_type(target))}
+        overridden = {d.identity for d in self.types.overridden(target)}
+        names = self.spellings(target)
         callers = Callers()
         for file in self._using(names) if within is None else map(self._files.scopes, within):
             for call in file.references.calls:
@@ -79,38 +81,6 @@ class Graph:
         callers.edges.sort(key=lambda edge: (not edge.resolved, edge.file.role, edge.file.path, edge.line))
         return callers
 
-    def overrides(self, method: Definition, other: Definition) -> bool:
-        return any(each.identity == other.identity for each in self._overridden(method))
-
-    def bases(self, definition: Definition) -> list[Definition]:
-        is_type = definition.symbol.kind in TYPE_KINDS
-        return (
-            [b.definition for b in self._resolver.members.bases(definition) if isinstance(b, Instance)]
-            if is_type
-            else []
-        )
-
-    def subtypes(self, base: Definition) -> list[Definition]:
-        names = self._spellings(base) if base.symbol.kind in TYPE_KINDS else set()
-        found = {}
-        for file in self._using(names):
-            for binding in file.references.bindings:
-                if binding.name[0] == BASE and last_name(binding.chain) in names:
-                    value = self._resolver.bound(file, binding)
-                    if isinstance(value, Instance) and value.definition.identity == base.identity:
-                        named = (
-                            self._resolver.follow(file, binding.scope, binding.name[1:], 0, as_type=True)
-                            if binding.name[1:]
-                            else None
-                        )
-                        derived = (
-                            named.definition
-                            if isinstance(named, Named)
-                            else self._holder(file, binding.scope)
-                        )
-                        found.update({derived.key: derived} if derived else {})
-        return list(found.values())
-
     def _using(self, names: set[str]) -> Iterator[FileScopes]:
         files = dict.fromkeys(
             file for name in sorted(names) for file in self._files.holding(Field.CALLS, name)
@@ -120,23 +90,21 @@ class Graph:
     def _edges(self, file: FileScopes, call: Call) -> list[Edge] | None:
         """Return a call's edges, or None when the call can be neither resolved nor guessed."""
         name = last_name(call.chain)
-        value = self._resolver.called(file, call)
-        settled = self._resolver.settled(value)
+        value = self.resolver.called(file, call)
+        settled = self.resolver.settled(value)
         if isinstance(settled, Named):
             targets = [settled.definition]
         elif isinstance(value, Instance) and value.as_base:
-            targets = self.bases(value.definition)[:1] if file.language.resolver.base_call_constructs else []
+            targets = (
+                self.types.bases(value.definition)[:1] if file.language.resolver.base_call_constructs else []
+            )
         elif value is None and ("." in call.chain or file.language.shares_names):
             if not (targets := self._guesses(file, name, on_receiver="." in call.chain)):
                 return None
         else:
             targets = []
         caller = self._holder(file, call.scope, call.line)
-        return [
-            Edge(file.file, caller, call.line, name, target, value is not None)
-            for target in targets
-            if target.file.role != Role.GENERATED
-        ]
+        return [Edge(file.file, caller, call.line, name, target, value is not None) for target in targets]
 
     def _holder(self, file: FileScopes, scope: int, line: int = 0) -> Definition | None:
         """Return the symbol that contains a call or binding, or None at the top level of a file."""
@@ -169,9 +137,9 @@ class Graph:
         }
         return list(found.values()) if len(found) <= MAX_GUESSES else []
 
-    def _spellings(self, target: Definition) -> set[str]:
+    def spellings(self, target: Definition) -> set[str]:
         """Return every name by which a definition may be called: its own, and those of its aliases."""
-        names = {target.symbol.name, *(d.symbol.name for d in self._constructed_type(target))}
+        names = {target.symbol.name, *(d.symbol.name for d in self.constructed_type(target))}
         if target.symbol.kind == "method":
             return names
         pending = [(name, target.file) for name in names]
@@ -180,6 +148,18 @@ class Graph:
             pending = [(name, file) for name, file in renamed if name not in names or name == "default"]
             names.update(name for name, _ in pending)
         return names
+
+    def names_for_default(self, file: FileEntry) -> set[str]:
+        """Return the names under which other files import a file as a whole."""
+        importers = map(self._files.scopes, self._index.importers(file))
+        return {
+            each.alias
+            for importer in importers
+            for each in self._index.import_statements(importer.file)
+            if each.alias
+            and (found := importer.rules.resolve(importer.file.path, each))
+            and file.path in found.paths
+        }
 
     def _renamings(self, name: str, source: FileEntry) -> Iterator[tuple[str, FileEntry]]:
         is_default = name == "default"
@@ -191,25 +171,9 @@ class Graph:
                 if binding.scope == 0 and last_name(binding.chain) == name and is_plain(binding.chain):
                     yield binding.name, file
 
-    def _owner(self, method: Definition) -> Definition | None:
-        file = self._files.scopes(method.file)
-        body = file.body_of.get(method.position)
-        return (
-            self._resolver.names.owner(file, body)
-            if body and method.symbol.kind in ("method", "constructor")
-            else None
-        )
-
-    def _constructed_type(self, target: Definition) -> list[Definition]:
+    def constructed_type(self, target: Definition) -> list[Definition]:
         """For a constructor, return its class, because a call of the class is a call of the constructor."""
         initializers = self._files.scopes(target.file).language.resolver.initializers
         is_constructor = target.symbol.kind == "constructor" or target.symbol.name in initializers
-        owner = self._owner(target) if is_constructor else None
+        owner = self.types.owner(target) if is_constructor else None
         return [owner] if owner else []
-
-    def _overridden(self, method: Definition) -> Iterator[Definition]:
-        owner = None if self._constructed_type(method) else self._owner(method)
-        for ancestor in self._resolver.members.ancestors(owner)[1:] if owner else ():
-            inherited = self._resolver.members.of(Instance(ancestor), method.symbol.name)
-            if isinstance(inherited, Named):
-                yield inherited.definition

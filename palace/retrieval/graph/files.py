@@ -34,9 +34,9 @@ class Files:
         return Module(tuple(self.index.catalog.by_path[path] for path in paths))
 
     def holding(self, field: Field, name: str) -> list[FileEntry]:
-        """Return the files that have a name in a field of the postings, leaving out generated files."""
+        """Return the files that have a name in a field of the postings."""
         files = (self.index.catalog.by_id[file_id] for file_id in self.index.postings(field, name))
-        return sorted((file for file in files if file.role != Role.GENERATED), key=lambda f: (f.role, f.path))
+        return sorted(files, key=lambda f: (f.role, f.path))
 
     def defining(self, name: str, among: Iterable[FileEntry] | None = None) -> list[FileEntry]:
         if name not in self._defining:

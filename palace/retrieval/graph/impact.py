@@ -57,7 +57,7 @@ def file_dependents(
 
 def symbol_dependents(index: Index, target: Definition) -> Depths:
     graph = Graph(index)
-    depths = dict.fromkeys((subtype.file for subtype in graph.subtypes(target)), 1)
+    depths = dict.fromkeys((subtype.file for subtype in graph.types.subtypes(target)), 1)
     for step in Walk(graph, [target], SYMBOL_DEPTH).up():
         if step.edge.resolved or step.depth == 1:
             depths.setdefault(step.edge.file, step.depth)

@@ -59,6 +59,14 @@ class Members:
             self._ancestors[definition.key] = [definition, *reversed(last_of_each.values())][:MAX_ANCESTORS]
         return self._ancestors[definition.key]
 
+    def declaring(self, definition: Definition, name: str) -> Definition | None:
+        """Return the type itself, or its nearest base, that has a member or assigns an attribute so named."""
+        for owner in self.ancestors(definition):
+            file, key = self._files.scopes(owner.file), (owner.symbol.qualified, name)
+            if key in file.members or key in file.attributes or self._elsewhere(owner, name, False):
+                return owner
+        return None
+
     def _of_module(self, module: Module, name: str, as_type: bool) -> Value:
         if value := self._names.exported(module, name, as_type=as_type):
             return value

@@ -88,7 +88,7 @@ class Names:
         if declared and declared.symbol.kind not in VALUE_KINDS:
             return Named(self._files.implementation(declared))
         for imported in file.imports.get(key, ()):
-            if value := self._imported(file, imported, as_type):
+            if value := self.imported(file, imported, as_type):
                 return value
         if declared:
             return Named(declared)
@@ -116,7 +116,7 @@ class Names:
         found = (m for m in members if isinstance(m, Named) and not m.definition.symbol.private)
         return next(found, None)
 
-    def _imported(self, file: FileScopes, imported: Import, as_type: bool) -> Value:
+    def imported(self, file: FileScopes, imported: Import, as_type: bool) -> Value:
         target = file.rules.bound_target(file.file.path, imported)
         if target is None:
             return EXTERNAL
@@ -134,7 +134,7 @@ class Names:
         def search() -> Value:
             for current in file.outwards(scope):
                 for imported in file.imports.get((current, "*"), ()):
-                    source = self._imported(file, imported, True)
+                    source = self.imported(file, imported, True)
                     value = self._evaluator.member(source, name, as_type=as_type)
                     if value and value is not EXTERNAL:
                         return value

@@ -81,7 +81,7 @@ class Resolver(Evaluator):
                 unwraps = isinstance(value, Instance) and steps[position - 1] in _UNWRAPPERS
                 value = value if unwraps else self.result(value)
             elif step == INSTANCE:
-                value = self._instance(self._original(value))
+                value = self._instance(self.original(value))
             elif step == ELEMENT:
                 held = self.contents(value)
                 value = held.element if isinstance(held, Collection) else None
@@ -111,11 +111,11 @@ class Resolver(Evaluator):
         An alias of a method is not followed, because a method's callers are searched for by its own name
         only.
         """
-        original = self._original(value)
+        original = self.original(value)
         is_method = isinstance(original, Named) and original.definition.symbol.kind == "method"
         return value if is_method and isinstance(value, Named) else original
 
-    def _original(self, value: Value) -> Value:
+    def original(self, value: Value) -> Value:
         """Follow aliases, such as `b` in `b = a` or a default export, to what they stand for."""
         for _ in range(MAX_DEPTH):
             if isinstance(value, Module):
@@ -129,7 +129,7 @@ class Resolver(Evaluator):
         return value
 
     def result(self, value: Value) -> Value:
-        value = self._original(value)
+        value = self.original(value)
         if isinstance(value, Instance) and value.as_base:
             return value  # Python's `super()`
         if not isinstance(value, Named):

@@ -142,9 +142,9 @@ def _neighbours(candidates: Candidates, graph: Graph, best: FileChunk) -> Iterat
             if other.symbol.qualified == symbol.qualified and other.symbol.declaration != symbol.declaration:
                 verb = "declares" if other.symbol.declaration else "implements"
                 yield connection(other.file, other.symbol.line, f"{verb} {name}", 1.0)
-            elif graph.overrides(other, target):
+            elif graph.types.overrides(other, target):
                 yield connection(other.file, other.symbol.line, f"overrides {name}", 0.5)
-            elif graph.overrides(target, other):
+            elif graph.types.overrides(target, other):
                 yield connection(
                     other.file, other.symbol.line, f"overridden by {mask_secrets(symbol.qualified)}", 0.5
                 )

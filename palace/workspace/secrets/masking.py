@@ -17,14 +17,27 @@ def mask_secrets(text: str, path: str = "") -> str:
 
 def masked_lines(lines: list[str], start: int, end: int, path: str = "") -> str:
     """Return lines `start` to `end`, counted from 1, masked as they would be if the whole file were."""
+    return _masked_window(*_without_keys(lines, path), start, end)
+
+
+def masked_numbers(lines: list[str], numbers: Iterable[int], path: str = "") -> dict[int, str]:
+    """Return single lines by their numbers, each masked as `masked_lines` would."""
+    lines, text_kind = _without_keys(lines, path)
+    return {number: _masked_window(lines, text_kind, number, number) for number in numbers}
+
+
+def _without_keys(lines: list[str], path: str) -> tuple[list[str], TextKind]:
+    """Only a private key spans any number of lines, so only that needs the whole file."""
     text = "\n".join(lines)
-    # Only a private key spans any number of lines, so only that needs the whole file.
-    if keys := list(private_keys(text)):
-        lines = _mask(text, keys).split("\n")
+    keys = list(private_keys(text))
+    return _mask(text, keys).split("\n") if keys else lines, text_kind_of(text, path)
+
+
+def _masked_window(lines: list[str], text_kind: TextKind, start: int, end: int) -> str:
     first = max(start, 1) - 1
     context = min(first, LINES_OF_CONTEXT)
     window = "\n".join(lines[first - context : max(end, 0)])
-    masked = _mask(window, _within_lines(window, text_kind_of(text, path)))
+    masked = _mask(window, _within_lines(window, text_kind))
     return "\n".join(masked.split("\n")[context:])
 
 

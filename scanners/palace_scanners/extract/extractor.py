@@ -15,7 +15,7 @@ from palace_scanners.terms import split_words
 
 _MAIN_CAPTURES = (
     *("definition", "import", "call", "binding", "base", "returns", "result", "scope"),
-    *("comment", "decorator", "docstring", "package", "group"),
+    *("comment", "decorator", "docstring", "package", "group", "text"),
 )
 _MAX_PREFIX = 400
 
@@ -80,6 +80,7 @@ def _imports(source: bytes, matches: list[Match], groups: list[Match], outline: 
                 line=line_of(module),
                 scope=outline.scope_at(module.start_byte),
                 exported="exported" in settings,
+                name_line=line_of((name or alias or [module])[0]),
                 within=outline.module_at(module.start_byte),
             ),
         )

@@ -1,6 +1,7 @@
 """Reads a file's calls, bindings and scopes, which the call graph is later resolved from."""
 
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
 
@@ -51,7 +52,20 @@ def references_of(
                 bindings[key] = Binding(name, chain, line, scope, declared)
     in_order = map(bindings.__getitem__, sorted(bindings))
     kept = [b for b in in_order if b.name and b.chain and b.name not in language.this]
-    return References(scopes.scopes, scopes.homes, calls, kept)
+    return References(scopes.scopes, scopes.homes, calls, kept, scopes.spans(), _text_spans(found))
+
+
+def _text_spans(found: dict[str, list[Match]]) -> bytes:
+    spans = sorted(
+        captures[main][0].byte_range for main in ("comment", "text") for _, captures in found[main]
+    )
+    edges = array("I")
+    for start, end in spans:
+        if edges and start <= edges[-1]:
+            edges[-1] = max(end, edges[-1])
+        else:
+            edges.extend((start, end))
+    return edges.tobytes()
 
 
 class _Scopes:
@@ -88,6 +102,9 @@ class _Scopes:
             and holder != NO_SYMBOL
             and outline.symbols[holder].line > node.start_point[0]
         )
+
+    def spans(self) -> list[int]:
+        return [edge for span in zip(self._starts, self._ends, strict=True) for edge in span]
 
     def at(self, position: int) -> int:
         index = bisect_right(self._starts, position) - 1

@@ -14,6 +14,13 @@ from palace_scanners.language import Language
 
 
 class Format:
+    has_template = False
+    """The text around the code can use the code's names, and other files can use the file as a tag."""
+
+    def code(self, text: str) -> str | None:
+        """Return the text that the facts' offsets are in, with the file's lines. None if they have none."""
+        return text
+
     def facts(self, language: Language, path: str, text: str) -> FileFacts:
         return extract(language, text, path)
 

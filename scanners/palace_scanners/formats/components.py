@@ -23,6 +23,11 @@ _LANGUAGES = {
 
 
 class ComponentFormat(Format):
+    has_template = True
+
+    def code(self, text: str) -> str:
+        return _scripts(text)[1]
+
     def facts(self, language: Language, path: str, text: str) -> FileFacts:
         return extract(*_scripts(text))
 

@@ -25,6 +25,9 @@ _MAX_OTHER_CHARACTERS = 100
 
 
 class NotebookFormat(Format):
+    def code(self, text: str) -> None:
+        return None
+
     def facts(self, language: Language, path: str, text: str) -> FileFacts:
         return _Notebook(text).facts()
 
@@ -96,6 +99,8 @@ class _Notebook:
         for facts_with_lines in (facts.imports, facts.references.calls, facts.references.bindings):
             for fact in facts_with_lines:
                 fact.line = file_lines[fact.line - 1][0]
+        for imported in facts.imports:
+            imported.name_line = file_lines[imported.name_line - 1][0]
         return facts
 
     def chunks(self, symbols: list[Symbol]) -> tuple[list[str], list[Chunk]]:

@@ -35,7 +35,8 @@ WORDS = {
     **dict.fromkeys(("wing",), ("project",)),
     **dict.fromkeys(("room", "start_room"), ("task-handoff",)),
     **dict.fromkeys(("entity", "subject", "predicate", "object_", "agent_name"), ("port",)),
-    **dict.fromkeys(("query", "semantic", "goal"), (TEXT, "[TASK:ongoing]")),
+    **dict.fromkeys(("query", "semantic"), (TEXT, "[TASK:ongoing]")),
+    "goal": (TEXT, "Sign in on any port"),
     "messages": ([{"role": "user", "content": TEXT}],),
 }
 IDS = ("id_", "drawer_id", "learning_id", "conversation_id", "session_id", "resume", "supersedes")

@@ -37,7 +37,7 @@ def answer(index, graph, file, kind, line):
     if kind == "defines":
         return [f"{d.symbol.kind} {d.symbol.qualified}" for d in defined]
     if kind == "extends":
-        return {label(base) for d in defined for base in graph.bases(d)}
+        return {label(base) for d in defined for base in graph.types.bases(d)}
     if kind == "uses":
         return {other.path for other in index.imports(file)}
     if kind == "imports":

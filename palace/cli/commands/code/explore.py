@@ -16,10 +16,13 @@ _SCREEN_TOKENS = 3000
 # Each mode, with the flags that it takes. The last is a plain search.
 _MODES = {
     "--map": ("--file", "--depth", "--direction", "--max-tokens"),
+    "--uses": ("--file", "--kind", "--path", "--offset", "--max-tokens"),
+    "--exact": ("QUERY", "--path", "--room", "--limit", "--no-tests", "--max-tokens"),
+    "--regex": ("QUERY", "--path", "--room", "--limit", "--no-tests", "--max-tokens"),
     "--impact": ("--file", "--max-tokens"),
     "--rooms": ("--room",),
     "--full": ("QUERY", "--name", "--path", "--room", "--diff", "--max-tokens", "--format"),
-    "": ("QUERY", "--name", "--path", "--room", "--limit", "--fuzzy", "--explain"),
+    "": ("QUERY", "--name", "--path", "--room", "--limit", "--fuzzy", "--explain", "--no-tests"),
 }
 
 
@@ -62,6 +65,19 @@ def run_explore(
     symbol: Annotated[
         str | None, typer.Option("--map", metavar="SYMBOL", help="Show this symbol's callers and callees.")
     ] = None,
+    uses: Annotated[
+        str | None, typer.Option("--uses", metavar="SYMBOL", help="List every line that uses this symbol.")
+    ] = None,
+    kind: Annotated[
+        str | None,
+        typer.Option("--kind", metavar="KIND", help="For --uses: only calls, writes or another kind."),
+    ] = None,
+    offset: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="For --uses: skip this many.")
+    ] = None,
+    exact: Annotated[bool, typer.Option("--exact", help="Find the query as exact text.")] = False,
+    regex: Annotated[bool, typer.Option("--regex", help="Find the query as a regular expression.")] = False,
+    no_tests: Annotated[bool, typer.Option("--no-tests", help="Leave tests out of a search.")] = False,
     impact: Annotated[
         str | None,
         typer.Option(
@@ -97,6 +113,12 @@ def run_explore(
         "--max-tokens": max_tokens,
         "--format": pack_format,
         "--map": symbol,
+        "--uses": uses,
+        "--kind": kind,
+        "--offset": offset,
+        "--exact": exact,
+        "--regex": regex,
+        "--no-tests": no_tests,
         "--impact": impact,
         "--file": file,
         "--depth": depth,
@@ -104,11 +126,14 @@ def run_explore(
     }
     mode = next((flag for flag in _MODES if given.get(flag) not in (None, False)), "")
     unused = {flag: value for flag, value in given.items() if flag != mode and flag not in _MODES[mode]}
-    refuse(f"with {mode}" if mode else "without --full, --map or --impact", unused)
-    if symbol is not None or impact is not None:
+    refuse(f"with {mode}" if mode else "in a plain search", unused)
+    if mode in ("--map", "--uses", "--impact", "--exact", "--regex"):
         run.max_tokens = max_tokens or (None if run.as_json else _SCREEN_TOKENS)
-        if impact is not None:
-            return load_mode("explore --impact")(run.project, impact, file)
+    if uses is not None:
+        return load_mode("explore --uses")(run.project, uses, file, kind, path, offset or 0, run.max_tokens)
+    if impact is not None:
+        return load_mode("explore --impact")(run.project, impact, file)
+    if symbol is not None:
         return load_mode("explore --map")(run.project, symbol, file, depth or 1, direction or "both")
     if rooms:
         if room is None:
@@ -118,6 +143,19 @@ def run_explore(
     words = text_argument(" ".join(query or []))
     if not words and not names and diff is None:
         raise PalaceError('Say what to look for, as in: palace explore "where are passwords checked"')
+    if exact or regex:
+        find = load_mode("explore --exact")
+        return find(run.project, words, is_regex=regex, limit=limit, room=room, path=path, tests=not no_tests)
     if full:
         return load_mode("explore --full")(run, words, diff, max_tokens, pack_format, room, names or (), path)
-    return explore(run.project, words, limit or _RESULTS, room, fuzzy, explain, names=names or (), path=path)
+    return explore(
+        run.project,
+        words,
+        limit or _RESULTS,
+        room,
+        fuzzy,
+        explain,
+        names=names or (),
+        path=path,
+        tests=not no_tests,
+    )

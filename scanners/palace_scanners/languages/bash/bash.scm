@@ -8,3 +8,4 @@
 ((command name: (_) @_verb . argument: (_) @import) (#any-of? @_verb "source" ".") (#set! name "*") (#set! exported))
 
 ((command name: (command_name (word) @name @call)) (#match? @name "^[A-Za-z_][\\w:-]*$"))
+[(string_content) (raw_string)] @text

@@ -4,7 +4,7 @@
 then finds each name inside its declarator. Headers are parsed as C++, whose grammar reads both languages.
 """
 
-from palace_scanners.language import Language
+from palace_scanners.language import Language, UseRules
 
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".tpp")
 
@@ -15,6 +15,7 @@ LANGUAGES = (
         grammar="tree_sitter_c:language",
         queries=("c/c.scm",),
         family="c",
+        uses=UseRules(arrow_members=True),
         adjustments="c",
         this=(),
         base=(),

@@ -30,3 +30,4 @@
 (declaration type: (_) @type declarator: (_) @binding)
 (parameter_declaration type: (_) @type declarator: (_) @binding)
 (field_declaration type: (_) @type declarator: (_) @binding)
+[(string_content) (system_lib_string)] @text

@@ -29,3 +29,4 @@
 ((for_range_loop type: (_) @type declarator: (_) @binding right: (_) @value) (#set! then "[]"))
 (optional_parameter_declaration type: (_) @type declarator: (_) @binding)
 (type_parameter_declaration (type_identifier) @binding)
+(raw_string_content) @text

@@ -1,6 +1,6 @@
 """C# files see each other through namespaces, and one type may be declared in several files."""
 
-from palace_scanners.language import Language, ResolverRules
+from palace_scanners.language import Language, ResolverRules, UseRules
 
 LANGUAGES = (
     Language(
@@ -9,6 +9,7 @@ LANGUAGES = (
         grammar="tree_sitter_c_sharp:language",
         queries=("csharp/csharp.scm",),
         family="csharp",
+        uses=UseRules(keys_are_names=True),
         base=("base",),
         shares_names=True,
         resolver=ResolverRules(

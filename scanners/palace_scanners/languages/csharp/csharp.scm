@@ -61,3 +61,4 @@
 (catch_declaration type: (_) @type name: (_) @binding)
 (type_parameter_constraints_clause (identifier) @binding (type_parameter_constraint type: (_) @type))
 (implicit_parameter) @binding
+[(string_literal_content) (verbatim_string_literal) (raw_string_content) (string_content)] @text

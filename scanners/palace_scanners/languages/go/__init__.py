@@ -1,6 +1,6 @@
 """Go files in one folder form a package. A method names its receiver, so there is no `this`."""
 
-from palace_scanners.language import Language
+from palace_scanners.language import Language, ResolverRules, UseRules
 
 LANGUAGES = (
     Language(
@@ -9,8 +9,10 @@ LANGUAGES = (
         grammar="tree_sitter_go:language",
         queries=("go/go.scm",),
         family="go",
+        uses=UseRules(keys_may_be_fields=True),
         this=(),
         base=(),
         shares_names=True,
+        resolver=ResolverRules(implicit_interfaces=True),
     ),
 )

@@ -38,3 +38,4 @@
 (short_var_declaration left: (expression_list . (identifier) @binding) right: (expression_list . (_) @value))
 ((range_clause left: (expression_list (_) . (identifier) @binding) right: (_) @value) (#set! then "[]"))
 (short_var_declaration left: (expression_list (identifier) @binding))
+[(interpreted_string_literal) (raw_string_literal)] @text

@@ -53,3 +53,4 @@
 (type_parameter (type_identifier) @binding (type_bound . (_) @type))
 (lambda_expression parameters: (identifier) @binding)
 (inferred_parameters (identifier) @binding)
+[(string_fragment) (multiline_string_fragment)] @text

@@ -3,7 +3,7 @@
 TypeScript shares `ecmascript.scm`, `jsx.scm` and the import rules in this folder.
 """
 
-from palace_scanners.language import Language, ResolverRules
+from palace_scanners.language import Language, ResolverRules, UseRules
 
 JAVASCRIPT = Language(
     "javascript",
@@ -11,6 +11,7 @@ JAVASCRIPT = Language(
     grammar="tree_sitter_javascript:language",
     queries=("javascript/javascript.scm", "javascript/ecmascript.scm", "javascript/jsx.scm"),
     family="javascript",
+    uses=UseRules(keys_are_names=True),
     interpreters=("node",),
     resolver=ResolverRules(
         explicit_exports=True, object_methods=True, constructor_functions=True, separate_type_names=True

@@ -115,3 +115,4 @@
 (catch_clause parameter: (identifier) @binding)
 (object_pattern (shorthand_property_identifier_pattern) @binding)
 (array_pattern (identifier) @binding)
+[(string_fragment) (regex_pattern)] @text

@@ -3,3 +3,4 @@
   (#match? @name "^[A-Z]"))
 ((jsx_self_closing_element name: [(identifier) @name (member_expression property: (_) @name)]) @call
   (#match? @name "^[A-Z]"))
+(jsx_text) @text

@@ -61,3 +61,4 @@
 (type_parameter (identifier) @binding . (user_type) @type)
 (variable_declaration (identifier) @binding)
 ((lambda_literal "{" @binding) (#set! name it))
+(string_content) @text

@@ -1,6 +1,6 @@
 """PHP files see each other through namespaces, and can also include each other by path."""
 
-from palace_scanners.language import Language, LayoutRules
+from palace_scanners.language import Language, LayoutRules, UseRules
 
 LANGUAGES = (
     Language(
@@ -9,6 +9,7 @@ LANGUAGES = (
         grammar="tree_sitter_php:language_php",
         queries=("php/php.scm",),
         family="php",
+        uses=UseRules(arrow_members=True, keys_are_names=True, function_scope=True),
         this=("$this", "self", "static"),
         base=("parent",),
         shares_names=True,

@@ -46,3 +46,4 @@
 (catch_clause type: (_) @type name: (_) @binding)
 (assignment_expression left: [(variable_name) (member_access_expression)] @binding right: (_) @value)
 ((foreach_statement . (_) @value . [(variable_name) @binding (pair (variable_name) @binding .)]) (#set! then "[]"))
+[(string_content) (nowdoc_string) (text)] @text

@@ -1,6 +1,6 @@
 """Python source files, and Jupyter notebooks, whose cells are read as Python."""
 
-from palace_scanners.language import Language, LayoutRules, ResolverRules
+from palace_scanners.language import Language, LayoutRules, ResolverRules, UseRules
 
 PYTHON = Language(
     "python",
@@ -8,6 +8,7 @@ PYTHON = Language(
     grammar="tree_sitter_python:language",
     queries=("python/python.scm",),
     family="python",
+    uses=UseRules(keyword_arguments=True, quoted_types=True, function_scope=True),
     interpreters=("python",),
     frameworks=("pytest",),
     this=("self", "cls"),

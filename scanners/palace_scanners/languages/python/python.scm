@@ -38,3 +38,4 @@
 (default_parameter name: (identifier) @binding)
 (pattern_list (identifier) @binding)
 (tuple_pattern (identifier) @binding)
+(string_content) @text

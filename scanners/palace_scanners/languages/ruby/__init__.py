@@ -1,6 +1,6 @@
 """Ruby files share one namespace once they are loaded. `adjustments.py` tells calls from variables."""
 
-from palace_scanners.language import Language, LayoutRules, ResolverRules
+from palace_scanners.language import Language, LayoutRules, ResolverRules, UseRules
 
 LANGUAGES = (
     Language(
@@ -9,6 +9,7 @@ LANGUAGES = (
         grammar="tree_sitter_ruby:language",
         queries=("ruby/ruby.scm",),
         family="ruby",
+        uses=UseRules(keys_are_names=True, function_scope=True),
         file_names=("rakefile", "gemfile"),
         interpreters=("ruby",),
         adjustments="ruby",

@@ -61,3 +61,4 @@
  (block_parameter name: (_) @binding) (left_assignment_list (identifier) @binding)
  (rest_assignment (identifier) @binding) (exception_variable (identifier) @binding)
  (for pattern: (identifier) @binding)]
+[(string_content) (heredoc_content)] @text

@@ -69,3 +69,4 @@
 ((tuple_pattern (identifier) @binding) (#match? @binding "^[a-z_]"))
 ((tuple_struct_pattern type: (_) (identifier) @binding) (#match? @binding "^[a-z_]"))
 (field_pattern name: (shorthand_field_identifier) @binding)
+(string_content) @text

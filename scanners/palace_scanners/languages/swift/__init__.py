@@ -1,6 +1,6 @@
 """Swift files in one module see each other. `adjustments.py` handles extensions and private names."""
 
-from palace_scanners.language import Language, ResolverRules
+from palace_scanners.language import Language, ResolverRules, UseRules
 
 LANGUAGES = (
     Language(
@@ -9,6 +9,7 @@ LANGUAGES = (
         grammar="tree_sitter_swift:language",
         queries=("swift/swift.scm",),
         family="swift",
+        uses=UseRules(keys_are_names=True),
         adjustments="swift",
         this=("self", "Self"),
         shares_names=True,

@@ -53,3 +53,4 @@
 ((if_statement (simple_identifier) @binding . "=" . (_) @value) (#not-eq? @binding @value))
 ((guard_statement (simple_identifier) @binding . "=" . (_) @value) (#not-eq? @binding @value))
 ((for_statement item: (pattern (simple_identifier) @binding) collection: (_) @value) (#set! then "[]"))
+[(line_str_text) (multi_line_str_text)] @text

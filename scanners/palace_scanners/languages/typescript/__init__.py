@@ -10,6 +10,7 @@ TYPESCRIPT = Language(
     queries=("typescript/typescript.scm", "javascript/ecmascript.scm"),
     family="javascript",
     resolver=JAVASCRIPT.resolver,
+    uses=JAVASCRIPT.uses,
 )
 TSX = TYPESCRIPT._replace(
     name="tsx",

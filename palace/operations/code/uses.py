@@ -1,0 +1,94 @@
+"""Every use of a symbol."""
+
+from itertools import groupby
+from typing import get_args
+
+from palace.errors import PalaceError
+from palace.index.snapshot import Index
+from palace.operations.arguments import file_at, path_filter
+from palace.operations.code.symbols import MAX_OTHERS, symbols_named
+from palace.project import Project
+from palace.retrieval.definitions import Definition
+from palace.retrieval.graph.calls import Graph
+from palace.retrieval.uses import finder
+from palace.retrieval.uses.lines import enclosing_names, line_text, masked_by_number
+from palace.retrieval.uses.target import implied_definitions
+from palace.workspace.secrets.masking import mask_secrets
+from palace_outputs.documents.uses import TextCount, Use, UseKind, Uses
+
+
+def list_uses(
+    project: Project,
+    symbol: str,
+    file: str | None = None,
+    kind: str | None = None,
+    path: str | None = None,
+    offset: int = 0,
+    limit: int | None = None,
+) -> Uses:
+    """`limit` spares the work of writing out more uses than a budget could hold."""
+    if kind and kind not in get_args(UseKind):
+        raise PalaceError(
+            f"There is no kind of use called {kind!r}. Use one of: {', '.join(get_args(UseKind))}."
+        )
+    if offset < 0:
+        raise PalaceError(f"The offset is {offset}. Give 0 or more.")
+
+    def ask(index: Index) -> Uses:
+        graph = Graph(index)
+        found, *others = definitions_meant(index, graph, symbol, file)
+        usage = finder.find_uses(index, graph, found, path_filter(index, path))
+        uses = [use for use in usage.uses if not kind or use.kind == kind]
+        listed = uses[offset : offset + limit if limit else None]
+        namesakes = {each.identity: each for each in others if each.identity != found.identity}.values()
+        unlisted = max(0, len(uses) - offset - len(listed))
+        return Uses(
+            symbol=mask_secrets(found.symbol.qualified),
+            path=found.file.path,
+            line=found.symbol.line,
+            uses=described(index, listed, found.symbol.name),
+            total=len(uses),
+            offset=min(offset, len(uses)),
+            others=usage.others,
+            in_text=text_counts_of(usage),
+            unsearched=usage.unsearched,
+            namesakes=[f"{each.file.path}:{each.symbol.line}" for each in namesakes][:MAX_OTHERS],
+            omitted={"uses": unlisted} if unlisted else {},
+        )
+
+    return project.index.answer(ask)
+
+
+def definitions_meant(index: Index, graph: Graph, name: str, file: str | None) -> list[Definition]:
+    """At least one, likeliest first. The name may also be an attribute's, an accessor's or a component's."""
+    try:
+        return symbols_named(index, name, file)
+    except PalaceError:
+        if found := implied_definitions(graph, index, name, file_at(index, file) if file else None):
+            return found
+        raise
+
+
+def described(index: Index, uses: list[finder.Use], name: str) -> list[Use]:
+    found = []
+    for file, group in groupby(uses, key=lambda use: use.file):
+        own = list(group)
+        numbers = [use.line for use in own]
+        lines, symbols = masked_by_number(index, file, numbers), enclosing_names(index, file, numbers)
+        found += [
+            Use(
+                path=file.path,
+                line=use.line,
+                symbol=symbols[use.line],
+                kind=use.kind,
+                resolved=use.resolved,
+                text=line_text(lines[use.line], lines[use.line].find(name)),
+            )
+            for use in own
+        ]
+    return found
+
+
+def text_counts_of(usage: finder.Usage) -> list[TextCount]:
+    ordered = sorted(usage.in_text.items(), key=lambda item: (-item[1], item[0]))
+    return [TextCount(path=path, count=count) for path, count in ordered]

@@ -1,0 +1,177 @@
+"""Accounts for every line on which a name stands: as its definition, a use, another meaning, or text."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from palace.index.roles import Role, role_by_name
+from palace.index.snapshot import FileEntry, Index
+from palace.retrieval.definitions import Definition
+from palace.retrieval.graph.calls import Graph
+from palace.retrieval.uses.meaning import Meaning, Verdict
+from palace.retrieval.uses.occurrences import Occurrence, Occurrences
+from palace.retrieval.uses.syntax import Code
+from palace.retrieval.uses.target import Target, target_of
+from palace.workspace.files.reading import SkipReason
+from palace.workspace.files.safe_io import open_inside
+from palace_outputs.documents.uses import UseKind
+from palace_scanners.formats import format_of
+from palace_scanners.languages import BY_NAME
+
+MAX_SKIPPED_BYTES = 32 * 1024 * 1024
+_TEXT_THAT_IS_SKIPPED = (
+    SkipReason.MINIFIED,
+    SkipReason.TOO_LARGE,
+    SkipReason.PARSE_TIMEOUT,
+    SkipReason.PARSE_CRASH,
+)
+_NEVER_READ = (SkipReason.SECRET, SkipReason.DO_NOT_TOUCH, SkipReason.UNREADABLE, SkipReason.BAD_NAME)
+
+
+class Use(NamedTuple):
+    file: FileEntry
+    line: int
+    kind: UseKind
+    resolved: bool
+
+
+@dataclass
+class Usage:
+    uses: list[Use] = field(default_factory=list)
+    """One for each line: source first, and in each kind of file the resolved ones first."""
+    others: int = 0
+    in_text: Counter[str] = field(default_factory=Counter)
+    unsearched: int = 0
+    """Files that may not or could not be read."""
+
+
+def find_uses(
+    index: Index, graph: Graph, definition: Definition, keep: Callable[[FileEntry], bool] | None = None
+) -> Usage:
+    target = target_of(graph, definition)
+    finder, usage = _Finder(index, graph, target), Usage()
+    words = [target.name, *sorted(target.aliases), *target.other_spellings]
+    holding: dict[FileEntry, list[str]] = {}
+    for word in words:
+        for file in index.files_with_words(word):
+            if keep is None or keep(file):
+                holding.setdefault(file, []).append(word)
+    for file, held in holding.items():
+        finder.account_for(file, held, usage)
+    if keep is None:
+        _count_in_skipped(index, target.name, usage)
+    usage.uses.sort(key=lambda use: (use.file.role, not use.resolved, use.file.path, use.line))
+    return usage
+
+
+class _Finder:
+    def __init__(self, index: Index, graph: Graph, target: Target) -> None:
+        self._index, self._graph, self._target = index, graph, target
+        self._meaning = Meaning(graph, target)
+        self._family = BY_NAME[index.details(target.definition.file).language].family
+
+    def account_for(self, file: FileEntry, words: list[str], usage: Usage) -> None:
+        """Each line counts once, as the most that any occurrence on it is."""
+        target, text = self._target, "\n".join(self._index.lines(file))
+        found: dict[int, list[Occurrence]] = {}
+        in_text: set[int] = set()
+        for word in words:
+            for line, occurrence in self._occurrences(file, text, word):
+                is_alias = word != target.name
+                if occurrence is None and word not in target.aliases:
+                    in_text.add(line)
+                elif occurrence and (not is_alias or occurrence.verdict >= self._needed_by(word)):
+                    found.setdefault(line, []).append(occurrence)
+        for line, occurrences in found.items():
+            is_definition = file == target.definition.file and line == target.definition.symbol.line
+            uses = [each for each in occurrences if each.kind and each.verdict]
+            best = max(uses, key=lambda each: each.verdict, default=None)
+            if is_definition or any(each.kind is None for each in occurrences):
+                continue
+            if best and best.kind:
+                usage.uses.append(Use(file, line, best.kind, best.verdict == Verdict.RESOLVED))
+            else:
+                usage.others += 1
+        if count := len(
+            in_text - found.keys() - {target.definition.symbol.line * (file == target.definition.file)}
+        ):
+            usage.in_text[file.path] += count
+
+    def _needed_by(self, alias: str) -> Verdict:
+        """An alias is any word that someone chose, so it must be shown to be one. An accessor needn't."""
+        return Verdict.POSSIBLE if self._target.is_member or self._target.is_component else Verdict.RESOLVED
+
+    def _occurrences(self, file: FileEntry, text: str, word: str) -> Iterator[tuple[int, Occurrence | None]]:
+        language, target = BY_NAME[self._index.details(file).language], self._target
+        whole = text.encode("utf-8", "replace")
+        places = list(_places(whole, word))
+        is_spelling = word != target.name and word not in target.aliases
+        if not places:
+            return
+        if not language.grammar or language.family != self._family:
+            # Code without a grammar can't be ruled out. Another language can only share the name as data.
+            may_use = (
+                not language.grammar
+                and file.role in (Role.SOURCE, Role.TEST)
+                and _is_code(file)
+                and word == target.name
+            )
+            yield from (
+                (line, Occurrence(line, Verdict.POSSIBLE, "value") if may_use else None)
+                for _, _, line in places
+            )
+            return
+        reader, scopes = format_of(language), self._graph.resolver.files.scopes(file)
+        code = reader.code(text)
+        source = whole if code is text else (code or "").encode("utf-8", "replace")
+        name = target.name if is_spelling else word
+        occurrences = Occurrences(self._graph, target, self._meaning, Code(scopes, source), name)
+        counts: Counter[int] = Counter()
+        in_code = set()
+        for start, end, line in places if source is whole else _places(source, word):
+            in_code.add(line)
+            if is_spelling:
+                yield from [(line, None)] if Code(scopes, source).is_text(start) else ()
+            else:
+                occurrence = occurrences.at(start, end, line, counts[line])
+                counts[line] += occurrence is not None
+                yield line, occurrence
+        for start, end, line in (place for place in places if place[2] not in in_code):
+            is_tag = whole[start - 1 : start] == b"<" or whole[start - 2 : start] == b"</"
+            if reader.has_template and (not is_spelling or is_tag or target.is_member):
+                yield line, occurrences.in_template(line, is_call=is_tag or whole[end : end + 1] == b"(")
+            else:
+                yield (
+                    line,
+                    None if is_spelling or code is not None else Occurrence(line, Verdict.POSSIBLE, "value"),
+                )
+
+
+def _is_code(file: FileEntry) -> bool:
+    return role_by_name(file.path.rpartition("/")[2]) == Role.SOURCE
+
+
+def _places(source: bytes, word: str) -> Iterator[tuple[int, int, int]]:
+    """The start, end and line of each whole-word occurrence. As for `grep -w`, a word is ASCII."""
+    needle, line, counted = word.encode(), 1, 0
+    for found in re.finditer(re.escape(needle) + rb"(?!\w)" * bool(re.match(rb"\w", needle[-1:])), source):
+        start = found.start()
+        if start == 0 or not re.match(rb"\w\w", source[start - 1 : start + 1]):
+            line, counted = line + source.count(b"\n", counted, start), start
+            yield start, found.end(), line
+
+
+def _count_in_skipped(index: Index, word: str, usage: Usage) -> None:
+    """Minified and very large files are not indexed, but grep would find the word in them."""
+    for path, reason in index.summary.skipped.items():
+        usage.unsearched += reason in _NEVER_READ
+        if reason in _TEXT_THAT_IS_SKIPPED:
+            data = b""
+            with suppress(OSError), open_inside(index.workspace.root, path) as file:
+                data = file.read(MAX_SKIPPED_BYTES)
+            usage.unsearched += not 0 < len(data) < MAX_SKIPPED_BYTES
+            if lines := b"\0" not in data[:8000] and {line for _, _, line in _places(data, word)}:
+                usage.in_text[path] = len(lines)
