@@ -20,7 +20,7 @@ def test_a_callback_does_not_look_unused(shop, tools, path, source, symbol, line
     found = tools.json("explore_callers", symbol=symbol)
     assert found["callers"] == []
     assert [(each["path"], each["line"]) for each in found["mentions"]] == [(path, line)]
-    assert "No other file depends on it" in tools.call("explore_impact", file=symbol)
+    assert tools.json("explore_impact", file=symbol)["dependents"] == []
 
 
 def test_a_pack_spends_nothing_on_a_licence_unless_asked(shop, tools):

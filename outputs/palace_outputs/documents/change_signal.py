@@ -57,6 +57,8 @@ class ChangeSignal(Document, kw_only=True):
     """
     decisions: list[PackedNote] = field(default_factory=list)
     postmortems: list[PackedNote] = field(default_factory=list)
+    unfollowed: int = 0
+    """How many changed symbols were followed through imports alone, because the change has so many."""
 
     def view(self) -> Iterator[Block]:
         ends = f"{short_id(self.base_commit)} to {short_id(self.head_commit) or 'the working tree'}"
@@ -75,6 +77,8 @@ class ChangeSignal(Document, kw_only=True):
             yield Heading("What it can affect", level=2)
         yield from labelled_names("Still imports a removed file", self.broken_imports, _MOST_FILES)
         yield from dependents_view(self.dependents, _MOST_FILES)
+        if self.unfollowed:
+            yield Text(dim(f"For {counted(self.unfollowed, 'more symbol')}, only imports were followed."))
         if self.tests:
             yield Heading("Tests to run", level=2)
             yield from (Item(name(test)) for test in self.tests[:_MOST_FILES])

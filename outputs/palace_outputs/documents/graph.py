@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import field
+
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Part, Trimmable
+from palace_outputs.documents.uses import TextCount, unattributed_view
 from palace_outputs.phrases import aside, counted, labelled_names
 
 _MOST_INDIRECT = 8
@@ -38,37 +41,42 @@ class CallMap(Trimmable, kw_only=True):
     callees: list[Link]
     bases: list[Link]
     subtypes: list[Link]
+    """The types that derive from a type, or the overrides and implementations of a method."""
     others: list[Link]
     """The other definitions that have the same name as this symbol."""
     unattributed: int
     """How many calls of this name, on objects of unknown type, were too uncertain to list even as guesses."""
     mentions: list[Link]
-    """For a function with no known callers, the lines that contain its name without calling it. They are
-    matched by text alone.
-    """
+    """The uses that aren't calls, such as a callback or an annotation: one for each symbol that has any."""
+    in_text: list[TextCount] = field(default_factory=list)
+    """The comments, strings and other files that have the name."""
 
     def view(self) -> Iterator[Block]:
         yield Heading(name(self.symbol), " in " if self.symbol else "", name(f"{self.path}:{self.line}"))
         if self.direction != "down":
             yield from _section("Callers", self.callers, always="callers" not in self.omitted)
-        yield from _section("Named without a call, perhaps as a callback", self.mentions)
+        yield from _section("Used without a call", self.mentions)
         if self.unattributed:
             yield Text(
                 dim(f"Not listed: {counted(self.unattributed, 'call')} of this name on unknown types.")
             )
+        if not self.callers and not self.mentions:
+            yield from unattributed_view(self.in_text, self.omitted.get("inText", 0))
         if self.direction != "up":
             yield from _section("Calls", self.callees, always="callees" not in self.omitted)
         yield from _section("Bases", self.bases)
-        yield from _section("Subtypes", self.subtypes)
+        yield from _section("Subtypes and overrides", self.subtypes)
         yield from _section("Other definitions (choose one by its file)", self.others)
 
 
-class Dependent(Part, kw_only=True):
+class Dependent(Part, kw_only=True, omit_defaults=True):
     path: str
     depth: int
     """The distance from the target: 1 if this file uses it directly, 2 if it uses a file at depth 1, and so
     on.
     """
+    resolved: bool = True
+    """False if the file has the name, but Palace could not tell what it refers to there."""
 
 
 class Impact(Trimmable, kw_only=True):
@@ -81,6 +89,12 @@ class Impact(Trimmable, kw_only=True):
     rooms: list[str]
     """The rooms that hold the target and the files that use it directly."""
     changed_together: list[str]
+    in_text: list[TextCount] = field(default_factory=list)
+    """The other files that have the name in comments, strings or text that isn't code."""
+    others: int = 0
+    """On how many lines the word was shown to mean something else."""
+    unsearched: int = 0
+    """How many files were not searched, because they are secret, do-not-touch or unreadable."""
 
     def view(self) -> Iterator[Block]:
         yield Heading("Impact of ", name(self.target))
@@ -89,7 +103,11 @@ class Impact(Trimmable, kw_only=True):
         yield from labelled_names("Rooms", self.rooms)
         yield from dependents_view(self.dependents)
         if not self.dependents and "dependents" not in self.omitted:
-            yield Text("No other file depends on it.")
+            is_certain = not (self.in_text or self.others or self.unsearched or self.omitted)
+            yield Text("No other file depends on it." if is_certain else "No use was found in another file.")
+        yield from unattributed_view(
+            self.in_text, self.omitted.get("inText", 0), self.others, self.unsearched
+        )
 
 
 class Import(Part, kw_only=True):
@@ -119,7 +137,9 @@ class Dependencies(Trimmable, kw_only=True):
 
 
 def dependents_view(dependents: Sequence[Dependent], most_direct: int | None = None) -> Iterator[Block]:
-    yield from labelled_names("Used directly by", [d.path for d in dependents if d.depth == 1], most_direct)
+    direct = [dependent for dependent in dependents if dependent.depth == 1]
+    yield from labelled_names("Used directly by", [d.path for d in direct if d.resolved], most_direct)
+    yield from labelled_names("Possibly used by", [d.path for d in direct if not d.resolved], most_direct)
     yield from labelled_names(
         "Used indirectly by", [d.path for d in dependents if d.depth > 1], _MOST_INDIRECT
     )

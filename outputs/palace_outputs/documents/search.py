@@ -97,7 +97,7 @@ class TextMatches(SearchResults, kw_only=True):
             previous = ""
             for match in result.matches:
                 is_new = match.symbol != previous and match.symbol not in match.content
-                label = [" ", name(match.symbol)] if is_new else []
+                label: list[str | Span] = [" ", name(match.symbol)] if is_new else []
                 yield Item(str(match.start_line), *label, ": ", name(match.content))
                 previous = match.symbol
         listed = sum(len(result.matches) for result in self.results)
@@ -282,6 +282,12 @@ class SymbolDetails(Trimmable, kw_only=True):
     """The other definitions that have the same name as this symbol."""
     outline: list[Section] = field(default_factory=list)
     """The rest of the symbol, if the whole did not fit the token budget."""
+    mentions: list[Link] = field(default_factory=list)
+    """The first few uses that are not among the callers."""
+    use_count: int = 0
+    """How many lines use the symbol, or may use it."""
+    possible_count: int = 0
+    """How many of those lines Palace could not attribute to this symbol for certain."""
 
     def view(self) -> Iterator[Block]:
         found, source = self.definition, self.source
@@ -300,6 +306,12 @@ class SymbolDetails(Trimmable, kw_only=True):
         others = [f"{other.path}:{other.start_line}-{other.end_line}" for other in self.others]
         yield from labelled_names("Also defined at", others)
         yield from notes_section("Notes", self.notes)
-        if self.callers:
-            yield Heading("Callers", level=2)
-            yield from (caller.item() for caller in self.callers)
+        if users := [*self.callers, *self.mentions]:
+            possible = f"{self.possible_count:,} only possible" if self.possible_count else ""
+            total = counted(self.use_count, "use") if self.use_count > len(users) else ""
+            yield Heading("Used by", aside(total, total and possible), level=2)
+            yield from (user.item() for user in users)
+
+    def footnotes(self) -> Iterator[Block]:
+        """The view counts the uses, so the callers that were left out need no line."""
+        return Trimmable(omitted=self.omitted | {"callers": 0}).footnotes()

@@ -78,15 +78,9 @@ class Uses(Trimmable, kw_only=True):
             previous = use
         if (listed := self.offset + len(self.uses)) < self.total:
             yield Text(f"{self.total - listed:,} more: ask with offset {listed}.")
-        yield from text_counts(
-            "In comments, strings and other files", self.in_text, self.omitted.get("inText", 0)
+        yield from unattributed_view(
+            self.in_text, self.omitted.get("inText", 0), self.others, self.unsearched
         )
-        if self.others:
-            yield Text(dim(f"On {counted(self.others, 'more line')} the word means something else."))
-        if self.unsearched:
-            yield Text(
-                dim(f"Not searched: {counted(self.unsearched, 'secret, guarded or unreadable file')}.")
-            )
         if not (self.total or self.in_text or self.others or self.unsearched or self.omitted):
             yield Text("The word stands nowhere else that was searched.")
         yield from labelled_names("Other definitions", self.namesakes)
@@ -96,8 +90,16 @@ class Uses(Trimmable, kw_only=True):
         yield from ()
 
 
-def text_counts(label: str, counts: Sequence[TextCount], unlisted: int = 0) -> Iterator[Block]:
-    shown, more = counts[:_MOST_TEXT_FILES], max(0, len(counts) - _MOST_TEXT_FILES) + unlisted
+def unattributed_view(
+    in_text: Sequence[TextCount], unlisted: int, others: int = 0, unsearched: int = 0
+) -> Iterator[Block]:
+    """Account for the places where a name stands that are not listed as its uses."""
+    shown, more = in_text[:_MOST_TEXT_FILES], max(0, len(in_text) - _MOST_TEXT_FILES) + unlisted
     parts = [part for each in shown for part in (", ", name(each.path), f" ({each.count})")]
+    rest = f" and {counted(more, 'more file')}" if shown else counted(more, "file")
     if shown or more:
-        yield Text(f"{label}: ", *parts[1:], f" and {counted(more, 'more file')}" if more else "", ".")
+        yield Text("In comments, strings and other files: ", *parts[1:], rest if more else "", ".")
+    if others:
+        yield Text(dim(f"On {counted(others, 'more line')} the word means something else."))
+    if unsearched:
+        yield Text(dim(f"Not searched: {counted(unsearched, 'secret, guarded or unreadable file')}."))

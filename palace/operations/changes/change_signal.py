@@ -2,6 +2,7 @@
 
 import hashlib
 
+from palace.index.roles import Role
 from palace.index.snapshot import Index
 from palace.operations.change_set import ChangeSet
 from palace.operations.changes.saved_signal import SIGNAL_PATH
@@ -9,7 +10,9 @@ from palace.operations.code.pack_notes import packed_note
 from palace.operations.notes.anchored import memory_optional, notes_about, notes_in_doubt
 from palace.operations.provenance import provenance
 from palace.project import Project
+from palace.retrieval.definitions import definitions_in
 from palace.retrieval.graph.impact import file_dependents, orphaned_importers, tests_for
+from palace.retrieval.uses.dependents import symbol_dependents
 from palace.workspace.files.safe_io import write_atomically
 from palace.workspace.git.revisions import FileChange, contents_at
 from palace.workspace.secrets.masking import mask_secrets
@@ -22,6 +25,7 @@ from palace_scanners.time_limit import ParseTimeoutError, time_limit
 
 LISTED_DEPTH = 3
 """How many steps of dependents to list. Beyond this, nearly everything depends on everything."""
+_USED_ROLES = (Role.SOURCE, Role.GENERATED, Role.VENDORED)
 
 
 def change_signal(project: Project, diff: str) -> ChangeSignal:
@@ -35,7 +39,15 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
         present = [by_path[c.path] for c in changed if c.path in by_path]
         gone = [path for c in changed for path in (c.path, c.old_path) if path and path not in by_path]
         orphans = orphaned_importers(index, gone) if gone else []
-        dependents = file_dependents(index, present, orphans)
+        edited = {(change.path, name) for change in changed for name in change.symbols}
+        symbols = [d for d in definitions_in(index, present) if (d.file.path, d.symbol.qualified) in edited]
+        users = symbol_dependents(index, [d for d in symbols if d.file.role in _USED_ROLES], depth=1)
+        dependents = file_dependents(index, present, [*orphans, *(users.depths.keys() - users.possible)])
+        possible = [
+            file
+            for file in users.depths
+            if dependents.get(file, LISTED_DEPTH + 1) > LISTED_DEPTH and file not in present
+        ]
         return ChangeSignal(
             diff_range=diff,
             base_commit=changes.range.base,
@@ -46,7 +58,11 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
             rooms=sorted(
                 {index.rooms.room_of(path) for c in changed for path in (c.path, c.old_path) if path}
             ),
-            dependents=[Dependent(path=f.path, depth=d) for f, d in dependents.items() if d <= LISTED_DEPTH],
+            dependents=[
+                *(Dependent(path=f.path, depth=d) for f, d in dependents.items() if d <= LISTED_DEPTH),
+                *(Dependent(path=file.path, depth=1, resolved=False) for file in possible),
+            ],
+            unfollowed=users.unfollowed,
             broken_imports=sorted(file.path for file in orphans),
             tests=tests_for(index, present, dependents),
             violations=changes.violations,

@@ -6,15 +6,19 @@ from palace.errors import PalaceError
 from palace.index.scan.linking import repository_files
 from palace.index.snapshot import FileEntry, Index
 from palace.operations.arguments import file_at
-from palace.operations.code.symbols import MAX_OTHERS, symbols_named
+from palace.operations.code.symbols import MAX_OTHERS, definitions_meant
+from palace.operations.code.uses import text_counts_of
 from palace.project import Project
 from palace.retrieval.definitions import Definition, definitions_in, definitions_named
 from palace.retrieval.graph.calls import Graph
-from palace.retrieval.graph.impact import file_dependents, mentions, symbol_dependents, tests_for
+from palace.retrieval.graph.impact import file_dependents, tests_for
 from palace.retrieval.graph.walks import MAX_DEPTH, Walk, caller_link, definition_link
+from palace.retrieval.uses.dependents import MAX_SEARCHED, Dependents, naming, symbol_dependents
+from palace.retrieval.uses.finder import Usage, find_uses
+from palace.retrieval.uses.mentions import mentions, unlisted_calls
 from palace.workspace.secrets.masking import mask_secrets
-from palace_outputs.documents.graph import CallMap, Dependencies, Dependent, Impact, Import, Link
-from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS
+from palace_outputs.documents.graph import CallMap, Dependencies, Dependent, Impact, Import
+from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, TYPE_KINDS
 from palace_scanners.languages import BY_NAME
 
 Direction = Literal["up", "down", "both"]
@@ -37,7 +41,7 @@ def call_map(
 
     def ask(index: Index) -> CallMap:
         graph = Graph(index)
-        named = symbols_named(index, symbol, file) if symbol else []
+        named = definitions_meant(index, graph, symbol, file) if symbol else []
         home = named[0].file if named else file_at(index, file or "")
         starts = named[:1] or [
             d for d in definitions_in(index, [home]) if d.symbol.kind in CALLABLE_KINDS | TYPE_KINDS
@@ -50,8 +54,8 @@ def call_map(
         def via(origin: Definition) -> str:
             return "" if origin in named[:1] else origin.symbol.qualified
 
-        uncalled = named and direction != "down" and not up and named[0].symbol.kind in CALLABLE_KINDS
-        mentioned = list(mentions(index, named[0])) if uncalled else []
+        usage = find_uses(index, graph, named[0]) if named and direction != "down" else Usage()
+        mentioned = mentions(index, usage, up)
         omitted = {
             "others": len(others) - MAX_OTHERS,
             "mentions": len(mentioned) - MAX_MENTIONS,
@@ -69,8 +73,9 @@ def call_map(
                 definition_link(derived) for start in named[:1] for derived in graph.types.subtypes(start)
             ],
             others=[definition_link(other) for other in others[:MAX_OTHERS]],
-            unattributed=walk.unattributed,
-            mentions=[Link(symbol="", path=at.path, line=line) for at, line in mentioned[:MAX_MENTIONS]],
+            unattributed=max(walk.unattributed, unlisted_calls(usage, up)),
+            mentions=mentioned[:MAX_MENTIONS],
+            in_text=text_counts_of(usage.in_text),
             omitted={name: count for name, count in omitted.items() if count > 0},
         )
 
@@ -81,24 +86,30 @@ def impact(project: Project, target: str, file: str | None = None) -> Impact:
     """Return what could be affected by changing a file, a folder or a symbol."""
 
     def ask(index: Index) -> Impact:
-        files = [] if file else _files_under(index, target)
-        if files:
-            label, dependents = index.workspace.relative(target) or ".", file_dependents(index, files)
-            changed = files
-        else:
+        changed = [] if file else _files_under(index, target)
+        is_symbol = not changed
+        if is_symbol:
             symbol = _symbol(index, target, file)
             label = f"{mask_secrets(symbol.symbol.qualified)} in {symbol.file.path}"
-            dependents, changed = symbol_dependents(index, symbol), [symbol.file]
+            found, changed = symbol_dependents(index, [symbol]), [symbol.file]
+        else:
+            label, found = index.workspace.relative(target) or ".", _dependents_of_files(index, changed)
+        dependents = found.depths
         nearest = [*changed, *(dependent for dependent, depth in dependents.items() if depth == 1)]
         together = index.history.usually_changed_with({entry.path for entry in changed})
         return Impact(
             target=label,
             dependents=[
-                Dependent(path=dependent.path, depth=depth) for dependent, depth in dependents.items()
+                Dependent(path=each.path, depth=depth, resolved=each not in found.possible)
+                for each, depth in dependents.items()
             ],
-            tests=tests_for(index, changed, dependents, whole_files=bool(files)),
+            tests=tests_for(index, changed, dependents, whole_files=not is_symbol),
             rooms=list(dict.fromkeys(index.rooms.room_of(near.path) for near in nearest)),
             changed_together=[path for path in together if path in index.catalog.by_path][:MAX_TOGETHER],
+            in_text=text_counts_of(found.in_text),
+            others=found.others,
+            unsearched=found.unsearched,
+            omitted={"branches": found.unfollowed} if found.unfollowed else {},
         )
 
     return project.index.answer(ask, needs_history=True)
@@ -128,6 +139,16 @@ def dependencies(project: Project, paths: list[str]) -> Dependencies:
     return project.index.answer(ask)
 
 
+def _dependents_of_files(index: Index, files: list[FileEntry]) -> Dependents:
+    """Imports decide. Before saying that nothing depends on the files, look for their names too."""
+    if depths := file_dependents(index, files):
+        return Dependents(depths)
+    top_level = [d for d in definitions_in(index, files) if d.symbol.parent == NO_SYMBOL]
+    found = symbol_dependents(index, [d for d in top_level if d.symbol.kind != "section"], depth=1)
+    found.in_text |= naming(index, files[:MAX_SEARCHED])
+    return found
+
+
 def _files_under(index: Index, spelling: str) -> list[FileEntry]:
     path = index.workspace.relative(spelling)
     if path in index.catalog.by_path:
@@ -141,4 +162,4 @@ def _symbol(index: Index, name: str, file: str | None) -> Definition:
     )
     if looks_like_path and not definitions_named(index, name):
         file_at(index, name)  # says why there is no such file
-    return symbols_named(index, name, file)[0]
+    return definitions_meant(index, Graph(index), name, file)[0]

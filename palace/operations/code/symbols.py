@@ -11,6 +11,9 @@ from palace.retrieval.definitions import Definition, canonical, definitions_in, 
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.walks import Walk, caller_link
 from palace.retrieval.search.excerpts import excerpt_of
+from palace.retrieval.uses.finder import Usage, find_uses
+from palace.retrieval.uses.mentions import mentions
+from palace.retrieval.uses.target import implied_definitions
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.documents.search import FileOutline, FileText, SymbolDetails, SymbolEntry, Symbols
 from palace_scanners.facts import CALLABLE_KINDS, KINDS, NO_SYMBOL, VALUE_KINDS
@@ -55,7 +58,9 @@ def describe_symbol(project: Project, index: Index, name: str, file: str | None)
     symbol = found.symbol
     inside = f"{symbol.qualified}."
     members = [d for d in definitions_in(index, [found.file]) if d.symbol.qualified == inside + d.symbol.name]
-    callers = Walk(Graph(index), [found], 1).up()
+    graph = Graph(index)
+    callers = Walk(graph, [found], 1).up()
+    usage = find_uses(index, graph, found) if symbol.kind != "section" else Usage()
     omitted = {"others": len(others) - MAX_OTHERS, "callers": len(callers) - MAX_CALLERS}
     notes = []
     with memory_optional(project):
@@ -67,6 +72,9 @@ def describe_symbol(project: Project, index: Index, name: str, file: str | None)
         source=excerpt_of(index, found.file, symbol.qualified, symbol.first_line, symbol.end_line),
         members=[] if symbol.kind in CALLABLE_KINDS else [entry_of(member) for member in members],
         callers=[caller_link(step.edge) for step in callers[:MAX_CALLERS]],
+        mentions=mentions(index, usage, callers)[: max(1, MAX_CALLERS - len(callers))],
+        use_count=len(usage.uses),
+        possible_count=sum(not use.resolved for use in usage.uses),
         notes=notes,
         others=[entry_of(other) for other in others[:MAX_OTHERS]],
         omitted={name: count for name, count in omitted.items() if count > 0},
@@ -108,6 +116,16 @@ def find_symbols(
         return Symbols(symbols=[entry_of(d) for d in found[:limit]], omitted=omitted)
 
     return project.index.answer(ask)
+
+
+def definitions_meant(index: Index, graph: Graph, name: str, file: str | None) -> list[Definition]:
+    """At least one, likeliest first. The name may also be an attribute's, an accessor's or a component's."""
+    try:
+        return symbols_named(index, name, file)
+    except PalaceError:
+        if found := implied_definitions(graph, index, name, file_at(index, file) if file else None):
+            return found
+        raise
 
 
 def symbols_named(index: Index, name: str, file: str | None) -> list[Definition]:

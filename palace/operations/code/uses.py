@@ -1,18 +1,17 @@
 """Every use of a symbol."""
 
+from collections import Counter
 from itertools import groupby
 from typing import get_args
 
 from palace.errors import PalaceError
 from palace.index.snapshot import Index
-from palace.operations.arguments import file_at, path_filter
-from palace.operations.code.symbols import MAX_OTHERS, symbols_named
+from palace.operations.arguments import path_filter
+from palace.operations.code.symbols import MAX_OTHERS, definitions_meant
 from palace.project import Project
-from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.uses import finder
 from palace.retrieval.uses.lines import enclosing_names, line_text, masked_by_number
-from palace.retrieval.uses.target import implied_definitions
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.documents.uses import TextCount, Use, UseKind, Uses
 
@@ -50,23 +49,13 @@ def list_uses(
             total=len(uses),
             offset=min(offset, len(uses)),
             others=usage.others,
-            in_text=text_counts_of(usage),
+            in_text=text_counts_of(usage.in_text),
             unsearched=usage.unsearched,
             namesakes=[f"{each.file.path}:{each.symbol.line}" for each in namesakes][:MAX_OTHERS],
             omitted={"uses": unlisted} if unlisted else {},
         )
 
     return project.index.answer(ask)
-
-
-def definitions_meant(index: Index, graph: Graph, name: str, file: str | None) -> list[Definition]:
-    """At least one, likeliest first. The name may also be an attribute's, an accessor's or a component's."""
-    try:
-        return symbols_named(index, name, file)
-    except PalaceError:
-        if found := implied_definitions(graph, index, name, file_at(index, file) if file else None):
-            return found
-        raise
 
 
 def described(index: Index, uses: list[finder.Use], name: str) -> list[Use]:
@@ -89,6 +78,6 @@ def described(index: Index, uses: list[finder.Use], name: str) -> list[Use]:
     return found
 
 
-def text_counts_of(usage: finder.Usage) -> list[TextCount]:
-    ordered = sorted(usage.in_text.items(), key=lambda item: (-item[1], item[0]))
+def text_counts_of(counts: Counter[str]) -> list[TextCount]:
+    ordered = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
     return [TextCount(path=path, count=count) for path, count in ordered]

@@ -1,24 +1,21 @@
-"""What depends on a file or a symbol, and which tests would notice a change to it."""
+"""What depends on a file, and which tests would notice a change to it."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from palace.index.postings import Field
 from palace.index.roles import Role
 from palace.index.scan.linking import repository_files
 from palace.index.snapshot import FileEntry, Index
-from palace.retrieval.definitions import Definition, definitions_in
-from palace.retrieval.graph.calls import Graph
-from palace.retrieval.graph.walks import Walk
-from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, VALUE_KINDS
+from palace.retrieval.definitions import definitions_in
+from palace_scanners.facts import NO_SYMBOL, VALUE_KINDS
 from palace_scanners.frameworks import frameworks_of
 from palace_scanners.imports import RepositoryFiles
 from palace_scanners.languages import language_of
 from palace_scanners.terms import identifier_parts, terms_of
 
-SYMBOL_DEPTH = 3
 ENOUGH_TESTS = 25
 """Distant tests are added, a depth at a time, while the list stays this short. Beyond it, run them all."""
 MAX_PROBED_NAMES = 200
@@ -52,23 +49,7 @@ def file_dependents(
             break
         seen = seen | frontier
         depths.update(dict.fromkeys((index.catalog.by_id[file_id] for file_id in frontier), depth))
-    return _nearest_first(depths)
-
-
-def symbol_dependents(index: Index, target: Definition) -> Depths:
-    graph = Graph(index)
-    depths = dict.fromkeys((subtype.file for subtype in graph.types.subtypes(target)), 1)
-    for step in Walk(graph, [target], SYMBOL_DEPTH).up():
-        if step.edge.resolved or step.depth == 1:
-            depths.setdefault(step.edge.file, step.depth)
-    if target.symbol.kind not in CALLABLE_KINDS or target.symbol.parent == NO_SYMBOL:
-        # Types, constants and callbacks are used without being called.
-        word = re.compile(rf"(?<![\w$]){re.escape(target.symbol.name)}(?![\w$])")
-        for file in index.importers(target.file):
-            if depths.get(file) != 1 and any(map(word.search, index.lines(file))):
-                depths[file] = 1
-    depths.pop(target.file, None)
-    return _nearest_first(depths)
+    return nearest_first(depths)
 
 
 def orphaned_importers(index: Index, gone: list[str]) -> list[FileEntry]:
@@ -148,28 +129,5 @@ def _subject(path: str) -> str:
     return folder.rpartition("/")[2] or stem if stem in _FRONT_DOORS | _TEST_WORDS else stem
 
 
-def _nearest_first(depths: Depths) -> Depths:
+def nearest_first(depths: Depths) -> Depths:
     return dict(sorted(depths.items(), key=lambda item: (item[1], item[0].role, item[0].path)))
-
-
-_COMMENT_STARTS = ("#", "//", "/*", "*")
-
-
-def mentions(index: Index, target: Definition) -> Iterator[tuple[FileEntry, int]]:
-    """Yield the lines that name a function without calling it, as when it is passed as a callback.
-
-    This searches the text of the function's file and of the files that import it.
-    """
-    before = r"(?<![\w$])" if target.symbol.parent == NO_SYMBOL else r"(?<=[.:])"
-    word = re.compile(rf"{before}{re.escape(target.symbol.name)}(?![\w$(])")
-    for file in [target.file, *sorted(index.importers(target.file), key=lambda f: (f.role, f.path))]:
-        passed_over = {statement.line for statement in index.import_statements(file)}
-        if file == target.file:
-            passed_over.update(range(target.symbol.first_line, target.symbol.end_line + 1))
-        for number, line in enumerate(index.lines(file), 1):
-            if (
-                word.search(line)
-                and number not in passed_over
-                and not line.lstrip().startswith(_COMMENT_STARTS)
-            ):
-                yield file, number
