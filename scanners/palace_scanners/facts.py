@@ -44,6 +44,8 @@ class Import(Fact):
     """The module inside the file that holds it, such as Rust's `mod tests { }`."""
     name_line: int = 0
     """The line of the imported name, which in a long list is not that of the module."""
+    block: int = 0
+    """The scope in which it binds a name that it writes, which may be an anonymous function's."""
 
 
 class Scope(Fact):

@@ -35,6 +35,8 @@ class ResolverRules(NamedTuple):
     """The keyword that marks a type whose declaration is spread over several files."""
     implicit_interfaces: bool = False
     """A type implements an interface by having its methods, without saying so."""
+    implied_namespaces: bool = False
+    """A type can be declared as `A::B` although no file declares `A`."""
     parent_module: str = ""
     """The name by which a module that is written inside a file refers to that file."""
 

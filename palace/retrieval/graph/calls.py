@@ -18,6 +18,7 @@ from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, VALUE_KINDS, Call
 MAX_GUESSES = 3
 """When the receiver is unknown, a name with more definitions than this is not guessed at all."""
 MAX_RENAMINGS = 4
+_GUESSED_ROLES = (Role.SOURCE, Role.VENDORED)
 
 _EVERYDAY_TEXT = """
 add all any append apply assign at begin bind call catch clear clone close concat contains copy count data
@@ -54,6 +55,8 @@ class Graph:
         self.resolver = Resolver(index)
         self._files = self.resolver.files
         self.types = Hierarchy(self.resolver, self.spellings)
+        self._guessable: dict[tuple[str, str], list[FileEntry]] = {}
+        """For a language family and a name, the files whose definitions any file may be guessed to call."""
 
     def calls_in(self, file: FileEntry, within: Definition | None = None) -> Iterator[Edge]:
         scopes = self._files.scopes(file)
@@ -122,11 +125,14 @@ class Graph:
         """Return the definitions that an unresolved call may mean by its name alone, if they are few."""
         if on_receiver and (name.lower() in EVERYDAY_METHODS or name.startswith("__")):
             return []
-        files = [
-            f for f in self._files.kin(file, name) if f.role in (Role.SOURCE, Role.VENDORED) or f == file.file
-        ]
+        key = (file.language.family, name)
+        if key not in self._guessable:
+            self._guessable[key] = [f for f in self._files.kin(file, name) if f.role in _GUESSED_ROLES]
+        files = self._guessable[key]
         if len(files) > 4 * MAX_GUESSES:
             return []
+        if file.file.role not in _GUESSED_ROLES:
+            files = [*files, file.file]
         found = {
             (other.id, symbol.qualified): Definition(other, position, symbol)
             for other in files

@@ -24,6 +24,7 @@ class Files:
         self._tree = repository_files(index.connection, index.workspace.root)
         self._scopes: dict[int, FileScopes] = {}
         self._defining: dict[str, list[FileEntry]] = {}
+        self._kin: dict[tuple[str, str], list[FileEntry]] = {}
 
     def scopes(self, file: FileEntry) -> FileScopes:
         if file.id not in self._scopes:
@@ -46,7 +47,10 @@ class Files:
     def kin(self, file: FileScopes, name: str) -> list[FileEntry]:
         """Return the files that define a name in a language that this file can call."""
         family = file.language.family
-        return [other for other in self.defining(name) if language_of(other.path).family in (family, "")]
+        if (family, name) not in self._kin:
+            others = self.defining(name)
+            self._kin[family, name] = [f for f in others if language_of(f.path).family in (family, "")]
+        return self._kin[family, name]
 
     def shared(self, file: FileScopes, name: str, *, as_type: bool) -> list[Definition]:
         """Return the top-level definitions that a file sees without an import, preferring its own folder."""
@@ -61,6 +65,17 @@ class Files:
         found = [d for d in chosen if d and not d.symbol.private]
         found = [d for d in found if not d.symbol.declaration] or found
         return [d for d in found if folder_of(d.file.path) == folder_of(path)] or found
+
+    def declared_as(self, file: FileScopes, names: list[str]) -> tuple[Definition, int] | None:
+        """Find a type that is declared as `A::B` by the first of some names, and say how many that takes."""
+        for count in range(len(names), 1, -1):
+            owner, name = names[count - 2 : count]
+            for other in map(self.scopes, self.kin(file, f"{owner}.{name}")[:MAX_NAMESAKE_FILES]):
+                for position in other.members.get((owner, name), ()):
+                    is_written = "::".join(names[:count]) in other.symbols[position].signature
+                    if is_written and file.rules.sees(file.file.path, other.file.path):
+                        return other.definition(position), count
+        return None
 
     def parts(self, definition: Definition) -> list[Definition]:
         """Return the declarations of a partial type, the main one first: `Box.cs` before `Box.Extra.cs`."""

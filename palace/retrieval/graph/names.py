@@ -5,6 +5,7 @@ from palace.retrieval.graph.evaluator import Evaluator
 from palace.retrieval.graph.injection import injected
 from palace.retrieval.graph.scopes import FileScopes
 from palace.retrieval.graph.values import EXTERNAL, Instance, Module, Named, Value
+from palace.retrieval.graph.wildcards import Wildcards
 from palace_scanners.chains import UNKNOWN
 from palace_scanners.facts import VALUE_KINDS, Binding, Import
 
@@ -15,6 +16,7 @@ class Names:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
         self._files = evaluator.files
+        self._wildcards = Wildcards(evaluator.files)
 
     def lookup(self, file: FileScopes, scope: int, name: str, line: int, *, as_type: bool) -> Value:
         language = file.language
@@ -133,7 +135,7 @@ class Names:
     def _from_wildcards(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
         def search() -> Value:
             for current in file.outwards(scope):
-                for imported in file.imports.get((current, "*"), ()):
+                for imported in self._wildcards.offering(file, current, name):
                     source = self.imported(file, imported, True)
                     value = self._evaluator.member(source, name, as_type=as_type)
                     if value and value is not EXTERNAL:

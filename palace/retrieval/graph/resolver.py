@@ -64,6 +64,12 @@ class Resolver(Evaluator):
         value = self.names.lookup(file, scope, first, line, as_type=wants_type)
         if rest[:1] == [CALL]:
             value = self._past_property(file, first, value)
+        if file.language.resolver.implied_namespaces and rest and first[:1].isupper():
+            inner = list(takewhile(lambda step: step[:1].isupper(), rest))
+            if not isinstance(self.steps(value, inner), Named) and (
+                declared := self.files.declared_as(file, [first, *inner])
+            ):
+                value, rest = Named(declared[0]), rest[declared[1] - 1 :]
         if value is EXTERNAL and rest:
             names = [first, *takewhile(str.isidentifier, rest)]
             if target := file.rules.qualified(file.file.path, names):

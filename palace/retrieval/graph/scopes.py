@@ -53,7 +53,7 @@ class FileScopes:
                 self.bindings[binding.scope, binding.name].append(binding)
         for imported in index.import_statements(file):
             name = imported.alias or self.rules.local_name(imported, self.rules.resolve(file.path, imported))
-            scope = self.body_of.get(imported.scope, 0)
+            scope = imported.block or self.body_of.get(imported.scope, 0)
             is_hidden = explicit_exports and not (scope or imported.exported or name in passed_on)
             if is_hidden and (0, name) not in self.declared and (0, name) not in self.bindings:
                 scope = AROUND_FILE

@@ -8,7 +8,7 @@ from palace_scanners.extract.adjustments import adjustments_for
 from palace_scanners.extract.comments import Comments
 from palace_scanners.extract.definitions import Outline
 from palace_scanners.extract.grammars import Match, grammar_of, line_of, text_of
-from palace_scanners.extract.references import references_of
+from palace_scanners.extract.references import Scopes, references_of
 from palace_scanners.facts import FileFacts, Import
 from palace_scanners.language import Language
 from palace_scanners.terms import split_words
@@ -41,13 +41,14 @@ def extract(language: Language, text: str, path: str = "") -> FileFacts:
 
     comments = Comments(source, nodes("comment"), nodes("decorator"), nodes("docstring"))
     outline = Outline(source, found["definition"], comments)
+    scopes = Scopes(outline, nodes("scope"))
     packages = nodes("package")
     facts = FileFacts(
         doc=comments.file_doc(tree.root_node, outline.symbols),
         package=text_of(source, packages[0]) if packages else "",
         symbols=outline.symbols,
-        imports=_imports(source, found["import"], found["group"], outline),
-        references=references_of(source, language, found, outline),
+        imports=_imports(source, found["import"], found["group"], outline, scopes),
+        references=references_of(source, language, found, outline, scopes),
         mentions=_mentions(source, nodes("comment")) if language.shares_names else [],
     )
     adjustments.finish(facts)
@@ -61,7 +62,7 @@ def _mentions(source: bytes, comments: list[Node]) -> list[str]:
     return sorted(word.decode("utf-8", "replace") for word in set(split_words(code)))
 
 
-def _imports(source: bytes, matches: list[Match], groups: list[Match], outline: Outline) -> list[Import]:
+def _imports(source: bytes, matches: list[Match], groups: list[Match], outline: Outline, scopes: Scopes) -> list[Import]:
     prefixes = _prefixes(source, groups, [captures["import"][0].start_byte for _, captures in matches])
     imports: dict[int, Import] = {}
     specific = {c["import"][0].start_byte for s, c in matches if "fallback" not in s}
@@ -82,6 +83,7 @@ def _imports(source: bytes, matches: list[Match], groups: list[Match], outline: 
                 exported="exported" in settings,
                 name_line=line_of((name or alias or [module])[0]),
                 within=outline.module_at(module.start_byte),
+                block=scopes.at(last.start_byte) if name or alias else 0,
             ),
         )
     return [imports[position] for position in sorted(imports)]

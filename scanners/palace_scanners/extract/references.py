@@ -22,9 +22,8 @@ _RECEIVER_BACKWARDS = re.compile(rb"(?:\.(?!\.)\??|::)\s*(\w*)")
 
 
 def references_of(
-    source: bytes, language: Language, found: dict[str, list[Match]], outline: Outline
+    source: bytes, language: Language, found: dict[str, list[Match]], outline: Outline, scopes: "Scopes"
 ) -> References:
-    scopes = _Scopes(outline, [captures["scope"][0] for _, captures in found["scope"]])
     expressions = _Expressions(source, language)
     calls = [
         Call(chain, name.start_point[0] + 1, scopes.at(name.start_byte))
@@ -68,7 +67,7 @@ def _text_spans(found: dict[str, list[Match]]) -> bytes:
     return edges.tobytes()
 
 
-class _Scopes:
+class Scopes:
     """The file's nested scopes: the bodies of symbols, and anonymous functions and blocks."""
 
     def __init__(self, outline: Outline, anonymous: list[Node]) -> None:

@@ -18,6 +18,17 @@
 ((pair key: (property_identifier) @name
   value: [(arrow_function body: (statement_block) @body) (function_expression body: (_) @body)]) @definition
   (#set! kind method))
+; A short arrow is a member of an object that is kept or returned. In a call's options it is only a callback.
+([(variable_declarator value: (object (pair key: (property_identifier) @name value: (arrow_function body: (_) @body)) @definition))
+  (variable_declarator value: (object (pair value: (object
+    (pair key: (property_identifier) @name value: (arrow_function body: (_) @body)) @definition))))
+  (assignment_expression right: (object (pair key: (property_identifier) @name value: (arrow_function body: (_) @body)) @definition))
+  (export_statement value: (object (pair key: (property_identifier) @name value: (arrow_function body: (_) @body)) @definition))
+  (return_statement (object (pair key: (property_identifier) @name value: (arrow_function body: (_) @body)) @definition))]
+  (#set! kind method))
+((call_expression function: (member_expression) @_freeze arguments: (arguments
+  (object (pair key: (property_identifier) @name value: (arrow_function body: (_) @body)) @definition)))
+  (#eq? @_freeze "Object.freeze") (#set! kind method))
 ((assignment_expression
   left: (member_expression
     object: (member_expression object: (identifier) @owner property: (_) @_prototype) property: (_) @name)
@@ -47,6 +58,17 @@
   (#not-match? @_value "^require\\(") (#set! kind variable))
 ((export_statement declaration: (_ (variable_declarator name: (identifier) @name) @definition))
   (#set! kind variable))
+; What CommonJS exports without declaring it. The export of a name is an alias, and is among the bindings.
+((assignment_expression left: (member_expression object: (_) @_exports property: (_) @name) right: (class body: (_) @body))
+  @definition (#any-of? @_exports "exports" "module.exports") (#set! kind class))
+((assignment_expression left: (member_expression object: (_) @_exports property: (_) @name)
+  right: [(call_expression) (new_expression) (object) (array) (string) (template_string) (number) (regex)
+          (binary_expression) (true) (false)] @_value) @definition
+  (#any-of? @_exports "exports" "module.exports") (#not-match? @_value "^require\\(") (#set! kind variable))
+((assignment_expression left: (member_expression) @_target right: (object (pair key: (property_identifier) @name
+  value: [(call_expression) (new_expression) (object) (array) (string) (template_string) (number) (regex)
+          (binary_expression) (true) (false)] @_value) @definition))
+  (#eq? @_target "module.exports") (#not-match? @_value "^require\\(") (#set! kind variable))
 
 ((import_statement (import_clause (identifier) @alias) source: (_) @import) (#set! name default))
 (import_statement (import_clause (namespace_import (identifier) @alias)) source: (_) @import)
@@ -75,6 +97,21 @@
 ((assignment_expression left: (member_expression object: (_) @_exports property: (_) @alias)
   right: (call_expression function: (identifier) @_require arguments: (arguments . (string) @import)))
   (#any-of? @_exports "exports" "module.exports") (#eq? @_require "require") (#set! exported))
+((assignment_expression left: (member_expression) @_target right: (object (pair key: (property_identifier) @alias
+  value: (call_expression function: (identifier) @_require arguments: (arguments . (string) @import)))))
+  (#eq? @_target "module.exports") (#eq? @_require "require") (#set! exported))
+((assignment_expression left: (member_expression) @_target right: (object (spread_element
+  (call_expression function: (identifier) @_require arguments: (arguments . (string) @import)))))
+  (#eq? @_target "module.exports") (#eq? @_require "require") (#set! name "*") (#set! exported))
+; `import()`, whether it is awaited or given a callback.
+(variable_declarator
+  name: [(identifier) @alias
+         (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern key: (_) @name value: (identifier) @alias)])]
+  value: (await_expression (call_expression function: (import) arguments: (arguments . (string) @import))))
+((call_expression
+  function: (member_expression object: (call_expression function: (import) arguments: (arguments . (string) @import))
+    property: (_) @_then)
+  arguments: (arguments . (arrow_function parameter: (identifier) @alias))) (#eq? @_then "then"))
 ((import_statement source: (_) @import) (#set! fallback))
 ((call_expression function: [(identifier) (import)] @_loader arguments: (arguments . (string) @import))
   (#any-of? @_loader "require" "import") (#set! fallback))
@@ -107,7 +144,7 @@
 ((assignment_expression left: (member_expression) @binding right: (function_expression name: (_) @value))
   (#eq? @binding "module.exports") (#set! name default))
 ((assignment_expression left: (member_expression object: (_) @_exports property: (_) @binding)
-  right: [(identifier) (member_expression)] @value)
+  right: [(identifier) (member_expression) (new_expression)] @value)
   (#any-of? @_exports "exports" "module.exports"))
 
 ; These only hide outer names.

@@ -15,6 +15,12 @@
 (import_from_statement module_name: (_) @import name: (dotted_name) @name)
 (import_from_statement module_name: (_) @import name: (aliased_import name: (_) @name alias: (_) @alias))
 (import_from_statement module_name: (_) @import (wildcard_import) @name)
+((assignment left: (identifier) @alias right: (call function: (_) @_loader
+  arguments: (argument_list . (string (string_start) . (string_content) @import . (string_end)) .)))
+  (#any-of? @_loader "importlib.import_module" "import_module"))
+((call function: (_) @_loader
+  arguments: (argument_list . (string (string_start) . (string_content) @import . (string_end)) .))
+  (#any-of? @_loader "importlib.import_module" "import_module") (#set! fallback))
 
 (call function: [(identifier) @name (attribute attribute: (identifier) @name)]) @call
 (decorator [(identifier) @name (attribute attribute: (identifier) @name)] @call)

@@ -15,7 +15,7 @@ LANGUAGES = (
         adjustments="ruby",
         this=("self",),
         shares_names=True,
-        resolver=ResolverRules(implicit_this=True),
+        resolver=ResolverRules(implicit_this=True, implied_namespaces=True),
         layout=LayoutRules(quotes_decide_escapes=True),
     ),
 )

@@ -10,8 +10,17 @@
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition
 ((public_field_definition name: (_) @name) @definition (#set! kind field))
 ((interface_body (property_signature name: (_) @name) @definition) (#set! kind field))
+([(as_expression (object (pair key: (property_identifier) @name value: (arrow_function body: (_) @body)) @definition))
+  (satisfies_expression (object (pair key: (property_identifier) @name value: (arrow_function body: (_) @body)) @definition))]
+  (#set! kind method))
 
 (import_statement (import_require_clause (identifier) @alias source: (_) @import))
+((call_expression
+  function: (member_expression object: (call_expression function: (import) arguments: (arguments . (string) @import))
+    property: (_) @_then)
+  arguments: (arguments . (arrow_function parameters: (formal_parameters . (required_parameter pattern: [(identifier) @alias
+    (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern key: (_) @name value: (identifier) @alias)])])))))
+  (#eq? @_then "then"))
 
 (extends_clause value: (_) @base)
 (implements_clause (_) @base)
