@@ -24,6 +24,7 @@ _TABLES = {
     "facts": "(file INTEGER PRIMARY KEY, names TEXT, imports BLOB, symbols BLOB)",
     "uses": "(file INTEGER PRIMARY KEY, mentions TEXT, data BLOB)",
     "chunks": "(file INTEGER PRIMARY KEY, data BLOB)",
+    "partly_parsed": "(file INTEGER PRIMARY KEY)",
     "words": "(file INTEGER PRIMARY KEY, data BLOB)",
     "postings": "(key INTEGER PRIMARY KEY, data BLOB)",
     "segments": "(id INTEGER PRIMARY KEY, file_count INT)",

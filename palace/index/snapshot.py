@@ -236,6 +236,11 @@ class Index:
             )
         return self._symbols[file.id]
 
+    def partly_parsed(self) -> list[str]:
+        """The paths of the files in which a grammar met a syntax error."""
+        rows = self.connection.execute("SELECT path FROM partly_parsed JOIN files ON id = file")
+        return sorted(path for (path,) in rows)
+
     def import_statements(self, file: FileEntry) -> list[Import]:
         return decode_imports(self._blob("SELECT imports FROM facts", file))
 

@@ -22,4 +22,5 @@ def scan_report(index: Index, updated: int) -> ScanReport:
         room_count=len(index.room_names),
         updated_count=updated,
         skipped=[Skipped(path=path, reason=reason) for path, reason in summary.skipped.items()],
+        partly_parsed=index.partly_parsed(),
     )

@@ -106,3 +106,5 @@ class FileFacts(Fact):
     references: References = msgspec.field(default_factory=References)
     mentions: list[str] = []
     """The words of the code, for languages in which a file may use another without importing it."""
+    partly_parsed: bool = False
+    """The grammar met a syntax error, so symbols may be missing."""

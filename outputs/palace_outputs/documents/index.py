@@ -37,6 +37,8 @@ class ScanReport(Document, kw_only=True):
     updated_count: int
     """How many files this scan added, read again or removed."""
     skipped: list[Skipped]
+    partly_parsed: list[str] = field(default_factory=list)
+    """Files with syntax that Palace can't read. They are searched, but may lack some symbols."""
 
     def view(self) -> Iterator[Block]:
         yield Text(
@@ -53,6 +55,10 @@ class ScanReport(Document, kw_only=True):
         for reason in sorted({file.reason for file in self.skipped}):
             paths = [file.path for file in self.skipped if file.reason == reason]
             yield Item(f"{reason}: ", *names(paths, _MOST_SKIPPED))
+        if self.partly_parsed:
+            yield Text(
+                "Parsed only in part, so symbols may be missing: ", *names(self.partly_parsed, _MOST_SKIPPED)
+            )
 
 
 class BrokenExcerpt(Part, kw_only=True):

@@ -93,6 +93,7 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
         mentions="\n".join(facts.mentions),
         references=zlib.compress(_encode(references), 1),
         words=checksums(source.text),
+        partly_parsed=facts.partly_parsed,
     )
 
 

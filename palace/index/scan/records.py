@@ -33,6 +33,7 @@ class IndexedFile(msgspec.Struct, array_like=True, tag=True):
     mentions: str
     references: bytes
     words: bytes
+    partly_parsed: bool
 
 
 class SkippedFile(msgspec.Struct, array_like=True, tag=True):

@@ -139,9 +139,11 @@ class _Finder:
                 occurrence = occurrences.at(start, end, line, counts[line])
                 counts[line] += occurrence is not None
                 yield line, occurrence
+        expressions = reader.template_code(whole)
         for start, end, line in (place for place in places if place[2] not in in_code):
             is_tag = whole[start - 1 : start] == b"<" or whole[start - 2 : start] == b"</"
-            if reader.has_template and (not is_spelling or is_tag or target.is_member):
+            is_name = (is_tag or not is_spelling) and any(low <= start < high for low, high in expressions)
+            if is_name or (reader.has_template and target.is_member):
                 yield line, occurrences.in_template(line, is_call=is_tag or whole[end : end + 1] == b"(")
             else:
                 yield (

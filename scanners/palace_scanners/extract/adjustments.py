@@ -22,6 +22,10 @@ class SyntaxAdjustments:
         """Return the text to parse. Every offset and line break must stay where it is."""
         return self.source
 
+    def repaired(self, parsable: bytes) -> bytes:
+        """Return another text to try if the first has syntax errors, with the same offsets and lines."""
+        return parsable
+
     def refine(self, found: Found) -> None:
         """Edit the query's matches in place, before facts are read from them."""
 

@@ -8,6 +8,7 @@ from palace_scanners.extract.adjustments import adjustments_for
 from palace_scanners.extract.comments import Comments
 from palace_scanners.extract.definitions import Outline
 from palace_scanners.extract.grammars import Match, grammar_of, line_of, text_of
+from palace_scanners.extract.recovery import best_parse
 from palace_scanners.extract.references import Scopes, references_of
 from palace_scanners.facts import FileFacts, Import
 from palace_scanners.language import Language
@@ -24,9 +25,9 @@ def extract(language: Language, text: str, path: str = "") -> FileFacts:
     source = text.encode("utf-8", "replace")
     grammar = grammar_of(language)
     adjustments = adjustments_for(language, path, source)
-    tree = grammar.parse(adjustments.parsable())
+    parse = best_parse(grammar, adjustments)
     by_pattern = defaultdict(list)
-    for pattern, captures in grammar.matches(tree):
+    for pattern, captures in parse.matches:
         by_pattern[pattern].append(captures)
     # Pattern order is kept, so that an earlier pattern wins where two describe the same thing.
     found: dict[str, list[Match]] = {name: [] for name in _MAIN_CAPTURES}
@@ -44,12 +45,13 @@ def extract(language: Language, text: str, path: str = "") -> FileFacts:
     scopes = Scopes(outline, nodes("scope"))
     packages = nodes("package")
     facts = FileFacts(
-        doc=comments.file_doc(tree.root_node, outline.symbols),
+        doc=comments.file_doc(parse.root, outline.symbols),
         package=text_of(source, packages[0]) if packages else "",
         symbols=outline.symbols,
         imports=_imports(source, found["import"], found["group"], outline, scopes),
         references=references_of(source, language, found, outline, scopes),
         mentions=_mentions(source, nodes("comment")) if language.shares_names else [],
+        partly_parsed=parse.root.has_error,
     )
     adjustments.finish(facts)
     return facts
@@ -62,7 +64,9 @@ def _mentions(source: bytes, comments: list[Node]) -> list[str]:
     return sorted(word.decode("utf-8", "replace") for word in set(split_words(code)))
 
 
-def _imports(source: bytes, matches: list[Match], groups: list[Match], outline: Outline, scopes: Scopes) -> list[Import]:
+def _imports(
+    source: bytes, matches: list[Match], groups: list[Match], outline: Outline, scopes: Scopes
+) -> list[Import]:
     prefixes = _prefixes(source, groups, [captures["import"][0].start_byte for _, captures in matches])
     imports: dict[int, Import] = {}
     specific = {c["import"][0].start_byte for s, c in matches if "fallback" not in s}

@@ -26,8 +26,8 @@ class Grammar(NamedTuple):
     settings: list[Settings]
     """What each pattern says with `#set!`."""
 
-    def parse(self, source: bytes) -> tree_sitter.Tree:
-        parser = tree_sitter.Parser(self.language)
+    def parse(self, source: bytes, part: tree_sitter.Range | None = None) -> tree_sitter.Tree:
+        parser = tree_sitter.Parser(self.language, included_ranges=[part] if part else None)
         if deadline.get():
             # First parse through a callback that cuts the input off at the deadline. That tree is thrown
             # away, because reading any node's text from it would run the callback again.

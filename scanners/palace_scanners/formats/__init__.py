@@ -21,6 +21,10 @@ class Format:
         """Return the text that the facts' offsets are in, with the file's lines. None if they have none."""
         return text
 
+    def template_code(self, text: bytes) -> list[tuple[int, int]]:
+        """Return the start and end of each expression and tag name in the template, in order."""
+        return []
+
     def facts(self, language: Language, path: str, text: str) -> FileFacts:
         return extract(language, text, path)
 

@@ -1,10 +1,11 @@
-"""Reads Vue and Svelte components by parsing their script blocks, keeping the file's line numbers."""
+"""Reads Vue and Svelte components by parsing their script blocks, and adds the calls in their templates."""
 
 import re
 
 from palace_scanners.extract.extractor import extract
 from palace_scanners.facts import FileFacts
 from palace_scanners.formats import Format
+from palace_scanners.formats.templates import code_spans, template_calls
 from palace_scanners.language import Language
 from palace_scanners.languages import BY_NAME
 
@@ -28,8 +29,13 @@ class ComponentFormat(Format):
     def code(self, text: str) -> str:
         return _scripts(text)[1]
 
+    def template_code(self, text: bytes) -> list[tuple[int, int]]:
+        return code_spans(text)
+
     def facts(self, language: Language, path: str, text: str) -> FileFacts:
-        return extract(*_scripts(text))
+        facts = extract(*_scripts(text))
+        facts.references.calls += template_calls(text.encode("utf-8", "replace"))
+        return facts
 
     def fingerprinted_code(self, language: Language, text: str) -> tuple[Language, str]:
         # Stored fingerprints depend on the grammar, and those of plain JavaScript blocks use TypeScript's.

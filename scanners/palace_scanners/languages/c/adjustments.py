@@ -26,6 +26,25 @@ _FILE_LEVEL = frozenset({"translation_unit", "declaration_list", "linkage_specif
 _WRAPPERS = frozenset({"template_declaration", "friend_declaration"})
 _NEUTRAL = frozenset({"parenthesized_declarator", "attributed_declarator", "init_declarator"})
 _KEYWORDS = frozenset({"if", "for", "while", "switch", "catch", "return", "sizeof", "decltype"})
+_RESERVED = frozenset(
+    {
+        "struct",
+        "union",
+        "enum",
+        "typedef",
+        "static",
+        "extern",
+        "const",
+        "volatile",
+        "void",
+        "char",
+        "short",
+        "int",
+    }
+    | {"long", "float", "double", "signed", "unsigned", "else", "do", "case", "goto", "break", "continue"}
+    | (_KEYWORDS - {"catch", "decltype"})
+)
+"""These are never names, whatever a damaged tree says."""
 
 
 class _Declared(NamedTuple):
@@ -71,7 +90,8 @@ class Adjustments(SyntaxAdjustments):
         settings, captures = dict(match[0]), match[1]
         node = outer = captures["definition"][0]
         if "declarator" not in captures:
-            return match
+            is_enumerator = node.type == "enumerator"  # a macro may well redefine a keyword
+            return None if is_enumerator and text_of(self.source, captures["name"][0]) in _RESERVED else match
         if (declared := _declared(captures["declarator"][0])) is None:
             return None
         while (parent := outer.parent) is not None and parent.type in _WRAPPERS:
@@ -84,6 +104,8 @@ class Adjustments(SyntaxAdjustments):
         if declared.name.type == "operator_cast":
             name = name.partition("(")[0]
         name = settings["name"] = " ".join(name.split())
+        if name in _RESERVED:
+            return None
         captures = {**captures, "definition": [outer], "name": [declared.name]}
         if declared.owner is not None:
             captures["owner"] = [declared.owner]

@@ -63,6 +63,12 @@ def without_preprocessor(source: bytes) -> bytes:
     return bytes(text.data)
 
 
+def without_conditionals(source: bytes) -> bytes:
+    text = _Text(bytearray(source))
+    _flatten_conditionals(source, text)
+    return bytes(text.data)
+
+
 def _flatten_conditionals(source: bytes, text: _Text) -> None:
     """Blank the `#if` lines. Keep all branches if each is complete code, and otherwise only the first."""
     stack: list[_Conditional] = []
@@ -92,7 +98,9 @@ def _end_branch(text: _Text, conditional: _Conditional, *, is_last: bool) -> Non
             text.blank(*token.span())
         del text.tokens[conditional.start :]
     elif not is_last and (words := [token[0] for token in text.tokens[conditional.start :]]):
-        conditional.is_partial = words.count(b"{") != words.count(b"}") or words[-1] not in (b";", b"}")
+        is_list = words[-1] == b"," and words.count(b"(") == words.count(b")")
+        is_finished = is_list or words[-1] in (b";", b"}")
+        conditional.is_partial = words.count(b"{") != words.count(b"}") or not is_finished
     conditional.start, conditional.is_dead = len(text.tokens), False
 
 

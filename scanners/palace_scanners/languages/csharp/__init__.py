@@ -9,6 +9,7 @@ LANGUAGES = (
         grammar="tree_sitter_c_sharp:language",
         queries=("csharp/csharp.scm",),
         family="csharp",
+        adjustments="csharp",
         uses=UseRules(keys_are_names=True),
         base=("base",),
         shares_names=True,

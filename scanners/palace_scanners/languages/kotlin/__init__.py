@@ -9,6 +9,7 @@ LANGUAGES = (
         grammar="tree_sitter_kotlin:language",
         queries=("kotlin/kotlin.scm",),
         family="java",
+        adjustments="kotlin",
         uses=UseRules(keyword_arguments=True, interpolation=b"$", accessor_prefixes=("get", "is", "set")),
         shares_names=True,
         resolver=ResolverRules(implicit_this=True),
