@@ -4,6 +4,8 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from palace.index.database import get_meta
+from palace.index.declared_roles import RoleRules
 from palace.workspace.files.reading import SkipReason, hash_file, read_source
 from palace.workspace.listing import FileListing
 from palace.workspace.workspace import Workspace
@@ -24,10 +26,12 @@ class Drift:
     """New or changed files that can't be indexed. Those that were indexed before are also in `deleted`."""
     forgotten: list[str] = field(default_factory=list)
     """Skipped files that have gone."""
+    has_new_role_rules: bool = False
+    """Whether the `roles` setting or git's attributes changed, which can give any file another role."""
 
     @property
     def is_stale(self) -> bool:
-        return bool(self.added or self.modified or self.deleted)
+        return bool(self.added or self.modified or self.deleted or self.has_new_role_rules)
 
     @property
     def is_empty(self) -> bool:
@@ -43,6 +47,9 @@ def measure_drift(
     }
     # Asked for last, since another process may still be making the listing while the index is read.
     listing, drift = take_listing(), Drift()
+    drift.has_new_role_rules = RoleRules(workspace, listing.stamps).digest != get_meta(
+        connection, "role rules"
+    )
     if known == listing.stamps and not strict:
         return drift
 

@@ -13,6 +13,7 @@ import msgspec
 from palace.errors import PalaceError, StaleIndexError
 from palace.index import database
 from palace.index.database import Readers
+from palace.index.declared_roles import RoleRules
 from palace.index.floor_plan import FloorPlan
 from palace.index.freshness import Drift, TakeListing, measure_drift
 from palace.index.history.store import HistoryStore
@@ -43,8 +44,8 @@ class IndexStore:
         self._readers = Readers(self._folder)
         self._history = HistoryStore(workspace)
         self._watcher: Watcher | None = None
-        self._matched: tuple[FileListing, str] | None = None
-        """A watched listing, and the generation of the index that was found to agree with it."""
+        self._matched: tuple[FileListing, str, bytes] | None = None
+        """A watched listing, the index's generation that agreed with it, and the unwatched role rules."""
         self._pool: Pool | None = None
         self._scanning = threading.RLock()
         self._thread = threading.local()
@@ -190,15 +191,17 @@ class IndexStore:
             return updated
 
     def _compare(self, listing: TakeListing, *, strict: bool = False) -> tuple[Summary | None, Drift]:
+        rules = RoleRules(self._workspace).digest if self._watcher else b""
         summary, drift = self._inspect(listing, strict=strict)
         agrees = self._watcher and not drift.is_stale
-        self._matched = (listing(), summary.generation) if summary and agrees else None
+        self._matched = (listing(), summary.generation, rules) if summary and agrees else None
         return summary, drift
 
     def _still_matches(self, listing: FileListing) -> bool:
         if self._matched and self._matched[0] is listing and database.exists(self._folder):
             with suppress(_DamagedError):
-                return self._matched[1] == self.read(lambda index: index.summary.generation)
+                generation = self.read(lambda index: index.summary.generation)
+                return self._matched[1:] == (generation, RoleRules(self._workspace).digest)
         return False
 
     def read(self, ask: Callable[[Index], T]) -> T:

@@ -9,6 +9,12 @@ from palace_outputs.documents.sessions import Activity, Conflict, Handoff, Sessi
 from palace_outputs.phrases import aside, counted
 
 
+def _generated_notice(evidence: str) -> Iterator[Block]:
+    if evidence:
+        advice = "Edits will be overwritten: change its source and generate it again."
+        yield Text(bad("This file is generated"), f", according to {evidence}. {advice}")
+
+
 class HotSpot(Part, kw_only=True):
     """A file with many recent edits or failures."""
 
@@ -76,11 +82,14 @@ class Briefing(Brief, kw_only=True):
     context: str
     subject: str
     style: str
+    generated: str = ""
+    """What shows that the file is generated, such as `.gitattributes`. It is empty for any other file."""
     actions: list[str]
     """Suggested first steps. It is filled only when `style` is `actionable`."""
 
     def view(self) -> Iterator[Block]:
         yield Heading(f"Briefing on the {self.context}", ": " if self.subject else "", self.subject)
+        yield from _generated_notice(self.generated)
         if self.actions:
             yield from map(Item, self.actions)
         else:
@@ -92,6 +101,8 @@ class FileBrief(Trimmable, kw_only=True):
 
     path: str
     editable: bool
+    generated: str = ""
+    """What shows that the file is generated, such as `.gitattributes`. It is empty for any other file."""
     edits: int
     failures: int
     conflicts: list[Conflict]
@@ -106,6 +117,7 @@ class FileBrief(Trimmable, kw_only=True):
         yield Heading(name(self.path))
         if not self.editable:
             yield Text(bad("A guardrail forbids editing this file."))
+        yield from _generated_notice(self.generated)
         yield Text(f"Logged: {counted(self.edits, 'edit')}, {counted(self.failures, 'failure')}.")
         yield from section("Conflicts", self.conflicts)
         yield from section("Handoffs", self.handoffs)
@@ -118,6 +130,8 @@ class EditContext(Trimmable, kw_only=True):
     """What an agent should know before it edits a file."""
 
     path: str
+    generated: str = ""
+    """What shows that the file is generated, such as `.gitattributes`. It is empty for any other file."""
     conflicts: list[Conflict]
     postmortems: list[Note]
     notes: list[Note]
@@ -130,6 +144,7 @@ class EditContext(Trimmable, kw_only=True):
         yield from self._findings()
 
     def _findings(self) -> Iterator[Block]:
+        yield from _generated_notice(self.generated)
         if self.conflicts:
             yield Heading("Being edited by others", level=2)
             yield from (conflict.item() for conflict in self.conflicts)

@@ -165,7 +165,8 @@ class Status(Document, kw_only=True):
     def _freshness(self) -> Span:
         if self.fresh:
             return good("fresh")
-        state = f"stale, {counted(self.changed_count, 'file')} changed" if self.scan_id else "none yet"
+        changed = counted(self.changed_count, "file") if self.changed_count else "the settings"
+        state = f"stale, {changed} changed" if self.scan_id else "none yet"
         return bad(f"{state}: run palace scan")
 
 

@@ -13,10 +13,10 @@ MAX_TOKENS = 2000
 
 
 def describe_file(project: Project, session: Record, path: str) -> str:
-    """Return the conflicts, postmortems and notes of a file, and log that the session has seen them."""
+    """Return what an agent should know before it edits a file, and log that the session has seen it."""
     store = project.memory.shared
     context = edit_context(project, path, session.id)
-    if not (context.conflicts or context.postmortems or context.notes):
+    if not (context.generated or context.conflicts or context.postmortems or context.notes):
         return ""
     activities.log(store, session.id, activities.BRIEFED, path, "", "")
     return within_limits(context)

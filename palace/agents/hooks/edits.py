@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from palace.agents.hooks.message import Message, Output, edited_path, session_of
+from palace.index.declared_roles import why_generated
 from palace.memory.meta import ActivityMeta
 from palace.memory.paths import shared_file
 from palace.memory.records import NOTES_FOLDER, Record
@@ -35,7 +36,8 @@ def pre_edit(
             "permissionDecisionReason": f"{path} is being edited by {names}.",
         }
     is_news = not any(hook_sessions.is_remembered(session, each) for each in own)
-    if is_news and (rivals or _has_notes(project)) and (context := describe_file(project, session, path)):
+    has_news = is_news and (rivals or _has_notes(project) or why_generated(project.workspace, path))
+    if has_news and (context := describe_file(project, session, path)):
         output["additionalContext"] = context
     return output
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import closing
 
 from palace.index.floor_plan import ROOT_ROOM
-from palace.index.roles import role_of
+from palace.index.roles import presume
 from palace.index.rooms.folder_tree import FolderTree
 from palace_scanners.imports import folders_above
 
@@ -36,7 +36,7 @@ def detect_rooms_by_name(paths: Iterable[str]) -> dict[str, str]:
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.execute("CREATE TABLE files (path TEXT, role INT)")
         connection.executemany(
-            "INSERT INTO files VALUES (?, ?)", ((path, int(role_of(path))) for path in paths)
+            "INSERT INTO files VALUES (?, ?)", ((path, int(presume(path).role)) for path in paths)
         )
         return detect_rooms(connection)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from palace.index.postings import ChunkTerms, Field, PostingsBuilder, keys_of
-from palace.index.roles import role_of
+from palace.index.roles import signs_of
 from palace.index.scan.records import IndexedFile, Outcome, SkippedFile
 from palace.index.words import checksums
 from palace.workspace.files.decoding import cached_encoding
@@ -22,7 +22,6 @@ from palace_scanners.scanner import scan_text, searchable_chunks
 from palace_scanners.terms import cached_word_terms, split_words
 
 MAX_CACHED_WORDS = 150_000
-_HEAD = 600
 _encode = msgspec.msgpack.Encoder().encode
 
 
@@ -71,7 +70,7 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
     return IndexedFile(
         hash=source.hash,
         encoding=source.encoding,
-        role=role_of(path, source.text[:_HEAD]),
+        signs=int(signs_of(path, source.text, language, facts)),
         body_length=body_length,
         path_length=len(path_keys),
         names_length=len(name_keys),

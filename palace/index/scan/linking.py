@@ -40,8 +40,8 @@ def link_imports(connection: sqlite3.Connection, root: Path, changed: list[str],
     connection.execute("DELETE FROM imports" + ("" if everything else f" WHERE source IN ({chosen})"))
     linker = _Linker(connection, repository_files(connection, root))
     rows = connection.execute(
-        """SELECT id, path, language, role, imports, mentions FROM files JOIN facts ON facts.file = id
-        JOIN uses ON uses.file = id WHERE (reference_count OR mentions != '')"""
+        """SELECT id, path, language, presumed_role, imports, mentions FROM files
+        JOIN facts ON facts.file = id JOIN uses ON uses.file = id WHERE (reference_count OR mentions != '')"""
         + ("" if everything else f" AND id IN ({chosen})")
     )
     edges = {
@@ -79,21 +79,25 @@ class _Linker:
             definers = self._definers.get((language.family, word), ())
             visible = {
                 other
-                for other, owner, other_role in (definers if len(definers) <= MAX_NAMESAKES else ())
+                for other, owner, is_test in (definers if len(definers) <= MAX_NAMESAKES else ())
                 if (not owner or owner in words)
                 and (other == path or other in in_packages or rules.sees(path, other))
-                and not (role == Role.SOURCE and other_role == Role.TEST)
+                and not (role == Role.SOURCE and is_test)
             }
             if len(visible) <= MAX_DEFINERS and path not in visible:
                 yield from visible
 
     @functools.cached_property
     def _definers(self) -> dict[tuple[str, str], list[tuple[str, str, int]]]:
-        """Map a language family and a name to each defining file, the name's owner and the file's role."""
+        """Map a language family and a name to each defining file, the owner and if it is surely a test."""
         definers = defaultdict(list)
-        rows = self._connection.execute("SELECT path, language, role, exports FROM files WHERE exports != ''")
-        for path, language, role, exports in rows:
+        rows = self._connection.execute(
+            "SELECT path, language, presumed_role = ? AND NOT is_guess, exports FROM files"
+            " WHERE exports != ''",
+            (int(Role.TEST),),
+        )
+        for path, language, is_test, exports in rows:
             for qualified in exports.split("\n"):
                 owner, _, name = qualified.rpartition(".")
-                definers[BY_NAME[language].family, name].append((path, owner, role))
+                definers[BY_NAME[language].family, name].append((path, owner, is_test))
         return definers

@@ -4,14 +4,14 @@ from typing import IO
 
 import msgspec
 
-from palace.index.roles import Role
 from palace.workspace.files.reading import SkipReason
 
 
 class IndexedFile(msgspec.Struct, array_like=True, tag=True):
     hash: str
     encoding: str
-    role: Role
+    signs: int
+    """The bits of `roles.Sign`."""
     body_length: int
     path_length: int
     names_length: int

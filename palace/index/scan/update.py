@@ -8,11 +8,13 @@ from collections.abc import Callable
 import msgspec
 
 from palace.index import database, postings
+from palace.index.declared_roles import RoleRules
 from palace.index.freshness import Drift, measure_drift
 from palace.index.rooms.detection import detect_rooms
 from palace.index.scan.linking import link_imports
 from palace.index.scan.pool import Pool
 from palace.index.scan.records import IndexedFile, Job
+from palace.index.scan.role_evidence import presume_roles, promote_imported, promoted_files
 from palace.index.snapshot import Summary, read_summary
 from palace.workspace.clock import utc_now
 from palace.workspace.git.command import head_commit
@@ -69,6 +71,7 @@ class Scan:
     def _update(self, listing: FileListing, drift: Drift) -> int:
         changed = [*drift.modified, *drift.added]
         before = self._files([*drift.deleted, *changed])
+        promoted_before = promoted_files(self._connection)
         (next_id,) = self._connection.execute("SELECT coalesce(max(id), 0) + 1 FROM files").fetchone()
         outdated = [(before[path][0],) for path in (*drift.deleted, *drift.modified) if path in before]
         for table in ("files", "facts", "chunks", "uses", "words", "partly_parsed"):
@@ -76,9 +79,13 @@ class Scan:
         jobs = [(before[p][0] if p in before else next_id + n, p) for n, p in enumerate(changed)]
         indexed = self._index(listing, jobs)
         postings.compact(self._connection)
-        reshaped = self._files(changed) != before
+        rules = RoleRules(self._workspace, listing.stamps)
+        has_new_rules = rules.digest != database.get_meta(self._connection, "role rules")
+        database.set_meta(self._connection, "role rules", rules.digest)
+        presume_roles(self._connection, rules, None if has_new_rules else changed)
+        reshaped = has_new_rules or self._files(changed) != before
         link_imports(self._connection, self._workspace.root, changed, everything=reshaped)
-        if reshaped or not database.get_meta(self._connection, "rooms"):
+        if promote_imported(self._connection) != promoted_before or reshaped:
             rooms = detect_rooms(self._connection)
             database.set_meta(self._connection, "rooms", msgspec.msgpack.encode(rooms))
         return indexed + len(drift.deleted)
@@ -89,7 +96,7 @@ class Scan:
         If they are the same after a scan, the other files need not be linked again.
         """
         rows = self._connection.execute(
-            "SELECT path, id, package, exports || role FROM files"
+            "SELECT path, id, package, exports || presumed_role || is_guess FROM files"
             " WHERE path IN (SELECT value FROM json_each(?))",
             (msgspec.json.encode(paths).decode(),),
         )
@@ -118,9 +125,10 @@ class Scan:
     def _insert(self, file_id: int, path: str, segment: int, file: IndexedFile) -> None:
         execute = self._connection.execute
         row = (
-            *(file_id, path, segment, int(file.role), file.body_length, file.path_length, file.names_length),
+            *(file_id, path, segment, None, file.body_length, file.path_length, file.names_length),
             *(file.language, file.package, file.exports, file.line_count, file.symbol_count),
             *(file.reference_count, file.chunk_count, file.chunks_length, file.doc, file.encoding),
+            *(file.signs, None, None),  # `presume_roles` fills in the roles.
         )
         execute(f"INSERT INTO files VALUES ({', '.join('?' * len(row))})", row)
         execute("INSERT INTO facts VALUES (?, ?, ?, ?)", (file_id, file.names, file.imports, file.symbols))

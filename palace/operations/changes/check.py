@@ -22,7 +22,7 @@ def check(project: Project, strict: bool = False, diff: str | None = None) -> Ch
     changes = [Change(path=path, status="added") for path in drift.added]
     changes += [Change(path=path, status="modified") for path in drift.modified]
     changes += [Change(path=path, status="deleted") for path in drift.deleted]
-    fresh = summary is not None and not changes
+    fresh = summary is not None and not drift.is_stale
     return CheckReport(
         fresh=fresh,
         scan_id=summary.scan_id if summary else None,

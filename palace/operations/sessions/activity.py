@@ -3,6 +3,7 @@
 import os
 
 from palace.errors import PalaceError
+from palace.index.declared_roles import why_generated
 from palace.memory.meta import ActivityMeta, HandoffMeta, SessionMeta, ThoughtMeta
 from palace.memory.paths import shared_file
 from palace.memory.records import Record, Selection
@@ -192,6 +193,7 @@ def edit_context(project: Project, path: str, session_id: str) -> EditContext:
     notes, unread = counted_notes_about(project, path)
     return EditContext(
         path=path,
+        generated=why_generated(project.workspace, path),
         conflicts=conflicts(project, path, session_id),
         postmortems=[note for note in notes if note.kind == "postmortem"],
         notes=[note for note in notes if note.kind != "postmortem"],

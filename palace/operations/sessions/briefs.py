@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from palace.errors import PalaceError
+from palace.index.declared_roles import why_generated
 from palace.memory.meta import ActivityMeta, HandoffMeta
 from palace.memory.paths import shared_file, shared_path
 from palace.memory.records import Selection
@@ -64,6 +65,7 @@ def brief_file(project: Project, path: str, session_id: str | None = None, most:
     return FileBrief(
         path=path,
         editable=project.workspace.guardrails.editable(path),
+        generated=why_generated(project.workspace, path),
         edits=edits,
         failures=failures,
         conflicts=conflicts(project, path, session_id),

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from palace.errors import PalaceError
+from palace.index.declared_roles import why_generated
 from palace.memory.paths import shared_path
 from palace.memory.records import scope_key
 from palace.operations.notes.anchored import (
@@ -47,6 +48,7 @@ def file_context(
         path=path,
         room=levels[1].name,
         editable=rule is None,
+        generated=why_generated(project.workspace, path),
         guardrail=f"{rule[0]} ({rule[1]})" if rule else "",
         conflicts=conflicts(project, path, session_id),
         postmortems=[note for note in notes if note.kind == "postmortem"],

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
+from palace.index.declared_roles import why_generated
 from palace.memory.paths import shared_file
 from palace.operations.notes.anchored import DOUBT, by_importance, notes_in_doubt, room_of
 from palace.operations.notes.recall import recall
@@ -39,7 +40,10 @@ def briefing(
     fields = brief_fields(project, session_id, notes[:most], doubted, most, concerns)
     if len(notes) > most:
         fields["omitted"]["notes"] = len(notes) - most
-    document = Briefing(context=context, subject=subject, style=style, actions=[], **fields)
+    generated = why_generated(project.workspace, subject) if context == "file" else ""
+    document = Briefing(
+        context=context, subject=subject, generated=generated, style=style, actions=[], **fields
+    )
     return replace(document, actions=list(_actions(document))) if style == "actionable" else document
 
 

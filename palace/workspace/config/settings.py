@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path, PurePosixPath
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
@@ -18,6 +18,7 @@ _ROOM_ENDINGS = (".jsonc", ".json")
 MAX_CURATED_BYTES = 2 * 1024 * 1024
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
+RoleName = Literal["source", "test", "docs", "example", "vendored", "generated", "config", "data"]
 
 
 class ProjectSettings(Struct, frozen=True):
@@ -54,6 +55,7 @@ class Config(Struct, frozen=True, rename="camel"):
     default_room: str = ""
     guardrails: GuardrailSettings = GuardrailSettings()
     exclude: tuple[str, ...] = ()
+    roles: dict[str, RoleName] = {}
     auto_heal: bool = True
     confidence_decay: ConfidenceDecay = ConfidenceDecay()
     scope: ScopeSettings = ScopeSettings()
@@ -69,7 +71,10 @@ class CuratedRoom(Struct, frozen=True, rename="camel"):
 
 
 def parse_config(text: str, origin: str, warn: Warn) -> Config:
-    config = convert(parse_object(text, origin), Config, origin, warn)
+    fields = parse_object(text, origin)
+    _check_roles(fields.get("roles"), origin)
+    config = convert(fields, Config, origin, warn)
+    _check_globs(tuple(config.roles), origin, "roles")
     _check_globs(config.exclude, origin, "exclude")
     _check_globs(config.guardrails.do_not_touch_globs, origin, "guardrails.doNotTouchGlobs")
     _check_globs(config.guardrails.read_only_globs, origin, "guardrails.readOnlyGlobs")
@@ -153,6 +158,21 @@ def _symlink_refusal(path: str) -> PalaceError:
     return PalaceError(
         f"{path} is a symlink or lies behind one, and Palace won't follow it. Replace the link with a copy."
     )
+
+
+def _check_roles(roles: object, origin: str) -> None:
+    if roles is None:
+        return
+    wrong, names = f"{origin}: wrong value for `roles`.", get_args(RoleName)
+    shape = 'Write each glob with its role, as in {"app/samples/**": "source"}.'
+    if not isinstance(roles, dict):
+        raise PalaceError(f"{wrong} {shape}")
+    for glob, role in roles.items():
+        if not glob.strip() or glob.startswith("!"):
+            raise PalaceError(f"{wrong} {glob[:80]!r} names no files. {shape} The last match wins.")
+        if role not in names:
+            remedy = shape if glob in names else f"Use one of: {', '.join(names)}."
+            raise PalaceError(f"{wrong} {repr(role)[:80]}, given for {glob[:80]!r}, is not a role. {remedy}")
 
 
 def _check_globs(patterns: tuple[str, ...], origin: str, key: str) -> None:

@@ -27,6 +27,9 @@ def starter_config(name: str) -> str:
   // Left out of the index, on top of what git ignores.
   "exclude": [],
 
+  // Corrects what Palace takes files for, for example "app/samples/**": "source".
+  "roles": {{}},
+
   // Update the index before each answer. When false, a stale index is an error.
   "autoHeal": true,
 }}

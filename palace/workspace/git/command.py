@@ -34,7 +34,16 @@ SAFE_ENVIRONMENT = {
 _REDIRECTING_VARIABLES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 _DIFFING_COMMANDS = {"diff", "diff-index", "diff-tree", "log", "show"}
 # These never pass a file through a filter, which saves the process that looks filters up.
-_UNFILTERED_COMMANDS = {"config", "diff-tree", "ls-files", "ls-tree", "merge-base", "rev-list", "rev-parse"}
+_UNFILTERED_COMMANDS = {
+    "check-attr",
+    "config",
+    "diff-tree",
+    "ls-files",
+    "ls-tree",
+    "merge-base",
+    "rev-list",
+    "rev-parse",
+}
 
 
 class GitError(PalaceError):
@@ -104,12 +113,17 @@ def _start_git(
     # Otherwise `core.worktree` could put any folder in the checkout's place.
     if checkout := enclosing_checkout(folder):
         environment["GIT_WORK_TREE"] = str(checkout.top)
+    settings: tuple[str, ...] = ()
+    if checkout and command == "check-attr":
+        # Only the working tree and `info/attributes` count, as Palace would miss a change anywhere else.
+        environment |= {"GIT_ATTR_NOSYSTEM": "1", "GIT_INDEX_FILE": str(checkout.git_dir / "no-index")}
+        settings = ("-c", f"core.attributesFile={os.devnull}")
     if command not in _UNFILTERED_COMMANDS:
         _disable_filters(folder, environment)
     options = ("--no-ext-diff", "--no-textconv") if command in _DIFFING_COMMANDS else ()
     try:
         return subprocess.Popen(
-            [*_git_command(), "-C", str(folder), command, *options, *arguments],
+            [*_git_command(), *settings, "-C", str(folder), command, *options, *arguments],
             stdin=subprocess.PIPE if has_input else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
