@@ -1,6 +1,7 @@
 """Promise 2, over random histories of a real repository."""
 
 import os
+import random
 import tempfile
 from pathlib import Path
 
@@ -64,12 +65,12 @@ RULES = {
         None,
     ],
 }
-rules = st.sampled_from([("rule", path, text) for path in RULES for text in RULES[path]])
+RULE_STEPS = [("replace", path, text) for path in RULES for text in RULES[path]]
 paths = st.sampled_from(PATHS)
 writes = st.tuples(st.just("write"), paths, st.lists(st.integers(0, 10), max_size=4))
 steps = st.one_of(
     writes,
-    rules,
+    st.sampled_from(RULE_STEPS),
     st.tuples(st.just("rename"), paths, paths),
     st.tuples(st.sampled_from(["delete", "disguised edit"]), paths),
     st.tuples(st.just("switch"), st.sampled_from(["main", "other"])),
@@ -86,9 +87,9 @@ def apply(repo, step):
         case "rename", _, target if file.exists():
             (repo.root / target).parent.mkdir(exist_ok=True)
             file.replace(repo.root / target)
-        case "rule", path, str(text):
+        case "replace", path, str(text):
             repo.write(path, text)
-        case ("delete", _) | ("rule", _, None):
+        case ("delete", _) | ("replace", _, None):
             file.unlink(missing_ok=True)
         case "disguised edit", _ if file.exists():
             before = file.stat()
@@ -138,32 +139,22 @@ def test_answers_show_the_tree_as_it_is_and_the_index_equals_a_new_one(start, hi
             assert incremental == snapshot(project)
 
 
-IMPORTS = [
-    "from pkg.samples import c\n",
-    "import pkg.ledger_spec\n",
-    "import pytest\n",
-    "from pkg import a\n",
-]
-importers = st.sampled_from(["pkg/a.py", "pkg/b.py", "pkg/samples/d.py", "pkg/ledger_spec.py"])
-imports = st.tuples(
-    st.just("rule"), importers, st.sets(st.sampled_from(IMPORTS), max_size=2).map(sorted).map("".join)
-)
-
-
-@settings(max_examples=8)
-@given(st.lists(imports | rules, min_size=5, max_size=8))
-def test_roles_equal_those_of_a_new_index_after_each_change_of_the_evidence(history):
-    with tempfile.TemporaryDirectory() as folder:
-        repo = Repo.create(Path(folder))
-        for path in PATHS:
-            repo.write(path, BLOCKS[path.rpartition(".")[2]][0])
-        repo.write("pkg/b.py", "".join(IMPORTS[:2]))
-        with Project(repo.root) as project:
-            scan(project)
-            for step in history:
-                apply(repo, step)
-                project.workspace.reload()
-                project.index.refresh()
-                incremental = snapshot(project)
-                scan(project, full=True)
-                assert incremental == snapshot(project)
+def test_roles_equal_those_of_a_new_index_after_each_change_of_the_evidence(repo):
+    importing = "from pkg.samples import c\nimport pkg.ledger_spec\n"
+    history = [
+        ("replace", "pkg/b.py", text) for text in ("", importing, f"import pytest\n{importing}", importing)
+    ]
+    history += [("replace", "pkg/samples/d.py", "x = 2\n"), ("replace", "pkg/b.py", None)]
+    shuffled = random.Random(1).sample(RULE_STEPS, len(RULE_STEPS))
+    for path in PATHS:
+        repo.write(path, BLOCKS[path.rpartition(".")[2]][0])
+    repo.write("pkg/a.py", "x = 1\n")
+    with Project(repo.root) as project:
+        scan(project)
+        for step in (*history, history[1], *shuffled):
+            apply(repo, step)
+            project.workspace.reload()
+            project.index.refresh()
+            incremental = snapshot(project)
+            scan(project, full=True)
+            assert incremental == snapshot(project), step

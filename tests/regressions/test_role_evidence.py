@@ -67,7 +67,8 @@ FILES = {
     "web/examples/big.ts": ("example", "export const big = 1\n"),
     "web/main.ts": (
         "source",
-        'import { packParcel } from "../dist/parcel"\nexport function shipParcel() {\n  return packParcel()\n}\n',
+        'import { packParcel } from "../dist/parcel"\n'
+        "export function shipParcel() {\n  return packParcel()\n}\n",
     ),
     "tools/mkenum.py": ("source", f'import sys\n\nBANNER = "{BANNER}"\n'),
     "db/query.go": ("generated", f"{BANNER}\npackage db\n"),
@@ -83,7 +84,8 @@ FILES = {
     "yarn.lock": ("generated", "a\n"),
     ".gitattributes": (
         "config",
-        '[attr]theirs linguist-vendored\ndist/** linguist-generated\n"dist/by hand.js" linguist-generated=false\n'
+        "[attr]theirs linguist-vendored\ndist/** linguist-generated\n"
+        '"dist/by hand.js" linguist-generated=false\n'
         "kept.go -linguist-generated\nlib/chart.js theirs\nvendor/** -linguist-vendored\n",
     ),
     "lib/.gitattributes": ("config", "guide.js linguist-documentation=true\r\n"),

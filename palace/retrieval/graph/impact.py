@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from palace.index.postings import Field
-from palace.index.roles import Role
+from palace.index.roles import Role, presume
 from palace.index.scan.linking import repository_files
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import definitions_in
@@ -71,8 +71,8 @@ def tests_for(
     index: Index, changed: list[FileEntry], dependents: Depths, *, whole_files: bool = True
 ) -> list[str]:
     """Tests that are named after the code, call it or import it; then more distant ones if those are few."""
-    evidence = {file: math.inf for file in changed if _is_test_case(file)}
-    tests = [file for file in index.catalog.by_id.values() if _is_test_case(file)]
+    evidence = {file: math.inf for file in changed if _is_test_case(index, file)}
+    tests = [file for file in index.catalog.by_id.values() if _is_test_case(index, file)]
     sources = [file for file in changed if file.role != Role.TEST and language_of(file.path).grammar]
     calling = _calling(index, sources) if whole_files else Counter()
     subjects = {tuple(identifier_parts(_subject(file.path))) for file in sources}
@@ -91,7 +91,7 @@ def tests_for(
         ring = [
             file
             for file, d in dependents.items()
-            if d == depth and file not in evidence and _is_test_case(file)
+            if d == depth and file not in evidence and _is_test_case(index, file)
         ]
         if len(found) + len(ring) > ENOUGH_TESTS:
             found += [] if found else ring[:ENOUGH_TESTS]
@@ -116,10 +116,14 @@ def _calling(index: Index, sources: list[FileEntry]) -> Counter[int]:
     return Counter(file_id for name in rare for file_id in index.postings(Field.CALLS, name))
 
 
-def _is_test_case(file: FileEntry) -> bool:
+def _is_test_case(index: Index, file: FileEntry) -> bool:
     if file.role != Role.TEST or not language_of(file.path).grammar or _NOT_A_TEST_CASE.search(file.path):
         return False
-    return not any(f.is_test_support(file.path) for f in frameworks_of(language_of(file.path)))
+    if not any(f.is_test_support(file.path) for f in frameworks_of(language_of(file.path))):
+        return True
+    # A file that only the `roles` setting makes a test follows no convention for names, so its content tells.
+    is_declared = presume(file.path).role != Role.TEST
+    return is_declared and any(symbol.name.startswith("test") for symbol in index.symbols(file))
 
 
 def _subject(path: str) -> str:

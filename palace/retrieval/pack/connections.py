@@ -61,6 +61,7 @@ def connections_of(forecast: Forecast) -> Iterator[Connection]:
         *(connection for guess in candidates.rarities for connection in _places(candidates, guess)),
         *_companions(candidates, best[0].file),
     ]
+    found = [connection for connection in found if connection.found.file.role != Role.GENERATED]
     yield from (connection for connection in found if candidates.keeps(connection.found.file))
 
 
