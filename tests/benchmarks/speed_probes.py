@@ -93,8 +93,11 @@ class Server:
         self._send({"method": "notifications/initialized"})
 
     def seconds(self, tool: str, query: str) -> float:
+        return self.seconds_for(tool, {"query": query})
+
+    def seconds_for(self, tool: str, arguments: dict) -> float:
         started = time.perf_counter()
-        self._request("tools/call", {"name": tool, "arguments": {"query": query}})
+        self._request("tools/call", {"name": tool, "arguments": arguments})
         return time.perf_counter() - started
 
     def resident_bytes(self) -> int:
