@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Hashable, Iterator
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -114,6 +114,7 @@ class _ScanCaches:
         self.catalog: Catalog | None = None
         self.rooms: LRUCache[Hashable, FloorPlan] = LRUCache(1)
         self.room_names: LRUCache[Hashable, list[str]] = LRUCache(1)
+        self.wholes: LRUCache[Hashable, Any] = LRUCache(4)
         # Each limit, in the unit of the size function beside it, comes to about 20 MB.
         self.postings: LRUCache[Hashable, dict[int, int]] = LRUCache(400_000, lambda counts: len(counts) + 6)
         self.symbols: LRUCache[Hashable, list[Symbol]] = LRUCache(50_000, lambda symbols: len(symbols) + 1)
@@ -124,6 +125,7 @@ class _ScanCaches:
         self.neighbours: LRUCache[Hashable, list[FileEntry]] = LRUCache(
             2_000_000, lambda files: len(files) + 25
         )
+        self.derived: LRUCache[Hashable, tuple[Any, int]] = LRUCache(100_000, lambda kept: kept[1])
         self._lock = threading.Lock()
 
     def get(self, cache: "LRUCache[Hashable, T]", key: Hashable, read: Callable[[], T]) -> T:
@@ -178,6 +180,7 @@ class Index:
         self._caches = caches
         self._open_history = open_history
         self._symbols: dict[int, list[Symbol]] = {}
+        self._texts: dict[int, str] = {}
         self._lines: dict[int, list[str]] = {}
 
     @functools.cached_property
@@ -213,6 +216,21 @@ class Index:
             return self.rooms.names(path for (path,) in self.connection.execute("SELECT path FROM files"))
 
         return self._shared.get(self._shared.room_names, self.rooms, read)
+
+    def whole(self, key: Hashable, build: Callable[[], T]) -> T:
+        """Like `derived`, for one of the few views of all files, which are kept whatever their size."""
+        kept: T = self._shared.get(self._shared.wholes, key, build)
+        return kept
+
+    def derived(self, key: Hashable, build: Callable[[], T], rows: Callable[[T], int]) -> T:
+        """Keep what a caller builds from the index for later answers. `rows` counts the records in it.
+
+        The value may not hold on to this `Index`, which lasts for one answer only.
+        """
+        kept: tuple[T, int] = self._shared.get(
+            self._shared.derived, key, lambda: (value := build(), rows(value))
+        )
+        return kept[0]
 
     def languages(self) -> dict[str, int]:
         return dict(
@@ -266,17 +284,22 @@ class Index:
             lambda: FileDetails(*self.connection.execute(select, (file.id,)).fetchone()),
         )
 
-    def lines(self, file: FileEntry) -> list[str]:
-        """Read a file's lines from the working tree, and check that they are what was indexed.
+    def text(self, file: FileEntry) -> str:
+        """Read a file from the working tree, and check that it is what was indexed.
 
         Secrets are not masked yet.
         """
-        if file.id not in self._lines:
+        if file.id not in self._texts:
             details = self.details(file)
             source = read_source(self.workspace.root, file.path, lambda _: details.encoding)
             if isinstance(source, SkipReason) or source.hash != details.hash:
                 raise ChangedWhileReadingError(file.path)
-            self._lines[file.id] = source.text.split("\n")
+            self._texts[file.id] = source.text
+        return self._texts[file.id]
+
+    def lines(self, file: FileEntry) -> list[str]:
+        if file.id not in self._lines:
+            self._lines[file.id] = self.text(file).split("\n")
         return self._lines[file.id]
 
     def imports(self, file: FileEntry) -> list[FileEntry]:
@@ -294,8 +317,12 @@ class Index:
 
     def files_with_words(self, text: str) -> list[FileEntry]:
         """Every file that holds each whole word of a text, and by chance a few more."""
-        found = map(self.catalog.by_id.__getitem__, files_with_words(self.connection, text))
-        return sorted(found, key=lambda file: file.path)
+
+        def read() -> list[FileEntry]:
+            found = map(self.catalog.by_id.__getitem__, files_with_words(self.connection, text))
+            return sorted(found, key=lambda file: file.path)
+
+        return self._shared.get(self._shared.neighbours, ("words", text), read)
 
     def _files(self, select: str, argument: object) -> list[FileEntry]:
         def read() -> list[FileEntry]:

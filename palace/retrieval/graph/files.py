@@ -21,14 +21,16 @@ MAX_NAMESAKE_FILES = 50
 class Files:
     def __init__(self, index: Index) -> None:
         self.index = index
-        self._tree = repository_files(index.connection, index.workspace.root)
+        self._tree = index.whole("tree", lambda: repository_files(index.connection, index.workspace.root))
         self._scopes: dict[int, FileScopes] = {}
         self._defining: dict[str, list[FileEntry]] = {}
         self._kin: dict[tuple[str, str], list[FileEntry]] = {}
 
     def scopes(self, file: FileEntry) -> FileScopes:
         if file.id not in self._scopes:
-            self._scopes[file.id] = FileScopes(self.index, self._tree, file)
+            self._scopes[file.id] = self.index.derived(
+                ("scopes", file.id), lambda: FileScopes(self.index, self._tree, file), _rows_in
+            )
         return self._scopes[file.id]
 
     def module(self, paths: Iterable[str]) -> Module:
@@ -106,3 +108,8 @@ class Files:
             if candidate.qualified == symbol.qualified and not (candidate.declaration or candidate.private)
         }
         return next(iter(bodies.values())) if len(bodies) == 1 else definition
+
+
+def _rows_in(file: FileScopes) -> int:
+    references = file.references
+    return 10 + len(file.symbols) + len(file.imports) + len(references.calls) + len(references.bindings)

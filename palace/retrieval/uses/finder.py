@@ -28,7 +28,7 @@ _TEXT_THAT_IS_SKIPPED = (
     SkipReason.PARSE_TIMEOUT,
     SkipReason.PARSE_CRASH,
 )
-_NEVER_READ = (SkipReason.SECRET, SkipReason.DO_NOT_TOUCH, SkipReason.UNREADABLE, SkipReason.BAD_NAME)
+NEVER_READ = (SkipReason.SECRET, SkipReason.DO_NOT_TOUCH, SkipReason.UNREADABLE, SkipReason.BAD_NAME)
 
 
 class Use(NamedTuple):
@@ -42,10 +42,20 @@ class Use(NamedTuple):
 class Usage:
     uses: list[Use] = field(default_factory=list)
     """One for each line: source first, and in each kind of file the resolved ones first."""
-    others: int = 0
-    in_text: Counter[str] = field(default_factory=Counter)
+    other_lines: dict[str, set[int]] = field(default_factory=dict)
+    """By path, the lines on which the word means something else."""
+    text_lines: dict[str, set[int]] = field(default_factory=dict)
+    """By path, the lines that have the word only outside code."""
     unsearched: int = 0
     """Files that may not or could not be read."""
+
+    @property
+    def others(self) -> int:
+        return sum(map(len, self.other_lines.values()))
+
+    @property
+    def in_text(self) -> Counter[str]:
+        return Counter({path: len(lines) for path, lines in self.text_lines.items()})
 
 
 def find_uses(
@@ -75,7 +85,7 @@ class _Finder:
 
     def account_for(self, file: FileEntry, words: list[str], usage: Usage) -> None:
         """Each line counts once, as the most that any occurrence on it is."""
-        target, text = self._target, "\n".join(self._index.lines(file))
+        target, text = self._target, self._index.text(file)
         found: dict[int, list[Occurrence]] = {}
         in_text: set[int] = set()
         for word in words:
@@ -94,11 +104,11 @@ class _Finder:
             if best and best.kind:
                 usage.uses.append(Use(file, line, best.kind, best.verdict == Verdict.RESOLVED))
             else:
-                usage.others += 1
-        if count := len(
-            in_text - found.keys() - {target.definition.symbol.line * (file == target.definition.file)}
-        ):
-            usage.in_text[file.path] += count
+                usage.other_lines.setdefault(file.path, set()).add(line)
+        if file == target.definition.file:
+            in_text.discard(target.definition.symbol.line)
+        if lines := in_text - found.keys():
+            usage.text_lines[file.path] = lines
 
     def _needed_by(self, alias: str) -> Verdict:
         """An alias is any word that someone chose, so it must be shown to be one. An accessor needn't."""
@@ -169,11 +179,11 @@ def _places(source: bytes, word: str) -> Iterator[tuple[int, int, int]]:
 def _count_in_skipped(index: Index, word: str, usage: Usage) -> None:
     """Minified and very large files are not indexed, but grep would find the word in them."""
     for path, reason in index.summary.skipped.items():
-        usage.unsearched += reason in _NEVER_READ
+        usage.unsearched += reason in NEVER_READ
         if reason in _TEXT_THAT_IS_SKIPPED:
             data = b""
             with suppress(OSError), open_inside(index.workspace.root, path) as file:
                 data = file.read(MAX_SKIPPED_BYTES)
             usage.unsearched += not 0 < len(data) < MAX_SKIPPED_BYTES
             if lines := b"\0" not in data[:8000] and {line for _, _, line in _places(data, word)}:
-                usage.in_text[path] = len(lines)
+                usage.text_lines[path] = lines
