@@ -58,8 +58,10 @@ def path_filter(index: Index, spelling: str | None) -> Callable[[FileEntry], boo
     if not spelling or not (path := index.workspace.relative(spelling.strip())):
         return None
     paths = index.catalog.by_path
-    covered = {each for each in paths if f"{each}/".startswith(f"{path}/")}
-    if not (covered := covered or set(filter(Globs([path]).match, paths))):
+    # Skipped files are covered too, for the answers that count what stands in them.
+    known = [*paths, *index.summary.skipped]
+    covered = {each for each in known if f"{each}/".startswith(f"{path}/")}
+    if (covered := covered or set(filter(Globs([path]).match, known))).isdisjoint(paths):
         folders = {each.rpartition("/")[0] for each in paths}
         endings = sorted(each for each in (*folders, *paths) if each.endswith(f"/{path}"))[:3]
         hint = f" Did you mean {' or '.join(endings)}?" if endings else suggestion(path, folders)

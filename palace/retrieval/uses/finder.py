@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from palace.index.roles import Role, role_by_name
@@ -15,6 +16,7 @@ from palace.retrieval.uses.meaning import Meaning, Verdict
 from palace.retrieval.uses.occurrences import Occurrence, Occurrences
 from palace.retrieval.uses.syntax import Code
 from palace.retrieval.uses.target import Target, target_of
+from palace.workspace.files.decoding import cached_encoding, decode_as
 from palace.workspace.files.reading import SkipReason
 from palace.workspace.files.safe_io import open_inside
 from palace_outputs.documents.uses import UseKind
@@ -22,6 +24,7 @@ from palace_scanners.formats import format_of
 from palace_scanners.languages import BY_NAME
 
 MAX_SKIPPED_BYTES = 32 * 1024 * 1024
+_SAMPLE_BYTES = 8000
 _TEXT_THAT_IS_SKIPPED = (
     SkipReason.MINIFIED,
     SkipReason.TOO_LARGE,
@@ -71,8 +74,7 @@ def find_uses(
                 holding.setdefault(file, []).append(word)
     for file, held in holding.items():
         finder.account_for(file, held, usage)
-    if keep is None:
-        _count_in_skipped(index, target.name, usage)
+    _count_in_skipped(index, target.name, keep, usage)
     usage.uses.sort(key=lambda use: (use.file.role, not use.resolved, use.file.path, use.line))
     return usage
 
@@ -176,14 +178,29 @@ def _places(source: bytes, word: str) -> Iterator[tuple[int, int, int]]:
             yield start, found.end(), line
 
 
-def _count_in_skipped(index: Index, word: str, usage: Usage) -> None:
+def _count_in_skipped(
+    index: Index, word: str, keep: Callable[[FileEntry], bool] | None, usage: Usage
+) -> None:
     """Minified and very large files are not indexed, but grep would find the word in them."""
     for path, reason in index.summary.skipped.items():
-        usage.unsearched += reason in NEVER_READ
-        if reason in _TEXT_THAT_IS_SKIPPED:
-            data = b""
-            with suppress(OSError), open_inside(index.workspace.root, path) as file:
-                data = file.read(MAX_SKIPPED_BYTES)
-            usage.unsearched += not 0 < len(data) < MAX_SKIPPED_BYTES
-            if lines := b"\0" not in data[:8000] and {line for _, _, line in _places(data, word)}:
-                usage.text_lines[path] = lines
+        if reason not in NEVER_READ and reason not in _TEXT_THAT_IS_SKIPPED:
+            continue
+        if keep and not keep(FileEntry(-1, path, 0, role_by_name(path), 0, 0, 0)):
+            continue
+        data = None if reason in NEVER_READ else _skipped_text(index.workspace.root, path)
+        usage.unsearched += data is None or len(data) >= MAX_SKIPPED_BYTES
+        if lines := {line for _, _, line in _places(data or b"", word)}:
+            usage.text_lines[path] = lines
+
+
+def _skipped_text(root: Path, path: str) -> bytes | None:
+    """Text in which ASCII is itself. It is empty for binary data, and None if the file can't be read."""
+    with suppress(OSError), open_inside(root, path) as file:
+        start = file.read(_SAMPLE_BYTES)
+        if b"\0" not in start:
+            return start + file.read(MAX_SKIPPED_BYTES)
+        if not (encoding := cached_encoding(start, root)):
+            return b""
+        data = start + file.read(MAX_SKIPPED_BYTES)
+        return decode_as(data, encoding).encode() if len(data) < MAX_SKIPPED_BYTES else None
+    return None

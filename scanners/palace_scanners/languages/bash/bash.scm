@@ -8,4 +8,5 @@
 ((command name: (_) @_verb . argument: (_) @import) (#any-of? @_verb "source" ".") (#set! name "*") (#set! exported))
 
 ((command name: (command_name (word) @name @call)) (#match? @name "^[A-Za-z_][\\w:-]*$"))
-[(string_content) (raw_string)] @text
+[(string_content) (raw_string) (heredoc_content)] @text
+((heredoc_body) @text (#not-match? @text "[$`]"))
