@@ -8,6 +8,7 @@ import importlib
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from palace_scanners.facts import Import
@@ -40,6 +41,10 @@ class RepositoryFiles:
         if path not in self.packages:
             return ""
         self.consulted.add(path)
+        return self._read(path) or ""
+
+    def read_importer(self, path: str) -> str:
+        """Read the file whose import is being resolved. A change to it affects no other file's imports."""
         return self._read(path) or ""
 
     def first(self, candidates: Iterable[str]) -> str | None:
@@ -128,6 +133,25 @@ def folders_above(path: str) -> Iterator[str]:
     while path:
         path = folder_of(path)
         yield path
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Whether a path is the folder or lies below it."""
+    return not folder or f"{path}/".startswith(f"{folder}/")
+
+
+def matches(pattern: str, path: str) -> bool:
+    """Match a manifest's glob of `*`, `?` and `**`. Unlike a regular expression, this can't blow up."""
+    names = path.split("/")
+    reached = {0}
+    for part in pattern.replace("[", "[[]").split("/"):
+        if part == "**":
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            reached = {n + 1 for n in reached if n < len(names) and fnmatchcase(names[n], part)}
+        if not reached:
+            return False
+    return len(names) in reached
 
 
 def with_ending(tree: RepositoryFiles, written: str) -> list[str]:

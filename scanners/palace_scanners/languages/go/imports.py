@@ -3,25 +3,22 @@
 import re
 
 from palace_scanners.facts import Import
-from palace_scanners.imports import ImportRules, RepositoryFiles, Target, folder_of, join
+from palace_scanners.imports import ImportRules, RepositoryFiles, Target, folder_of
+from palace_scanners.languages.go.modules import Modules
 
-_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _VERSION = re.compile(r"[/.]v\d+$")
 
 
 class Rules(ImportRules):
     def __init__(self, tree: RepositoryFiles) -> None:
         super().__init__(tree)
-        declared = ((_MODULE.search(tree.read(path)), folder_of(path)) for path in tree.named("go.mod"))
-        modules = [(found[1], folder) for found, folder in declared if found]
-        self._modules = sorted(modules, key=lambda module: -len(module[0]))
+        self._modules = Modules(tree)
 
     def resolve(self, importer: str, imported: Import) -> Target | None:
-        for module, folder in self._modules:
-            if f"{imported.module}/".startswith(f"{module}/"):
-                files = self.tree.in_folder(join(folder, imported.module[len(module) + 1 :]))
-                sources = tuple(p for p in files if p.endswith(".go") and not p.endswith("_test.go"))
-                return Target(sources, imported.name) if sources else None
+        for folder in self._modules.folders(importer, imported.module):
+            files = self.tree.in_folder(folder)
+            if sources := tuple(p for p in files if p.endswith(".go") and not p.endswith("_test.go")):
+                return Target(sources, imported.name)
         return None
 
     def local_name(self, imported: Import, target: Target | None) -> str:

@@ -1,131 +1,136 @@
-"""JavaScript and TypeScript: relative paths, tsconfig `paths` and `baseUrl`, and workspace packages."""
+"""JavaScript and TypeScript: relative paths, the aliases of a tsconfig, and the repository's own packages.
+
+Imports lead where TypeScript's compiler takes them, except that code comes before its declaration file,
+and a source file before what is built from it. What only bundlers allow is tried last.
+"""
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from palace_scanners.facts import Import
-from palace_scanners.imports import ImportRules, RepositoryFiles, Target, folder_of, folders_above, join
-from palace_scanners.manifests import read_json, strings_in, table
+from palace_scanners.imports import ImportRules, RepositoryFiles, Target, folder_of, is_inside, join
+from palace_scanners.languages.javascript.packages import Packages, expand
+from palace_scanners.languages.javascript.tsconfig import Configs
+from palace_scanners.manifests import table
 
-_SUFFIXES = (
-    ".ts",
-    ".tsx",
-    ".js",
-    ".jsx",
-    ".mjs",
-    ".cjs",
-    ".mts",
-    ".cts",
-    ".d.ts",
-    ".vue",
-    ".svelte",
-    ".json",
-)
-_COMPILED = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
-_BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|lib|build|out)(?:/(?:esm|cjs|es|types))?/")
-_MAX_EXTENDS = 8
-
-Aliases = list[tuple[str, list[str]]]
-"""Import patterns, each with the paths that it maps to. What `*` matches is substituted into the paths."""
+_SOURCE_ENDINGS = {
+    ".js": (".ts", ".tsx", ".js", ".jsx", ".d.ts"),
+    ".jsx": (".tsx", ".ts", ".jsx", ".js", ".d.ts"),
+    ".mjs": (".mts", ".mjs", ".d.mts"),
+    ".cjs": (".cts", ".cjs", ".d.cts"),
+}
+"""For an ending in an import, the endings of the files that it may mean."""
+_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue", ".svelte", ".json")
+_PLATFORMS = ("", ".native", ".ios", ".android", ".web")
+_RELATIVE = re.compile(r"\.\.?(?:/|$)")
+_COMPILED = re.compile(r"(?:\.d)?\.([cm]?)[jt]s(x?)$")
+_BUILD_FOLDER = re.compile(r"(?:dist|lib|build|out|esm|cjs|es)(?:/(?:esm|cjs|es|mjs|commonjs|types))?(?:/|$)")
+_FRAMEWORK_ALIASES = {
+    "$lib": ["src/lib"],
+    "$lib/*": ["src/lib/*"],
+    "@/*": ["src/*", "app/*", "*"],
+    "~/*": ["src/*", "app/*", "*"],
+}
+"""SvelteKit, Nuxt and Vue CLI set these in files that they generate. No package can have such a name."""
 
 
 class Rules(ImportRules):
     def __init__(self, tree: RepositoryFiles) -> None:
         super().__init__(tree)
-        self._manifests = {folder_of(path): read_json(tree.read(path)) for path in tree.named("package.json")}
-        by_depth = sorted(self._manifests, key=len, reverse=True)
-        self._packages = {str(self._manifests[folder].get("name")): folder for folder in by_depth}
-        self._aliases: dict[str, Aliases] = {}
+        self._packages = Packages(tree)
+        self._configs = Configs(tree, self._config_in_package)
 
     def resolve(self, importer: str, imported: Import) -> Target | None:
-        for candidate in self._candidates(importer, imported.module.partition("?")[0]):
-            if path := self.source_file(candidate):
-                return Target((path,), imported.name)
-        return None
+        path = next(filter(None, self._candidates(importer, imported.module.partition("?")[0])), None)
+        return Target((path,), imported.name) if path else None
 
-    def source_file(self, base: str) -> str | None:
-        """TypeScript imports `./a.js` to mean `a.ts`, and bundlers allow no ending at all."""
-        if base in self.tree:
-            return base
-        stems = (_COMPILED.sub("", base), join(base, "index"))
-        return self.tree.first(stem + suffix for stem in stems for suffix in _SUFFIXES)
-
-    def _candidates(self, importer: str, module: str) -> Iterator[str]:
-        if module.startswith("."):
+    def _candidates(self, importer: str, module: str) -> Iterator[str | None]:
+        config = self._configs.of(importer)
+        if _RELATIVE.match(module):
             place = join(folder_of(importer), module)
-            yield place
-            if place in self._manifests:
-                yield from self.package_entries(place, "")
+            yield self._module(importer, place, is_folder=module.rpartition("/")[2] in ("", ".", ".."))
+            for root in config.root_dirs:
+                if is_inside(place, root):
+                    inside = place[len(root) :].lstrip("/")
+                    yield from (self._module(importer, join(other, inside)) for other in config.root_dirs)
+            yield from self._sources(importer, place)
             return
-        yield from _expand(self._aliases_in(folder_of(importer)), module)
-        parts = module.split("/")
-        length = 2 if module.startswith("@") else 1
-        if (folder := self._packages.get("/".join(parts[:length]))) is not None:
-            yield from self.package_entries(folder, "/".join(parts[length:]))
+        aliased = [join(place) for place in expand(config.paths, module, importer)]
+        for place in aliased:
+            yield self._module(importer, place)
+            yield from self._sources(importer, place)
+        yield from (self._module(importer, join(base, module)) for base in config.base_url)
+        yield from self._in_package(importer, module)
+        if (package := self._packages.around(importer)) is None:
+            return
+        for target in expand(table(self._packages.manifests[package].get("imports")), module, importer):
+            is_path = _RELATIVE.match(target)
+            yield from (
+                self._entry(importer, join(package, target))
+                if is_path
+                else self._in_package(importer, target)
+            )
+        if not aliased:
+            yield from (
+                self._module(importer, join(package, p)) for p in expand(_FRAMEWORK_ALIASES, module, importer)
+            )
 
-    def package_entries(self, folder: str, subpath: str) -> Iterator[str]:
-        """Yield the paths where a package's entry may be: the built files, and their likely sources."""
-        manifest = self._manifests[folder]
-        exports = manifest.get("exports")
-        by_subpath = {key: value for key, value in table(exports).items() if key.startswith(".")}
-        aliases = [(key, strings_in(value)) for key, value in (by_subpath or {".": exports}).items()]
-        entries = list(_expand(aliases, f"./{subpath}" if subpath else "."))
-        if not subpath:
-            entries += strings_in([manifest.get(key) for key in ("source", "module", "main", "types")])
-        for entry in entries:
-            yield join(folder, _BUILD_FOLDER.sub("src/", entry))
-            yield join(folder, entry)
-        yield join(folder, "src", subpath)
-        yield join(folder, subpath)
+    def _in_package(self, importer: str, module: str) -> Iterator[str | None]:
+        if found := self._packages.locate(importer, module):
+            folder, subpath = found
+            for entry in self._packages.entries(importer, folder, subpath):
+                yield from self._entry(importer, entry, is_folder=entry == folder)
+            yield self._module(importer, join(folder, "src", subpath))
 
-    def _aliases_in(self, folder: str) -> Aliases:
-        if folder not in self._aliases:
-            above = list(folders_above(join(folder, "_")))
-            config = self.tree.first(join(f, n) for f in above for n in ("tsconfig.json", "jsconfig.json"))
-            aliases = self._config_aliases(config) if config else []
-            if (package := next((f for f in above if f in self._manifests), None)) is not None:
-                imports = table(self._manifests[package].get("imports"))
-                aliases += [(key, [join(package, p) for p in strings_in(to)]) for key, to in imports.items()]
-                aliases.append(("$lib/*", [join(package, "src/lib/*")]))  # SvelteKit generates this one
-            self._aliases[folder] = aliases
-        return self._aliases[folder]
+    def _config_in_package(self, config: str, module: str) -> Iterator[str]:
+        if found := self._packages.locate(config, module):
+            yield from self._packages.entries(config, *found)
 
-    def _config_aliases(self, config: str) -> Aliases:
-        base_url: str | None = None
-        paths: tuple[str, dict[str, Any]] | None = None
-        for path, options in self._config_chain(config):
-            if base_url is None and isinstance(options.get("baseUrl"), str):
-                base_url = join(folder_of(path), options["baseUrl"])
-            if paths is None and table(options.get("paths")):
-                paths = (folder_of(path), options["paths"])
-        base, patterns = paths or ("", {})
-        base = base if base_url is None else base_url
-        aliases = [(key, [join(base, p) for p in strings_in(places)]) for key, places in patterns.items()]
-        return aliases if base_url is None else [*aliases, ("*", [join(base_url, "*")])]
+    def _entry(self, importer: str, place: str, *, is_folder: bool = False) -> Iterator[str | None]:
+        yield from self._sources(importer, place)
+        yield self._module(importer, place, is_folder=is_folder)
 
-    def _config_chain(self, config: str) -> Iterator[tuple[str, dict[str, Any]]]:
-        """A config's compiler options, then those of what it extends or refers to."""
-        pending = [config]
-        for path in pending:
-            content = read_json(self.tree.read(path))
-            yield path, table(content.get("compilerOptions"))
-            for other in (
-                *reversed(strings_in(content.get("extends"))),
-                *strings_in(content.get("references")),
-            ):
-                place = join(folder_of(path), other)
-                found = self.tree.first((place, f"{place}.json"))
-                if found and found not in pending and len(pending) < _MAX_EXTENDS:
-                    pending.append(found)
+    def _sources(self, importer: str, built: str) -> Iterator[str | None]:
+        """Yield the files that a package's built file may come from, by its configs and then by custom."""
+        if (package := self._packages.around(built)) is None:
+            return
+        places = [place for config in self._configs.in_folder(package) for place in config.sources_of(built)]
+        inside = built[len(package) :].lstrip("/")
+        if build_folder := _BUILD_FOLDER.match(inside):
+            # A file that is there may be written by hand, so only `src` takes its place.
+            roots = ("src",) if self._file(importer, built) else ("src", "source", "lib", "")
+            places += [join(package, root, inside[build_folder.end() :]) for root in roots]
+        for place in places:
+            # A bundler makes `a.mjs` and `a.cjs` from `a.ts`.
+            for written in (_COMPILED.sub(r".\1js\2", place), _COMPILED.sub("", place)):
+                yield self._file(importer, written) or self._file(importer, join(written, "index"))
 
+    def _module(self, importer: str, place: str, *, is_folder: bool = False) -> str | None:
+        """Return the file that a place means: that file, or else the folder's entry."""
+        if not is_folder and (file := self._file(importer, place)):
+            return file
+        if place in self._packages.manifests:
+            for entry in self._packages.entries(importer, place, ""):
+                if entry != place:
+                    options = (
+                        *self._sources(importer, entry),
+                        self._file(importer, entry),
+                        self._file(importer, join(entry, "index")),
+                    )
+                    if file := next(filter(None, options), None):
+                        return file
+        return self._file(importer, join(place, "index"))
 
-def _expand(aliases: Aliases, module: str) -> Iterator[str]:
-    """The places that a module name stands for, most specific pattern first."""
-    for pattern, places in sorted(aliases, key=lambda a: ("*" in a[0], -len(a[0].partition("*")[0]))):
-        prefix, star, suffix = pattern.partition("*")
-        if not star and module == pattern:
-            yield from places
-        elif star and module.startswith(prefix) and module.endswith(suffix):
-            matched = module[len(prefix) : len(module) - len(suffix)]
-            yield from (place.replace("*", matched) for place in places)
+    def _file(self, importer: str, place: str) -> str | None:
+        """TypeScript imports `./a.js` to mean `a.ts`, and bundlers allow no ending at all."""
+        stem, dot, ending = place.rpartition(".")
+        endings = _SOURCE_ENDINGS.get(dot + ending)
+        has_ending = bool(dot) and "/" not in ending
+        is_javascript = importer.endswith(tuple(_SOURCE_ENDINGS))
+        if has_ending and place in self.tree and (is_javascript or not endings):
+            return place
+        if endings is None:
+            stem, endings = place, (".js", ".jsx", *_ENDINGS) if is_javascript else _ENDINGS
+        platforms = self._configs.of(importer).module_suffixes or _PLATFORMS
+        found = self.tree.first(stem + platform + ending for platform in platforms for ending in endings)
+        return found or self.tree.first([place])

@@ -1,5 +1,6 @@
 """PHP: `use` names something in a declared namespace; `require` and `include` name a file."""
 
+import functools
 import re
 
 from palace_scanners.facts import Import
@@ -12,6 +13,7 @@ from palace_scanners.imports import (
     folders_above,
     join,
 )
+from palace_scanners.manifests import at, read_json, strings_in, table
 
 _INCLUDE = re.compile(
     r"""\(?(?:(?P<anchor>(?:\\?dirname\()*__(?:DIR|FILE)__)(?:,(?P<levels>\d))?\)*\.)?"""
@@ -23,6 +25,7 @@ class Rules(ImportRules):
     def __init__(self, tree: RepositoryFiles) -> None:
         super().__init__(tree)
         self._namespaces = Namespaces(tree, (".php",), "\\")
+        self._autoload = functools.cache(self._read_autoload)
 
     def resolve(self, importer: str, imported: Import) -> Target | None:
         if imported.name == "*":
@@ -30,12 +33,37 @@ class Rules(ImportRules):
             return Target((path,), "*") if path else None
         full_name = imported.module.lstrip("\\")
         namespace, _, name = full_name.rpartition("\\")
-        if files := self._namespaces.named_after(namespace, name, importer):
+        if files := self._autoloaded(importer, full_name) or self._namespaces.named_after(
+            namespace, name, importer
+        ):
             return Target(files, name)
         if files := self._namespaces.files(full_name):
             return Target(files, "")
         files = self._namespaces.files(namespace) if namespace else ()
         return Target(files, name) if files else None
+
+    def _autoloaded(self, importer: str, full_name: str) -> tuple[str, ...]:
+        """Return the file that Composer loads for a class, whatever stubs or copies also declare it."""
+        found = self.tree.first(
+            join(folder, full_name[len(prefix) :].replace("\\", "/") + ".php")
+            for project in folders_above(importer)
+            for prefix, folder in self._autoload(project)
+            if full_name.startswith(prefix)
+        )
+        return (found,) if found else ()
+
+    def _read_autoload(self, project: str) -> list[tuple[str, str]]:
+        """Return the PSR-4 prefixes in a folder's composer.json with their folders, longest first."""
+        if (path := join(project, "composer.json")) not in self.tree:
+            return []
+        manifest = read_json(self.tree.read(path))
+        prefixes = [
+            (prefix, join(project, folder))
+            for section in ("autoload", "autoload-dev")
+            for prefix, folders in table(at(manifest, section, "psr-4")).items()
+            for folder in strings_in(folders)
+        ]
+        return sorted(prefixes, key=lambda pair: -len(pair[0]))
 
     def _included(self, importer: str, expression: str) -> str | None:
         include = _INCLUDE.fullmatch(expression)

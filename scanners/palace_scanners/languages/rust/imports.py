@@ -1,43 +1,17 @@
 """Rust: a path starts at a crate or at the current module, and goes down through module files."""
 
-from typing import Any
-
 from palace_scanners.facts import Import
 from palace_scanners.imports import ImportRules, RepositoryFiles, Target, folder_of, folders_above, join
-from palace_scanners.manifests import read_toml, strings_in, table
+from palace_scanners.languages.rust.cargo import Packages
 
 _STANDARD_CRATES = frozenset({"std", "core", "alloc", "proc_macro", "test"})
-_FOLDERS_OF_CRATES = ("src/bin", "tests", "examples", "benches")
-_DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
 
 
 class Rules(ImportRules):
     def __init__(self, tree: RepositoryFiles) -> None:
         super().__init__(tree)
-        self._dependencies: dict[str, dict[str, str]] = {}
-        """For each package's folder, maps the name that its code uses to the dependency's real name."""
-        self._libraries: dict[str, str] = {}
-        self._roots: set[str] = set()
-        for path in tree.named("Cargo.toml"):
-            self._add_package(folder_of(path), read_toml(tree.read(path)))
-
-    def _add_package(self, folder: str, manifest: dict[str, Any]) -> None:
-        name = _identifier(table(manifest.get("package")).get("name", ""))
-        settings = table(manifest.get("lib"))
-        library = self.tree.first([join(folder, str(settings.get("path", "src/lib.rs")))])
-        self._dependencies[folder] = {
-            _identifier(used): _identifier(table(source).get("package", used))
-            for section in (manifest, *table(manifest.get("target")).values())
-            for key in _DEPENDENCY_TABLES
-            for used, source in table(table(section).get(key)).items()
-        }
-        if library:
-            self._libraries[name] = self._libraries[_identifier(settings.get("name", name))] = library
-            self._roots.add(library)
-        programs = strings_in([manifest.get(key) for key in ("bin", "test", "example", "bench")])
-        self._roots.update(join(folder, path) for path in (*programs, "build.rs") if path.endswith(".rs"))
-        for crates in _FOLDERS_OF_CRATES:
-            self._roots.update(self.tree.in_folder(join(folder, crates)))
+        self._packages = Packages(tree)
+        self._roots = self._packages.crate_roots
 
     def resolve(self, importer: str, imported: Import) -> Target | None:
         if imported.module.endswith(".rs"):
@@ -77,7 +51,7 @@ class Rules(ImportRules):
             return importer, within + steps
         if crate := self._crate(importer, steps[0]):
             return crate, steps[1:]
-        dependencies = self._dependencies_of(importer)
+        dependencies = self._packages.dependencies_of(importer)
         is_external = dependencies is None or steps[0] in dependencies or steps[0] in _STANDARD_CRATES
         if steps[0][0].isupper() or (len(steps) > 1 and not is_external):
             # The 2015 edition starts every path at the crate's root.
@@ -115,10 +89,7 @@ class Rules(ImportRules):
     def _crate(self, importer: str, name: str) -> str | None:
         if name == "crate":
             return self._root(importer)
-        return self._libraries.get((self._dependencies_of(importer) or {}).get(name, name))
-
-    def _dependencies_of(self, path: str) -> dict[str, str] | None:
-        return next((self._dependencies[f] for f in folders_above(path) if f in self._dependencies), None)
+        return self._packages.library(importer, name)
 
     def _is_root(self, path: str) -> bool:
         return path in self._roots or path.rpartition("/")[2] in ("lib.rs", "main.rs")
@@ -142,7 +113,3 @@ class Rules(ImportRules):
 def _steps(imported: Import) -> list[str]:
     """Split an import's path into names. Both `a::{self}` and `a::*` give only `a`."""
     return [step for step in imported.module.removesuffix("::self").split("::") if step not in ("", "*")]
-
-
-def _identifier(name: object) -> str:
-    return str(name).replace("-", "_")
