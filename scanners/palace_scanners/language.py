@@ -54,6 +54,8 @@ class UseRules(NamedTuple):
     """In `f(key=value)`, the key is a label."""
     quoted_types: bool = False
     """A string can hold a type, or a name that the module exports."""
+    quoted_members: bool = False
+    """`a["b"]` is the member `b` of `a`."""
     interpolation: bytes = b""
     """Inside a string, the character after which a word is a name, if the grammar doesn't parse that."""
     function_scope: bool = False

@@ -46,6 +46,8 @@ class Occurrences:
         """`earlier` counts the occurrences in code before this one on its line. None is for one in text."""
         code = self._code
         if code.is_text(start):
+            if self._target.is_member and code.is_quoted_member(start, end):
+                return Occurrence(line, Verdict.POSSIBLE, self._kind(line, end + len("']")))
             if self._target.is_member or not code.is_name_in_string(start, end):
                 return None
             verdict = self._meaning.of_chain(
@@ -84,6 +86,8 @@ class Occurrences:
         if defined.symbol.kind in TYPE_KINDS or not self._word[:1].isupper():
             return earlier == 0
         same = len(re.findall(rf"\b{re.escape(self._word)}\b", self._lines[defined.symbol.line - 1]))
+        if receiver and same > 1 and defined.symbol.kind == "field":  # the type in `Color paint.Color`
+            return False
         return same == 1 or (earlier == 0) == (self._target.definition.symbol.kind not in TYPE_KINDS)
 
     def _of_definition(self, defined: Definition, line: int) -> Occurrence:

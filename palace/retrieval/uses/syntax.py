@@ -23,6 +23,7 @@ _SHORTHAND = re.compile(rb"\s*(?:[,}]|=(?![=>]))")
 _QUOTED_TYPE_BEFORE = re.compile(
     rb"""(?:\w:|->|[\w\]]\[|\w\[[^\]\n]*,|\||cast\(|bound=)\s*["'][\w.\[\], |]*\Z"""
 )
+_SUBSCRIPTED = re.compile(rb"[\w)\]>.!]")
 _EXPORT_LIST = re.compile(rb"""__all__[^=\n]*=\s*[\[(][^\])]*\Z""")
 
 
@@ -54,6 +55,16 @@ class Code:
         return bool(
             _QUOTED_TYPE_BEFORE.search(source, max(0, first - 80), start)
             or (start == first and _EXPORT_LIST.search(source, max(0, start - MAX_LOOKBACK), start))
+        )
+
+    def is_quoted_member(self, start: int, end: int) -> bool:
+        """Whether a word is the whole of a subscript that names a member, as in `cart["total"]`."""
+        return (
+            self._rules.quoted_members
+            and self.source[start - 2 : start] in (b"['", b'["')
+            and self.source[end + 1 : end + 2] == b"]"
+            and not self.is_text(start - 2)
+            and bool(_SUBSCRIPTED.match(self.source, start - 3))
         )
 
     def scope_at(self, position: int) -> int:

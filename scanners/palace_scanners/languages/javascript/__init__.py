@@ -11,7 +11,7 @@ JAVASCRIPT = Language(
     grammar="tree_sitter_javascript:language",
     queries=("javascript/javascript.scm", "javascript/ecmascript.scm", "javascript/jsx.scm"),
     family="javascript",
-    uses=UseRules(keys_are_names=True),
+    uses=UseRules(keys_are_names=True, quoted_members=True),
     interpreters=("node",),
     resolver=ResolverRules(
         explicit_exports=True, object_methods=True, constructor_functions=True, separate_type_names=True
