@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from palace.index.database import get_meta
-from palace.index.declared_roles import RoleRules
+from palace.workspace.declared_roles import RoleRules
 from palace.workspace.files.reading import SkipReason, hash_file, read_source
 from palace.workspace.listing import FileListing
 from palace.workspace.workspace import Workspace

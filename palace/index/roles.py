@@ -1,6 +1,6 @@
 """What a file is for, judged by its path and its own content.
 
-`declared_roles.py` reads what the project says, and `scan/role_evidence.py` adds who imports the file.
+`workspace/declared_roles.py` reads what the project says. `scan/role_evidence.py` adds who imports the file.
 """
 
 import functools

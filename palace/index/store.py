@@ -13,7 +13,6 @@ import msgspec
 from palace.errors import PalaceError, StaleIndexError
 from palace.index import database
 from palace.index.database import Readers
-from palace.index.declared_roles import RoleRules
 from palace.index.floor_plan import FloorPlan
 from palace.index.freshness import Drift, TakeListing, measure_drift
 from palace.index.history.store import HistoryStore
@@ -21,6 +20,7 @@ from palace.index.rooms.detection import detect_rooms_by_name
 from palace.index.scan.pool import Pool
 from palace.index.scan.update import Progress, Scan
 from palace.index.snapshot import Caches, ChangedWhileReadingError, Index, Summary
+from palace.workspace.declared_roles import RoleRules
 from palace.workspace.files.safe_io import is_read_only
 from palace.workspace.listing import FileListing, list_files
 from palace.workspace.workspace import Workspace

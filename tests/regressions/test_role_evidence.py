@@ -15,6 +15,7 @@ from palace.operations.sessions.file_context import file_context
 from palace.operations.sessions.styled_briefs import briefing
 from palace.project import Project
 from palace.workspace.config.settings import parse_config
+from palace.workspace.declared_roles import why_generated
 from palace_outputs.render.markdown import to_markdown
 from support.repo import Repo
 
@@ -162,6 +163,16 @@ def test_the_hook_says_once_that_a_file_is_generated_and_needs_no_scan(repo):
     assert "is generated" in output["additionalContext"] and "permissionDecision" not in output
     assert not hook("dist/new.js") and not hook("src/new.js")
     assert not (repo.root / ".palace/index/index.db").exists()
+
+
+@pytest.mark.parametrize(
+    "content", ["a.js linguist-generated\n".encode("utf-16"), b"#\ra.js linguist-generated\r"]
+)
+def test_attributes_that_git_cannot_read_are_reported(repo, content):
+    repo.write(".gitattributes", content)
+    with Project(repo.root) as project:
+        assert not why_generated(project.workspace, "a.js")
+        assert "Save it as UTF-8" in project.workspace.warnings[0]
 
 
 def test_a_watched_index_follows_rules_that_lie_outside_its_root(repo):

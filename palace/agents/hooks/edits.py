@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from palace.agents.hooks.message import Message, Output, edited_path, session_of
-from palace.index.declared_roles import why_generated
 from palace.memory.meta import ActivityMeta
 from palace.memory.paths import shared_file
 from palace.memory.records import NOTES_FOLDER, Record
 from palace.memory.sessions import activities, hook_sessions, lifecycle
 from palace.project import Project
+from palace.workspace.declared_roles import why_generated
 
 _RULES = {"doNotTouch": "must not be touched", "readOnly": "is read-only"}
 

@@ -9,8 +9,8 @@ from collections import defaultdict
 
 import msgspec
 
-from palace.index.declared_roles import Declared, RoleRules
 from palace.index.roles import Presumed, Role, Sign, is_product_code, presume
+from palace.workspace.declared_roles import Declared, RoleRules
 
 
 def presume_roles(connection: sqlite3.Connection, rules: RoleRules, paths: list[str] | None) -> None:

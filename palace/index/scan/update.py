@@ -8,7 +8,6 @@ from collections.abc import Callable
 import msgspec
 
 from palace.index import database, postings
-from palace.index.declared_roles import RoleRules
 from palace.index.freshness import Drift, measure_drift
 from palace.index.rooms.detection import detect_rooms
 from palace.index.scan.linking import link_imports
@@ -17,6 +16,7 @@ from palace.index.scan.records import IndexedFile, Job
 from palace.index.scan.role_evidence import presume_roles, promote_imported, promoted_files
 from palace.index.snapshot import Summary, read_summary
 from palace.workspace.clock import utc_now
+from palace.workspace.declared_roles import RoleRules
 from palace.workspace.git.command import head_commit
 from palace.workspace.listing import FileListing, list_files
 from palace.workspace.workspace import Workspace

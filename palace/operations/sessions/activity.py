@@ -3,7 +3,6 @@
 import os
 
 from palace.errors import PalaceError
-from palace.index.declared_roles import why_generated
 from palace.memory.meta import ActivityMeta, HandoffMeta, SessionMeta, ThoughtMeta
 from palace.memory.paths import shared_file
 from palace.memory.records import Record, Selection
@@ -13,6 +12,7 @@ from palace.memory.storage.store import Store
 from palace.operations.arguments import positive
 from palace.operations.notes.anchored import counted_notes_about
 from palace.project import Project
+from palace.workspace.declared_roles import why_generated
 from palace_outputs.documents.briefs import EditContext
 from palace_outputs.documents.sessions import (
     Activity,

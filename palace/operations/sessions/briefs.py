@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 from palace.errors import PalaceError
-from palace.index.declared_roles import why_generated
 from palace.memory.meta import ActivityMeta, HandoffMeta
 from palace.memory.paths import shared_file, shared_path
 from palace.memory.records import Selection
@@ -22,6 +21,7 @@ from palace.operations.sessions.activity import (
     left_out,
 )
 from palace.project import Project
+from palace.workspace.declared_roles import why_generated
 from palace_outputs.documents.briefs import Brief, FileBrief, HotSpot, WakeUp
 from palace_outputs.documents.notes import Note
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from palace.errors import PalaceError
-from palace.index.declared_roles import why_generated
 from palace.memory.paths import shared_path
 from palace.memory.records import scope_key
 from palace.operations.notes.anchored import (
@@ -14,6 +13,7 @@ from palace.operations.notes.anchored import (
 from palace.operations.notes.scopes import warn_if_missing
 from palace.operations.sessions.activity import conflicts
 from palace.project import Project
+from palace.workspace.declared_roles import why_generated
 from palace_outputs.documents.briefs import FileContext, ScopeChain, ScopeLevel
 from palace_outputs.documents.notes import Note
 

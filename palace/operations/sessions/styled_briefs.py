@@ -6,13 +6,13 @@ from typing import Literal
 from msgspec.structs import replace
 
 from palace.errors import PalaceError
-from palace.index.declared_roles import why_generated
 from palace.memory.paths import shared_file
 from palace.operations.notes.anchored import DOUBT, by_importance, notes_in_doubt, room_of
 from palace.operations.notes.recall import recall
 from palace.operations.notes.scopes import checked_scope
 from palace.operations.sessions.briefs import LONG, SHORT, brief_fields, brief_file, relevant_notes
 from palace.project import Project
+from palace.workspace.declared_roles import why_generated
 from palace_outputs.documents.briefs import Briefing
 from palace_outputs.documents.notes import Note
 from palace_outputs.phrases import counted

@@ -32,6 +32,10 @@ def attribute_rules(workspace: Workspace, files: Iterable[str]) -> list[tuple[st
     for folder, path in places:
         with suppress(OSError), open_inside(folder, path) as file:
             rules.append((os.path.relpath(folder / path, root), file.read(_MAX_BYTES)))
+    for name, content in rules:
+        is_unreadable = b"\0" in content or (b"\r" in content.strip() and b"\n" not in content)
+        if is_unreadable and b"linguist-" in content.replace(b"\0", b""):
+            workspace.warn(f"Git can't read the attributes in {name}. Save it as UTF-8, with LF line ends.")
     return rules if any(b"linguist-" in content for _, content in rules) else []
 
 
