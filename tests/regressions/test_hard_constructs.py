@@ -304,4 +304,4 @@ def test_work_grows_in_step_with_the_files(tmp_path, files, edges_for_each):
         assert edges == count * edges_for_each
         return calls
 
-    assert work(48) < 4.5 * work(12)
+    assert work(64) < 4.5 * work(16)

@@ -57,6 +57,8 @@ class Graph:
         self.types = Hierarchy(self.resolver, self.spellings)
         self._guessable: dict[tuple[str, str], list[FileEntry]] = {}
         """For a language family and a name, the files whose definitions any file may be guessed to call."""
+        self._values: dict[int, dict[int, int]] = {}
+        """For a file and a line, the position of the first variable or field whose declaration holds it."""
 
     def calls_in(self, file: FileEntry, within: Definition | None = None) -> Iterator[Edge]:
         scopes = self._files.scopes(file)
@@ -113,12 +115,14 @@ class Graph:
         """Return the symbol that contains a call or binding, or None at the top level of a file."""
         position = file.scopes[scope].symbol
         if position == NO_SYMBOL:
-            values = (
-                n
-                for n, s in enumerate(file.symbols)
-                if s.kind in VALUE_KINDS and s.line <= line <= s.end_line
-            )
-            position = next(values, NO_SYMBOL)
+            if file.file.id not in self._values:
+                self._values[file.file.id] = {
+                    each: position
+                    for position, symbol in reversed(list(enumerate(file.symbols)))
+                    if symbol.kind in VALUE_KINDS
+                    for each in range(symbol.line, symbol.end_line + 1)
+                }
+            position = self._values[file.file.id].get(line, NO_SYMBOL)
         return file.definition(position) if position != NO_SYMBOL else None
 
     def _guesses(self, file: FileScopes, name: str, *, on_receiver: bool) -> list[Definition]:
