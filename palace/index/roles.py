@@ -46,7 +46,9 @@ _TEST_NAME = (
     r"[.-](?:test|spec)\.\w+$|_test\.(?:go|rs)$|^test_.*\.rs$|_spec\.rb$|^(?:conftest|tests|setupTests)\.\w+$"
     r"|^test[_-](?:util|helper|support|mock|fake|stub|fixture|data|factor|setup|common|base|lib)"
 )
-_LIKELY_TEST_NAME = r"^test[_-]|_(?:test|spec)\.\w+$|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|cs|php|swift)$"
+_LIKELY_TEST_NAME = (
+    r"^test[_-]|_(?:test|spec)\.(?!go$|rs$)\w+$" r"|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|cs|php|swift)$"
+)
 _TEST_FOLDERS = (
     r"(?:^|/)(?:[Tt]ests|__tests__|__mocks__|testdata|fixtures|e2e|androidTest|[\w.]+[a-z.]Tests)/"
     r"|^(?:test|specs?)/|(?:^|/)src/(?:test\w*|[a-z]\w*Test)/(?:java|kotlin|scala|groovy|resources)/"
@@ -132,6 +134,11 @@ def _roles_of_folders(folders: str, *, is_python: bool) -> dict[Role, bool]:
         if re.search(pattern, folders):
             found[role] = is_firm
     return found
+
+
+def is_named_for_a_role(folder: str) -> bool:
+    """Say whether a folder's name suggests a role, whatever its files are called."""
+    return bool(_roles_of_folders(re.sub(_JAVA_PACKAGES, r"\1", f"{folder}/"), is_python=True))
 
 
 def is_product_code(path: str, signs: Sign) -> bool:

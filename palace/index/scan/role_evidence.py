@@ -9,7 +9,7 @@ from collections import defaultdict
 
 import msgspec
 
-from palace.index.roles import Presumed, Role, Sign, is_product_code, presume
+from palace.index.roles import Presumed, Role, Sign, is_named_for_a_role, is_product_code, presume
 from palace.workspace.declared_roles import Declared, RoleRules
 
 
@@ -48,10 +48,9 @@ def promote_imported(connection: sqlite3.Connection) -> set[int]:
             (pending if role == Role.SOURCE else leads_to[source]).append(target)
     # A package has files that nothing imports, such as those that a framework loads by name. They share the
     # role of the files beside them. A top folder, such as `examples/`, holds unrelated programs instead.
-    for file_id, path in connection.execute(
-        "SELECT id, path FROM files WHERE is_guess AND presumed_role != ?", (int(Role.TEST),)
-    ):
-        if "/" in (folder := path.rpartition("/")[0]):
+    for file_id, path in connection.execute("SELECT id, path FROM files WHERE is_guess"):
+        folder = path.rpartition("/")[0]
+        if "/" in folder and is_named_for_a_role(folder):
             leads_to[file_id].append(folder)
             leads_to[folder].append(file_id)
     reached: set[int | str] = set()
