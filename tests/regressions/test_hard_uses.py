@@ -128,3 +128,10 @@ def test_the_change_signal_finds_users_behind_a_barrel(repo):
     repo.write("ts/consts.ts", "export const LIMIT = 4\n")
     found = repo.json("ci", "signal", "--diff", "HEAD")["dependents"]
     assert {each["path"]: each["depth"] for each in found} == {"ts/index.ts": 1, "ts/a.ts": 1, "ts/b.ts": 2}
+
+
+def test_a_call_of_an_implied_getter_is_a_caller(repo):
+    repo.write("Berth.java", "class Berth {\n  @Getter private String dock;\n}\n")
+    repo.write("Pilot.java", "class Pilot {\n  void steer(Berth b) {\n    b.getDock();\n  }\n}\n")
+    found = repo.json("explore", "--map", "Berth.getDock")
+    assert ([link["symbol"] for link in found["callers"]], found["unattributed"]) == (["Pilot.steer"], 0)

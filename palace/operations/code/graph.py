@@ -15,7 +15,7 @@ from palace.retrieval.graph.impact import file_dependents, tests_for
 from palace.retrieval.graph.walks import MAX_DEPTH, Walk, caller_link, definition_link
 from palace.retrieval.uses.dependents import MAX_SEARCHED, Dependents, naming, symbol_dependents
 from palace.retrieval.uses.finder import Usage, find_uses
-from palace.retrieval.uses.mentions import mentions, unlisted_calls
+from palace.retrieval.uses.mentions import mentions, other_callers, unlisted_calls
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.documents.graph import CallMap, Dependencies, Dependent, Impact, Import
 from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, TYPE_KINDS
@@ -55,6 +55,7 @@ def call_map(
             return "" if origin in named[:1] else origin.symbol.qualified
 
         usage = find_uses(index, graph, named[0]) if named and direction != "down" else Usage()
+        callers = [caller_link(s.edge, s.depth, via(s.origin)) for s in up if named or s.edge.file != home]
         mentioned = mentions(index, usage, up)
         omitted = {
             "others": len(others) - MAX_OTHERS,
@@ -66,7 +67,7 @@ def call_map(
             path=home.path,
             line=named[0].symbol.line if named else 1,
             direction=direction,
-            callers=[caller_link(s.edge, s.depth, via(s.origin)) for s in up if named or s.edge.file != home],
+            callers=sorted([*callers, *other_callers(index, usage, up)], key=lambda link: link.depth),
             callees=[definition_link(s.edge.target, s.edge.resolved, s.depth, via(s.origin)) for s in down],
             bases=[definition_link(base) for start in named[:1] for base in graph.types.bases(start)],
             subtypes=[

@@ -12,7 +12,7 @@ from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.walks import Walk, caller_link
 from palace.retrieval.search.excerpts import excerpt_of
 from palace.retrieval.uses.finder import Usage, find_uses
-from palace.retrieval.uses.mentions import mentions
+from palace.retrieval.uses.mentions import mentions, other_callers
 from palace.retrieval.uses.target import implied_definitions
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.documents.search import FileOutline, FileText, SymbolDetails, SymbolEntry, Symbols
@@ -59,8 +59,9 @@ def describe_symbol(project: Project, index: Index, name: str, file: str | None)
     inside = f"{symbol.qualified}."
     members = [d for d in definitions_in(index, [found.file]) if d.symbol.qualified == inside + d.symbol.name]
     graph = Graph(index)
-    callers = Walk(graph, [found], 1).up()
+    steps = Walk(graph, [found], 1).up()
     usage = find_uses(index, graph, found) if symbol.kind != "section" else Usage()
+    callers = [*(caller_link(step.edge) for step in steps), *other_callers(index, usage, steps)]
     omitted = {"others": len(others) - MAX_OTHERS, "callers": len(callers) - MAX_CALLERS}
     notes = []
     with memory_optional(project):
@@ -71,8 +72,8 @@ def describe_symbol(project: Project, index: Index, name: str, file: str | None)
         editable=index.workspace.guardrails.editable(found.file.path),
         source=excerpt_of(index, found.file, symbol.qualified, symbol.first_line, symbol.end_line),
         members=[] if symbol.kind in CALLABLE_KINDS else [entry_of(member) for member in members],
-        callers=[caller_link(step.edge) for step in callers[:MAX_CALLERS]],
-        mentions=mentions(index, usage, callers)[: max(1, MAX_CALLERS - len(callers))],
+        callers=callers[:MAX_CALLERS],
+        mentions=mentions(index, usage, steps)[: max(1, MAX_CALLERS - len(callers))],
         use_count=len(usage.uses),
         possible_count=sum(not use.resolved for use in usage.uses),
         notes=notes,
