@@ -47,6 +47,7 @@ _HOLDS_ARGUMENT = re.compile(
     "|vector|ArrayList|MutableList|IList|IEnumerable"
 )
 _OWN_TYPES = re.compile(r"str|string|bytes|int|float|bool|boolean|number|[Dd]ict|Mapping|error")
+_KEYED_CONTAINER = re.compile(r"(?:map\[[\w.]+\]|\[[\w.+ ]+\])(?=[\w\[])")
 _ANY_TYPE = frozenset({"any", "Any", "unknown"})
 _BRACKETS = {"[": 1, "<": 1, "(": 1, "{": 1, "]": -1, ">": -1, ")": -1, "}": -1}
 
@@ -59,7 +60,8 @@ def chain_of(text: bytes, after: str = "") -> str:
     written = text.decode("utf-8", "replace")
     position = 0 if after else lead_length(written)
     if not after and _LITERAL.match(written, position):
-        return LITERAL
+        # What follows a collection, as in `[a, b].pop()`, may take a value of any type out of it.
+        return UNKNOWN if written[position] in "[{" and written.rstrip()[-1] == ")" else LITERAL
     steps = after.split(".") if after else [ROOT] if written[:position].endswith(ROOT) else []
     name_may_follow = not after
     while position < len(written):
@@ -86,14 +88,20 @@ def lead_length(written: str) -> int:
 def type_chain(written: str, wrappers: tuple[str, ...]) -> str:
     """Return the chain for a value of a declared type.
 
-    A union is read as its first member that is not null. `wrappers` are the language's own generic types that
-    are read as their first argument.
+    A union is read as its first member that is neither null nor built in. `wrappers` are the language's own
+    generic types that are read as their first argument.
     """
-    if " extends " in written and len(branches := _split(written[:MAX_TYPE_CHARACTERS], "?:")) > 2:
+    if (
+        " extends " in written
+        and len(branches := split_outside_brackets(written[:MAX_TYPE_CHARACTERS], "?:")) > 2
+    ):
         # A conditional type is read as its last branch that can have a value.
         return type_chain(branches[-2] if branches[-1] == "never" else branches[-1], wrappers)
     text = _TYPE_NOISE.sub("", written[:MAX_TYPE_CHARACTERS]).strip().removeprefix("->").strip(":&!() \n")
-    text = next((part for part in _split(text, "|&") if part and part not in _NOTHING), "")
+    members = [part for part in split_outside_brackets(text, "|&") if part and part not in _NOTHING]
+    text = min(members, key=lambda member: bool(_OWN_TYPES.fullmatch(member)), default="")
+    if container := _KEYED_CONTAINER.match(text):
+        return f"{type_chain(text[container.end() :], wrappers)}.{COLLECTION}"
     if text.startswith("typeof "):
         return chain_of(text[7:].encode())
     if text.startswith(("[]", "...")) or text.endswith("[]") or (text[:1], text[-1:]) == ("[", "]"):
@@ -102,7 +110,7 @@ def type_chain(written: str, wrappers: tuple[str, ...]) -> str:
     if generic is None or last_name(generic[1]) in _ANY_TYPE:
         return UNKNOWN
     name = chain_of(((ROOT if written.startswith(ROOT) else "") + generic[1]).encode())
-    last, first_argument = last_name(name), _split(generic[2] or "", ",")[0]
+    last, first_argument = last_name(name), split_outside_brackets(generic[2] or "", ",")[0]
     if first_argument and (_SAME_AS_ARGUMENT.fullmatch(last) or last in wrappers):
         return type_chain(first_argument, wrappers)
     if first_argument and last in ("type", "Type"):
@@ -112,7 +120,7 @@ def type_chain(written: str, wrappers: tuple[str, ...]) -> str:
     return LITERAL if _OWN_TYPES.fullmatch(name) else f"{name or UNKNOWN}.{INSTANCE}"
 
 
-def _split(text: str, separators: str) -> list[str]:
+def split_outside_brackets(text: str, separators: str) -> list[str]:
     """Split at separators that are outside all brackets."""
     parts, depth, start = [], 0, 0
     for position, character in enumerate(text.replace("=>", "==")):

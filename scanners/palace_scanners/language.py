@@ -37,6 +37,8 @@ class ResolverRules(NamedTuple):
     """A type implements an interface by having its methods, without saying so."""
     implied_namespaces: bool = False
     """A type can be declared as `A::B` although no file declares `A`."""
+    bases_are_fields: bool = False
+    """A base is embedded, and is also a field that has the name of its type."""
     parent_module: str = ""
     """The name by which a module that is written inside a file refers to that file."""
 

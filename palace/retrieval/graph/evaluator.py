@@ -55,6 +55,10 @@ class Evaluator(ABC):
         """Return the value that a binding gives to its name."""
 
     @abstractmethod
+    def passed(self, file: FileScopes, scope: int, name: str) -> Value:
+        """Return what a parameter without a declared type is given, by a framework or as a callback's."""
+
+    @abstractmethod
     def member(self, value: Value, name: str, *, as_type: bool = False) -> Value:
         """Return what `value.name` refers to."""
 

@@ -9,8 +9,10 @@ from palace.index.scan.linking import repository_files
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.scopes import FileScopes
+from palace.retrieval.graph.syntax import Code
 from palace.retrieval.graph.values import Module
 from palace_scanners.facts import TYPE_KINDS
+from palace_scanners.formats import format_of
 from palace_scanners.imports import folder_of
 from palace_scanners.languages import language_of
 
@@ -23,6 +25,7 @@ class Files:
         self.index = index
         self._tree = index.whole("tree", lambda: repository_files(index.connection, index.workspace.root))
         self._scopes: dict[int, FileScopes] = {}
+        self._code: dict[int, Code] = {}
         self._defining: dict[str, list[FileEntry]] = {}
         self._kin: dict[tuple[str, str], list[FileEntry]] = {}
 
@@ -32,6 +35,12 @@ class Files:
                 ("scopes", file.id), lambda: FileScopes(self.index, self._tree, file), _rows_in
             )
         return self._scopes[file.id]
+
+    def code(self, file: FileScopes) -> Code:
+        if file.file.id not in self._code:
+            text = format_of(file.language).code("\n".join(self.index.lines(file.file)))
+            self._code[file.file.id] = Code(file, (text or "").encode("utf-8", "replace"))
+        return self._code[file.file.id]
 
     def module(self, paths: Iterable[str]) -> Module:
         return Module(tuple(self.index.catalog.by_path[path] for path in paths))

@@ -122,12 +122,12 @@ class Hierarchy:
         ]
 
     def _satisfies(self, candidate: Definition, interface: Definition) -> bool:
-        """Methods are compared by their names and their numbers of parameters."""
+        """Methods are compared by name, number of parameters, and whether they return anything."""
 
         def has(wanted: Symbol) -> bool:
             found = self._members.of(Instance(candidate), wanted.name)
             own = found.definition.symbol if isinstance(found, Named) else None
-            return own is not None and own.kind == "method" and _arity(own) == _arity(wanted)
+            return own is not None and own.kind == "method" and _shape(own) == _shape(wanted)
 
         required = self._required(interface)
         return bool(required) and all(map(has, required))
@@ -145,12 +145,12 @@ class Hierarchy:
             )
 
 
-def _arity(method: Symbol) -> int:
+def _shape(method: Symbol) -> tuple[int, bool]:
     parameters = method.signature.partition(f"{method.name}(")[2]
     depth, count = 0, int(not parameters.startswith(")"))
-    for character in parameters:
+    for position, character in enumerate(parameters):
         depth += (character in "([{") - (character in ")]}")
         if depth < 0:
-            break
+            return count, bool(parameters[position + 1 :].strip(" {"))
         count += character == "," and depth == 0
-    return count
+    return count, True

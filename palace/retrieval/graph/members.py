@@ -83,6 +83,11 @@ class Members:
         for ancestor in ancestors[instance.as_base :]:
             if value := self._own(receiver, ancestor, name, as_type):
                 return value
+        if self._files.scopes(instance.definition.file).language.resolver.bases_are_fields:
+            embedded = (base for ancestor in ancestors for base in self.bases(ancestor))
+            for base in embedded:
+                if isinstance(base, Instance) and base.definition.symbol.name == name:
+                    return base
         return EXTERNAL if any(EXTERNAL in self.bases(ancestor) for ancestor in ancestors) else None
 
     def _own(self, receiver: Instance, owner: Definition, name: str, as_type: bool) -> Value:

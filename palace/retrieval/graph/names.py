@@ -2,7 +2,6 @@
 
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.evaluator import Evaluator
-from palace.retrieval.graph.injection import injected
 from palace.retrieval.graph.scopes import FileScopes
 from palace.retrieval.graph.values import EXTERNAL, Instance, Module, Named, Value
 from palace.retrieval.graph.wildcards import Wildcards
@@ -70,7 +69,9 @@ class Names:
         A declared type wins if it resolves. Otherwise take the last assignment before `line`, or with no line
         the first that resolves.
         """
-        for binding in bindings:
+        # Several blocks of one function may each declare the name, and the last so far is the likeliest.
+        nearest = [] if line == ANY_LINE else [b for b in reversed(bindings) if b.line < line]
+        for binding in (*nearest, *bindings):
             if binding.declared and (value := self._evaluator.bound(file, binding)):
                 return value
         if line == ANY_LINE:
@@ -98,7 +99,7 @@ class Names:
         value = self.assigned(file, bindings, line)
         if value is None and len(bindings) == 1 and bindings[0].chain == UNKNOWN:
             return self._evaluator.once(
-                (file.file.id, *key), lambda: injected(self._evaluator, file, scope, name)
+                (file.file.id, *key), lambda: self._evaluator.passed(file, scope, name)
             )
         return value
 

@@ -9,11 +9,13 @@ from itertools import takewhile
 
 from palace.index.snapshot import Index
 from palace.retrieval.graph.evaluator import MAX_DEPTH, Evaluator
+from palace.retrieval.graph.expected import Expectations
 from palace.retrieval.graph.files import Files
+from palace.retrieval.graph.injection import injected
 from palace.retrieval.graph.members import Members
 from palace.retrieval.graph.names import Names
 from palace.retrieval.graph.scopes import FileScopes
-from palace.retrieval.graph.values import EXTERNAL, Collection, Instance, Module, Named, Value
+from palace.retrieval.graph.values import BUILT_IN, EXTERNAL, Collection, Instance, Module, Named, Value
 from palace_scanners.chains import CALL, COLLECTION, ELEMENT, INSTANCE, LITERAL, ROOT, UNKNOWN
 from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Binding, Call
 
@@ -26,6 +28,10 @@ class Resolver(Evaluator):
         super().__init__(Files(index))
         self.names = Names(self)
         self.members = Members(self, self.names)
+        self.expectations = Expectations(self)
+
+    def passed(self, file: FileScopes, scope: int, name: str) -> Value:
+        return injected(self, file, scope, name) or self.expectations.of_parameter(file, scope, name)
 
     def member(self, value: Value, name: str, *, as_type: bool = False) -> Value:
         return self.members.of(value, name, as_type=as_type)
@@ -55,7 +61,9 @@ class Resolver(Evaluator):
         if first == ROOT and rest:
             scope, (first, *rest) = 0, rest
         if first in (UNKNOWN, LITERAL):
-            return EXTERNAL if first == LITERAL and ELEMENT not in rest else None
+            if first == UNKNOWN or ELEMENT in rest:
+                return None
+            return EXTERNAL if rest and rest != [COLLECTION] else Collection(BUILT_IN) if rest else BUILT_IN
         if rest[:1] == [CALL] and first in file.language.this[1:]:
             rest = rest[1:]  # `cls` already resolves to an instance, so `cls()` needs no further step
         wants_type = rest[0] == INSTANCE if rest else as_type
@@ -90,7 +98,8 @@ class Resolver(Evaluator):
                 value = self._instance(self.original(value))
             elif step == ELEMENT:
                 held = self.contents(value)
-                value = held.element if isinstance(held, Collection) else None
+                kinds = self.members.bases(held.definition) if isinstance(held, Instance) else [held]
+                value = next((each.element for each in kinds if isinstance(each, Collection)), None)
             else:
                 member = self.members.of(
                     value, step, as_type=following == [INSTANCE] if following else as_type

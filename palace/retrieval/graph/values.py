@@ -40,3 +40,6 @@ class Outside(Enum):
 
 EXTERNAL = Outside.EXTERNAL
 Value = Module | Named | Instance | Collection | Outside | None
+
+BUILT_IN = Collection(None)
+"""A string, a number or a literal collection. It has the language's own members, and unknown elements."""

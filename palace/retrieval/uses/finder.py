@@ -12,9 +12,9 @@ from palace.index.roles import Role, role_by_name
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.calls import Graph
+from palace.retrieval.graph.syntax import Code
 from palace.retrieval.uses.meaning import Meaning, Verdict
 from palace.retrieval.uses.occurrences import Occurrence, Occurrences
-from palace.retrieval.uses.syntax import Code
 from palace.retrieval.uses.target import Target, target_of
 from palace.workspace.files.decoding import cached_encoding, decode_as
 from palace.workspace.files.reading import SkipReason

@@ -9,6 +9,7 @@ from enum import IntEnum
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.calls import EVERYDAY_METHODS, Graph
 from palace.retrieval.graph.scopes import FileScopes
+from palace.retrieval.graph.syntax import Code
 from palace.retrieval.graph.values import EXTERNAL, Collection, Instance, Module, Named, Value
 from palace.retrieval.search.name_terms import letters_of, stem_of
 from palace.retrieval.uses.target import Target
@@ -16,6 +17,22 @@ from palace_scanners.chains import LITERAL, is_plain
 from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS, Import
 
 _LOCAL_MODULE = re.compile(r"[.~#$/]|@/|(?:crate|super|self)::")
+_GLOBALS = frozenset(
+    (
+        "Array",
+        "Boolean",
+        "Character",
+        "Date",
+        "Double",
+        "Integer",
+        "JSON",
+        "Long",
+        "Math",
+        "Object",
+        "Promise",
+        "String",
+    )
+)
 
 
 class Verdict(IntEnum):
@@ -33,6 +50,7 @@ class Meaning:
         self._identities = {definition.identity}
         if definition.position >= 0:
             self._identities.add(self._files.implementation(definition).identity)
+        self._in_union: dict[tuple[int, tuple[int, int]], bool] = {}
         self._path_words = {letters_of(stem_of(part)) for part in definition.file.path.split("/")}
 
     def is_target(self, definition: Definition) -> bool:
@@ -64,19 +82,36 @@ class Meaning:
             return Verdict.OTHER
         return Verdict.POSSIBLE
 
-    def of_label(
-        self, file: FileScopes, scope: int, chain: list[str], word: str, line: int
-    ) -> Verdict | None:
-        """A label refers to a member of the type before its brackets. None if the type has none."""
-        owner = self._type_of(self._resolver.follow(file, scope, ".".join(chain), line, as_type=True))
-        declaring = self._resolver.members.declaring(owner, word) if owner else None
-        return self._of_declaring(declaring) if declaring else None
+    def of_label(self, code: Code, opening: int, word: str, line: int) -> Verdict | None:
+        """A label refers to a member of the type that its brackets make. None if the type has none."""
+        file, members, chain = code.file, self._resolver.members, ".".join(code.chain_before(opening))
+        named = self._type_of(self._resolver.follow(file, code.scope_at(opening), chain, line, as_type=True))
+        is_literal = code.source[opening] == ord("{") and self._target.is_member
+        owner = named or (
+            self._type_of(self._resolver.expectations.of_literal(code, opening)) if is_literal else None
+        )
+        if not owner or not (declaring := members.declaring(owner, word)):
+            return None
+        verdict = self._of_declaring(declaring)
+        if any(members.declaring(owner, name) for name in file.language.resolver.initializers):
+            return min(verdict, Verdict.POSSIBLE)  # it names a parameter, which need not become the field
+        # An expected type may be a union, of which the resolver knows one member.
+        return verdict if named or file.language.uses.keys_may_be_fields else max(verdict, Verdict.POSSIBLE)
 
     def of_import(self, file: FileScopes, imported: Import) -> Verdict:
         value = self._resolver.names.imported(file, imported, self._as_type)
         if isinstance(value, Named | Module):
             return self.of_value(value)
         return self._of_unresolved(imported) if value is EXTERNAL else Verdict.POSSIBLE
+
+    def of_import_path(self, file: FileScopes, imported: Import) -> Verdict:
+        """A word on the way to something else, which only a type or a module can hold."""
+        definition = self._target.definition
+        if definition.symbol.kind not in (*TYPE_KINDS, "module"):
+            return Verdict.OTHER
+        found = file.rules.resolve(file.file.path, imported)
+        is_through = found and definition.file.path in found.paths and file.language.shares_names
+        return Verdict.RESOLVED if is_through else Verdict.POSSIBLE
 
     def of_value(self, value: Named | Module) -> Verdict:
         target = self._target
@@ -88,14 +123,15 @@ class Meaning:
         elif target.owner and value.definition.symbol.name == target.name:
             if owner := self._types.owner(value.definition):
                 is_related = self._types.overrides(value.definition, target.definition)
-                return Verdict.POSSIBLE if is_related else self._of_declaring(owner)
+                return Verdict.RESOLVED if is_related else self._of_declaring(owner)
         elif value.definition.symbol.kind == "constructor":
             return (
                 Verdict.RESOLVED
                 if (o := self._types.owner(value.definition)) and self.is_target(o)
                 else Verdict.OTHER
             )
-        original = self._resolver.original(value)
+        # A variable that was given a field's value is not that field.
+        original = None if target.definition.symbol.kind == "field" else self._resolver.original(value)
         if isinstance(original, Named) and self.is_target(original.definition):
             return Verdict.RESOLVED
         return Verdict.OTHER
@@ -108,7 +144,8 @@ class Meaning:
             if declaring := next(
                 filter(None, (self._resolver.members.declaring(o, name) for o in start)), None
             ):
-                return self._of_declaring(declaring)
+                verdict = self._of_declaring(declaring)
+                return verdict or (Verdict.POSSIBLE if self._may_be_owner(file, owner) else verdict)
         value = self._resolver.member(held, word, as_type=self._as_type)
         if isinstance(value, Named | Module):
             return self.of_value(value)
@@ -118,18 +155,38 @@ class Meaning:
         is_foreign = held is EXTERNAL and is_plain(receiver)
         if is_foreign and (imported := _import_of(file, scope, receiver.partition(".")[0])):
             return self._of_unresolved(imported)
+        if is_foreign and self._is_global(file, scope, receiver):
+            return Verdict.OTHER
         if not self._target.is_member and (instance := self._type_of(held)):
             return Verdict.OTHER if self._resolver.members.declaring(instance, word) else Verdict.POSSIBLE
         return Verdict.POSSIBLE
 
+    def _may_be_owner(self, file: FileScopes, known: Definition) -> bool:
+        """Whether a value of a known type may have the target too: from a second base, or in a union."""
+        if not (owner := self._target.owner):
+            return False
+        key = (file.file.id, known.key)
+        if key not in self._in_union:
+            first, second = (rf"\b{re.escape(each.symbol.name)}\b" for each in (known, owner))
+            union = re.compile(rf"(?=.*{first})(?=.*{second}).*(?:[^|]\|[^|]|Union\[)")
+            lines = self._files.index.lines(file.file) if first != second else []
+            self._in_union[key] = any(owner.symbol.name in line and union.match(line) for line in lines)
+        return self._in_union[key] or self._types.derives(known, owner)
+
+    def _is_global(self, file: FileScopes, scope: int, name: str) -> bool:
+        """Whether a name is one of the language's own types or objects, such as `String` or `Object`."""
+        is_bound = any((each, name) in file.bindings for each in file.outwards(scope))
+        return name in _GLOBALS and not is_bound and not self._files.defining(name)
+
     def _of_declaring(self, declaring: Definition) -> Verdict:
-        """A member that a base or a subtype declares too may be this one when the program runs."""
+        """An override counts as the member itself. A base's member may be this one when the program runs."""
         if not (owner := self._target.owner):
             return Verdict.OTHER
         if declaring.identity == owner.identity or self._files.parts(declaring)[0].identity == owner.identity:
             return Verdict.RESOLVED
-        is_related = self._types.derives(declaring, owner) or self._types.derives(owner, declaring)
-        return Verdict.POSSIBLE if is_related else Verdict.OTHER
+        if self._types.derives(declaring, owner):
+            return Verdict.RESOLVED if self._target.can_be_overridden else Verdict.POSSIBLE
+        return Verdict.POSSIBLE if self._types.derives(owner, declaring) else Verdict.OTHER
 
     def _of_unresolved(self, imported: Import) -> Verdict:
         """An import that leads to no file is a dependency's, unless it looks like a path to the target."""

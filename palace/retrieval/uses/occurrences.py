@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.calls import Graph
+from palace.retrieval.graph.syntax import Code
 from palace.retrieval.uses.meaning import Meaning, Verdict
-from palace.retrieval.uses.syntax import Code
 from palace.retrieval.uses.target import Target
 from palace_outputs.documents.uses import UseKind
-from palace_scanners.chains import last_name
+from palace_scanners.chains import INSTANCE, UNKNOWN, last_name
 from palace_scanners.facts import BASE, CALLABLE_KINDS, TYPE_KINDS, Binding, Call, Import
 
 _ABSTRACT_KINDS = ("interface", "trait")
+_AFTER_PATTERN = re.compile(rb"\}\s*(?:=(?![=>])|:)")
 
 
 class Occurrence(NamedTuple):
@@ -55,12 +56,14 @@ class Occurrences:
             )
             return Occurrence(line, verdict, self._kind(line, end)) if verdict else None
         receiver = code.receiver(start)
+        if self._is_other_kind_of_member(start, end, line):
+            return Occurrence(line, Verdict.OTHER, "value")
         if (defined := self._defined.get(line)) and self._is_its_name(defined, start, earlier, receiver):
-            return self._of_definition(defined, line)
+            return self._of_definition(defined, start, line)
         if (imported := self._of_import(line)) is not None:
             return Occurrence(line, imported, "import")
         if line in self._calls and self._may_be_called(end):
-            verdicts = (self._of_call(call, start) for call in self._calls[line])
+            verdicts = (self._of_call(call, receiver) for call in self._calls[line])
             return Occurrence(
                 line, max(verdicts), "call" if line not in self._bases else self._kind(line, end)
             )
@@ -81,6 +84,17 @@ class Occurrences:
             line, Verdict.POSSIBLE if self._target.is_member else verdict, "call" if is_call else "value"
         )
 
+    def _is_other_kind_of_member(self, start: int, end: int, line: int) -> bool:
+        """Where a field and a method can share a name, brackets tell which is meant."""
+        kind, source = self._target.definition.symbol.kind, self._code.source
+        if not self._file.language.resolver.separate_method_names or self._word != self._target.name:
+            return False
+        is_call = source[end : end + 40].lstrip().startswith(b"(") or source.endswith(b"::", 0, start)
+        owner = self._target.owner
+        if kind == "field":  # a record's field is also its accessor, and an enum's constant takes arguments
+            return is_call and not (owner and {"record", "enum"} & set(owner.symbol.signature.split()))
+        return kind == "method" and not (is_call or line in self._imports or self._code.label_of(start, end))
+
     def _is_its_name(self, defined: Definition, start: int, earlier: int, receiver: list[str]) -> bool:
         """The word may stand on a definition's line before the name, as in `Color Color {`, or after it."""
         if defined.symbol.kind in TYPE_KINDS or not self._word[:1].isupper():
@@ -90,7 +104,7 @@ class Occurrences:
             return False
         return same == 1 or (earlier == 0) == (self._target.definition.symbol.kind not in TYPE_KINDS)
 
-    def _of_definition(self, defined: Definition, line: int) -> Occurrence:
+    def _of_definition(self, defined: Definition, start: int, line: int) -> Occurrence:
         target, types = self._target, self._types
         if self._meaning.is_target(defined):
             is_the_one = defined.key == target.definition.key
@@ -103,15 +117,24 @@ class Occurrences:
             return Occurrence(line, Verdict.OTHER, "value")
         kind = "implements" if target.owner and target.owner.symbol.kind in _ABSTRACT_KINDS else "overrides"
         if owner and target.owner and types.derives(owner, target.owner):
-            return Occurrence(line, Verdict.RESOLVED, kind)
+            return Occurrence(line, Verdict.RESOLVED if target.can_be_overridden else Verdict.POSSIBLE, kind)
         if target.definition.position >= 0 and types.overrides(defined, target.definition):
             return Occurrence(line, Verdict.RESOLVED, kind)
         # The method of a literal or an anonymous class has no owner whose bases could rule it out.
         is_anonymous = (
             owner is None or owner.symbol.kind not in TYPE_KINDS or not self._is_in_body(defined, owner)
         )
+        if is_anonymous and self._is_expected_member(start, line):
+            return Occurrence(line, Verdict.RESOLVED, kind)
         is_base = owner and target.owner and types.derives(target.owner, owner)
         return Occurrence(line, Verdict.POSSIBLE if is_anonymous or is_base else Verdict.OTHER, kind)
+
+    def _is_expected_member(self, start: int, line: int) -> bool:
+        """Whether a method stands in a literal of the target's type."""
+        opening = self._code.opening(start) if self._file.language.resolver.object_methods else -1
+        return (
+            opening >= 0 and self._meaning.of_label(self._code, opening, self._word, line) == Verdict.RESOLVED
+        )
 
     def _is_in_body(self, member: Definition, owner: Definition) -> bool:
         home = self._file.scopes[self._file.references.homes[member.position]]
@@ -127,9 +150,8 @@ class Occurrences:
                 *steps[-1:] * (not imported.name),
             ):
                 verdicts.append(self._meaning.of_import(self._file, imported))
-            elif word in steps:  # on the way to something else, which only a type or a module can hold
-                holds = self._target.definition.symbol.kind in (*TYPE_KINDS, "module")
-                verdicts.append(Verdict.POSSIBLE if holds else Verdict.OTHER)
+            elif word in steps:
+                verdicts.append(self._meaning.of_import_path(self._file, imported))
         return max(verdicts, default=None)
 
     def _may_be_called(self, end: int) -> bool:
@@ -140,7 +162,9 @@ class Occurrences:
             or self._file.language.uses.function_scope
         )
 
-    def _of_call(self, call: Call, start: int) -> Verdict:
+    def _of_call(self, call: Call, receiver: list[str]) -> Verdict:
+        if receiver and (call.chain.startswith(UNKNOWN) or INSTANCE in receiver):
+            call = Call(".".join([*receiver, self._word]), call.line, call.scope)
         if "." not in call.chain and not self._file.language.resolver.separate_method_names:
             scope = self._file.scope_of_callee(call.scope, call.chain, call.line)
             if (local := self._of_local(scope, call.line)) is not None:
@@ -148,14 +172,34 @@ class Occurrences:
         return self._meaning.of_chain(self._file, call.scope, call.chain, call.line, is_call=True)
 
     def _of_label(
-        self, chain: list[str], is_also_value: bool, scope: int, start: int, line: int, earlier: int
+        self, opening: int, is_also_value: bool, scope: int, start: int, line: int, earlier: int
     ) -> Occurrence:
-        member = self._meaning.of_label(self._file, scope, chain, self._word, line)
+        code = self._code
+        if code.source[opening] == ord("(") and any(
+            b.line == line and b.declared for b in self._file.bindings.get((scope, self._word), ())
+        ):  # a parameter and its type
+            return Occurrence(line, self._of_bare(scope, start, line, earlier), "value")
+        member = self._meaning.of_label(code, opening, self._word, line)
         if self._target.is_member:
+            if member is None and _AFTER_PATTERN.match(code.source, code.closing(opening)):
+                taken = (
+                    b for b in self._nearby(scope) if b.line >= line and b.chain.endswith(f".{self._word}")
+                )
+                if binding := next(taken, None):
+                    verdict = self._meaning.of_chain(
+                        self._file, scope, binding.chain, binding.line, is_call=False
+                    )
+                    return Occurrence(line, max(verdict, Verdict.POSSIBLE), "value")
             return Occurrence(line, Verdict.POSSIBLE if member is None else member, "write")
         is_value = is_also_value and (member is None or not self._file.language.uses.keys_may_be_fields)
         if is_value:
-            return Occurrence(line, self._of_bare(scope, start, line, earlier), "value")
+            verdict = self._of_bare(scope, start, line, earlier)
+            # A type can't be a key, but the field that embeds it has its name.
+            is_type = (
+                self._file.language.resolver.bases_are_fields
+                and self._target.definition.symbol.kind in TYPE_KINDS
+            )
+            return Occurrence(line, min(verdict, Verdict.POSSIBLE) if is_type else verdict, "value")
         # `{name: other} = module` takes the name from something that may be the target's module.
         is_taken = any(
             b.line >= line and last_name(b.chain) == self._word != b.chain for b in self._nearby(scope)
@@ -178,12 +222,14 @@ class Occurrences:
                 if self._target.definition.symbol.kind == "field" and line in self._defined
                 else Verdict.OTHER
             )
+        if self._target.owner and (subject := self._code.switched_on(start)):
+            chain = ".".join([*subject, self._word])
+            if self._meaning.of_chain(self._file, scope, chain, line, is_call=False) == Verdict.RESOLVED:
+                return Verdict.RESOLVED
         local = self._of_local(scope, line, is_repeat=earlier > 0)
-        return (
-            self._meaning.of_chain(self._file, scope, self._word, line, is_call=False)
-            if local is None
-            else local
-        )
+        if local is not None:
+            return local
+        return self._meaning.of_chain(self._file, scope, self._word, line, is_call=False)
 
     def _of_local(self, scope: int, line: int, *, is_repeat: bool = False) -> Verdict | None:
         """The verdict if a parameter or a local variable has the word, and otherwise None."""

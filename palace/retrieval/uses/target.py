@@ -35,6 +35,12 @@ class Target:
         return self.owner is not None or self.definition.symbol.kind in ("method", "field")
 
     @property
+    def can_be_overridden(self) -> bool:
+        """A subtype's namesake of a private or static member, or of a nested type, only hides it."""
+        symbol = self.definition.symbol
+        return symbol.kind not in TYPE_KINDS and not {"private", "static"} & set(symbol.signature.split())
+
+    @property
     def is_component(self) -> bool:
         return self.definition.position == NO_POSITION and self.owner is None
 

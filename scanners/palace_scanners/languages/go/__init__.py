@@ -13,6 +13,6 @@ LANGUAGES = (
         this=(),
         base=(),
         shares_names=True,
-        resolver=ResolverRules(implicit_interfaces=True),
+        resolver=ResolverRules(implicit_interfaces=True, bases_are_fields=True),
     ),
 )

@@ -150,6 +150,7 @@
 ; These only hide outer names.
 (arrow_function parameter: (identifier) @binding)
 (catch_clause parameter: (identifier) @binding)
+(return_statement (function_expression name: (_) @binding))
 (object_pattern (shorthand_property_identifier_pattern) @binding)
 (array_pattern (identifier) @binding)
 [(string_fragment) (regex_pattern)] @text

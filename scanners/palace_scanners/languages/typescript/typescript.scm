@@ -1,6 +1,8 @@
 ((abstract_class_declaration name: (_) @name body: (_) @body) @definition (#set! kind class))
 ((interface_declaration name: (_) @name body: (_) @body) @definition (#set! kind interface))
 ((enum_declaration name: (_) @name body: (_) @body) @definition (#set! kind enum))
+((enum_body (property_identifier) @name @definition) (#set! kind field))
+((enum_assignment name: (_) @name) @definition (#set! kind field))
 ((type_alias_declaration name: (_) @name) @definition (#set! kind type))
 ((internal_module name: (_) @name body: (_) @body) @definition (#set! kind module))
 (function_signature name: (_) @name) @definition

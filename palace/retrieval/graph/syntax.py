@@ -5,9 +5,10 @@ Parsing a file again would take several times as long as grep takes for the whol
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from palace.retrieval.graph.scopes import FileScopes
-from palace_scanners.chains import CALL, ELEMENT, MAX_STEPS, UNKNOWN
+from palace_scanners.chains import CALL, ELEMENT, INSTANCE, LITERAL, MAX_STEPS, UNKNOWN
 
 MAX_LOOKBACK = 6000
 """How many bytes are read backwards for a matching bracket."""
@@ -16,6 +17,10 @@ _SEPARATOR = re.compile(rb"(?:(?<!\.)[?!&]?\.|::|\\)\Z")
 _ARROW = re.compile(rb"\??->\Z")
 _WORD_BACKWARDS = re.compile(rb"[\w$\x80-\xff]+[@#]?")
 _BRACKET = re.compile(rb"[()\[\]{}]")
+_BRACKET_OR_COMMA = re.compile(rb"[()\[\]{},]")
+_TYPE_ARGUMENTS = re.compile(rb"(?<=\w)<[\w\s,.'\"|\[\]<>]*>\Z")
+_CAST = re.compile(rb"\.\(\*?([\w.]+)\)|\W\(\(([A-Z][\w.]*)\) ?[\w.]+\)|\W\([\w.]+ as ([\w.]+)\)")
+"""`x.(T)`, `((T) x)` and `(x as T)`, from the character before the bracket."""
 _ASSIGNS = re.compile(rb"\s*(?:(?:[-+*/%&|^?]{1,2}|<<|>>)?=(?![=>~])|\+\+|--)")
 _LABEL = re.compile(rb"[ \t]*\??:(?![:=])")
 _KEYWORD = re.compile(rb"\s*=(?![=>])")
@@ -77,23 +82,38 @@ class Code:
         """The steps of the chain before a word: `["a", "()"]` for the `b` of `a().b`, or none."""
         source, steps = self.source, list[str]()
         while len(steps) < MAX_STEPS:
-            end = self._end_before(start)
+            end = self.end_before(start)
             behind = source[max(0, end - 3) : end]
             separator = _SEPARATOR.search(behind) or (self._rules.arrow_members and _ARROW.search(behind))
             if not separator or self.is_text(end - 1):
                 return steps
-            end = self._end_before(end - len(separator[0]))
-            while source[end - 1 : end] in (b")", b"]") and (opening := self._opening(end - 1)) >= 0:
+            end = self.end_before(end - len(separator[0]))
+            while source[end - 1 : end] in (b")", b"]") and (opening := self.opening(end - 1)) >= 0:
+                if cast := _CAST.fullmatch(source, max(0, opening - 1), end):
+                    return [*b"".join(cast.groups(b"")).decode().split("."), INSTANCE, *steps]
                 steps.insert(0, CALL if source[opening] == ord("(") else ELEMENT)
-                end = opening
-            if not (word := self._word_before(end)):
+                end = self._before_type_arguments(opening)
+            if not (word := self.word_before(end)):
+                if not steps and source[end - 1 : end] in (b'"', b"'", b"`"):
+                    return [LITERAL]
                 break
             steps.insert(0, word)
             start = end - len(word.encode())
         return [UNKNOWN, *steps]
 
-    def label_of(self, start: int, end: int) -> tuple[list[str], bool] | None:
-        """If a bare word names a field or an argument, return the chain before its brackets.
+    def chain_before(self, position: int) -> list[str]:
+        """The steps of the name that ends before a position, such as what a bracket there calls."""
+        end = self._before_type_arguments(self.end_before(position))
+        word = self.word_before(end)
+        return [*self.receiver(end - len(word.encode())), word] if word else [UNKNOWN]
+
+    def _before_type_arguments(self, end: int) -> int:
+        is_closed = self.source[end - 1 : end] == b">"
+        found = _TYPE_ARGUMENTS.search(self.source, max(0, end - 100), end) if is_closed else None
+        return found.start() if found else end
+
+    def label_of(self, start: int, end: int) -> tuple[int, bool] | None:
+        """If a bare word names a field or an argument, return where the brackets around it open.
 
         The flag says whether the word may be an expression as well, as in `{name}`.
         """
@@ -101,26 +121,34 @@ class Code:
         is_label = (rules.keys_are_names or rules.keys_may_be_fields) and _LABEL.match(source, end)
         is_keyword = rules.keyword_arguments and _KEYWORD.match(source, end)
         is_shorthand = rules.keys_are_names and _SHORTHAND.match(source, end)
-        before = self._end_before(start)
+        before = self.end_before(start)
         if not (is_label or is_keyword or is_shorthand) or source[before - 1 : before] not in (
             b"{",
             b"(",
             b",",
         ):
             return None
-        if (opening := self._opening(start)) < 0 or (
+        if (opening := self.opening(start)) < 0 or (
             not is_label and source[opening] != ord("(" if is_keyword else "{")
         ):
             return None
-        owner_end = self._end_before(opening)
-        word = self._word_before(owner_end)
-        chain = [*self.receiver(owner_end - len(word.encode())), word] if word else [UNKNOWN]
-        return chain, bool(is_shorthand or rules.keys_may_be_fields)
+        return opening, bool(is_shorthand or rules.keys_may_be_fields)
+
+    def switched_on(self, start: int) -> list[str]:
+        """For a word after `case`, the chain that its `switch` tests."""
+        if self.word_before(self.end_before(start)) != "case" or (opening := self.opening(start)) < 0:
+            return []
+        end = self.end_before(opening)
+        return self._steps_to(end - 1) if self.source[end - 1 : end] == b")" else []
+
+    def _steps_to(self, end: int) -> list[str]:
+        is_call = self.source.endswith(b"()", 0, end)
+        return [*self.chain_before(end - 2), CALL] if is_call else self.chain_before(end)
 
     def is_written(self, end: int) -> bool:
         return bool(_ASSIGNS.match(self.source, end))
 
-    def _end_before(self, position: int) -> int:
+    def end_before(self, position: int) -> int:
         """Where the last token before a position ends, skipping spaces and comments."""
         source = self.source
         while position > 0:
@@ -135,11 +163,11 @@ class Code:
                 break
         return position
 
-    def _word_before(self, end: int) -> str:
+    def word_before(self, end: int) -> str:
         found = _WORD_BACKWARDS.match(self.source[max(0, end - 100) : end][::-1])
         return found[0][::-1].decode(errors="ignore") if found and not self.is_text(end - 1) else ""
 
-    def _opening(self, position: int) -> int:
+    def opening(self, position: int) -> int:
         """Where the innermost bracket that is open just before a position opens, or -1."""
         depth = 0
         for found in _BRACKET.finditer(self.source[max(0, position - MAX_LOOKBACK) : position][::-1]):
@@ -148,3 +176,20 @@ class Code:
                 if depth < 0:
                     return at
         return -1
+
+    def closing(self, opening: int) -> int:
+        """Where a bracket closes, or the end of the code."""
+        marks = self._marks(opening, opening + MAX_LOOKBACK)
+        return next((at for at, depth in marks if depth == 0), len(self.source))
+
+    def commas_between(self, opening: int, position: int) -> int:
+        """How many items precede a position in the brackets around it."""
+        return sum(depth == 1 and self.source[at] == ord(",") for at, depth in self._marks(opening, position))
+
+    def _marks(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """The position of each bracket and comma, and how many brackets are open after it."""
+        depth = 0
+        for found in _BRACKET_OR_COMMA.finditer(self.source, start, end):
+            if not self.is_text(found.start()):
+                depth += (found[0] in b"([{") - (found[0] in b")]}")
+                yield found.start(), depth
