@@ -42,6 +42,8 @@ class Connection(NamedTuple):
     why: str
     line: int = 0
     """The line that it is about, if it is one line."""
+    defines: str = ""
+    """The guessed name that it is a definition of."""
 
 
 def connections_of(forecast: Forecast) -> Iterator[Connection]:
@@ -117,8 +119,9 @@ def _places(candidates: Candidates, guess: Guess) -> Iterator[Connection]:
     ]
     few = outside_tests if len(outside_tests) <= FEW_PLACES and len(guess.holders) <= 3 * FEW_PLACES else []
     for found, lines in few or (defining if len(defining) <= 2 else []):
-        value = CERTAIN * (1.0 if (found, lines) in defining else len(few) ** -0.75)
-        yield Connection(found, value, matching_line(candidates, found, guess, lines), lines[0])
+        defines = guess.name if (found, lines) in defining else ""
+        value = CERTAIN * (1.0 if defines else len(few) ** -0.75)
+        yield Connection(found, value, matching_line(candidates, found, guess, lines), lines[0], defines)
 
 
 def _neighbours(candidates: Candidates, graph: Graph, best: FileChunk) -> Iterator[Connection]:

@@ -12,16 +12,19 @@ from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.excerpts import best_window, excerpt_of, is_comment, licence_length
 from palace_outputs.document import Excerpt
 from palace_outputs.tokens import estimate_tokens
+from palace_scanners.facts import TYPE_KINDS
 
 USUAL_BUDGET = 2800
 """The ceiling of an answer that sizes itself."""
-TOKENS_PER_CERTAINTY = 7000
+TOKENS_PER_CERTAINTY = 4500
 """A chunk may take this many tokens, times the chance that it will change. A larger budget raises it."""
 MAX_PIECES = 80
 RUNNERS_UP = 12
 LEAD_AS_CODE = 0.08
 """In a larger budget, the share of a lead's value that counts as a chance for its code."""
 MIN_PIECE_TOKENS = 60
+NAMED_TOKENS = 300
+"""The definition of a name that the caller gave may take this many, however unlikely it is to change."""
 FIRST_PIECE_TOKENS = 500
 """The best chunk may take this many, however unsure the ranking is."""
 SHORT_COMMENT_LINES = 3
@@ -43,7 +46,7 @@ def pieces_to_show(forecast: Forecast, connections: Sequence[Connection], budget
     """The best chunk of the first file, then the others by their chance for each token."""
     if not forecast.chunks:
         return []
-    price = TOKENS_PER_CERTAINTY * max(1.0, budget / USUAL_BUDGET) ** 2.5
+    price = TOKENS_PER_CERTAINTY * max(1.0, budget / USUAL_BUDGET) ** 2.9
     chunks = {found[:2]: found for _, found in forecast.chunks[:MAX_PIECES]}
     chances = {found[:2]: chance for chance, found in forecast.chunks[:MAX_PIECES]}
     if budget > USUAL_BUDGET:  # its reader may not be able to open a lead, so what would be one is shown
@@ -53,6 +56,9 @@ def pieces_to_show(forecast: Forecast, connections: Sequence[Connection], budget
         for found, value in [*((each, CERTAIN) for each in matching), *(each[:2] for each in connections)]:
             chunks.setdefault(found[:2], found)
             chances[found[:2]] = max(chances.get(found[:2], 0.0), LEAD_AS_CODE * value)
+    for found in _named(connections, chances):
+        chunks.setdefault(found[:2], found)
+        chances[found[:2]] = max(chances.get(found[:2], 0.0), NAMED_TOKENS / price)
     chunk_terms = forecast.ranking.candidates.lookup.scorer.chunk_terms
 
     def chance_per_token(key: tuple[FileEntry, int]) -> float:
@@ -65,6 +71,15 @@ def pieces_to_show(forecast: Forecast, connections: Sequence[Connection], budget
         for key in sorted(chances, key=chance_per_token, reverse=True)
         if key != first and price * chances[key] >= MIN_PIECE_TOKENS
     ]
+
+
+def _named(connections: Sequence[Connection], chances: dict[tuple[FileEntry, int], float]) -> list[FileChunk]:
+    """The likeliest definition of each function or value that the caller named, and would open next."""
+    named: dict[str, FileChunk] = {}
+    for each in sorted(connections, key=lambda each: -chances.get(each.found[:2], 0.0)):
+        if each.defines and each.found.symbol and each.found.symbol.kind not in TYPE_KINDS:
+            named.setdefault(each.defines, each.found)
+    return list(named.values())
 
 
 def excerpt_within(candidates: Candidates, piece: Piece, tokens: float) -> Excerpt | None:
