@@ -51,10 +51,19 @@ def test_a_range_gives_only_its_lines_and_their_symbol(client):
         ("Cart::total", ("shop/cart/basket.py", 10, 11)),
         ("big/migrate.py:500", ("big/migrate.py", 480, 520)),
         ("odd/a b_.py:1-2", ("odd/a b_.py", 1, 2)),
+        ("login.py:7-8", (LOGIN, 7, 8)),
+        ("wrong password for this", (LOGIN, 5, 9)),
+        ("Basket.checkout", ("shop/cart/basket.py", 13, 15)),
     ],
 )
 def test_each_way_to_write_an_item(client, item, expected):
     assert ranges(client.json("explore_symbol", names=[item])) == [expected]
+
+
+def test_text_that_is_common_or_secret_opens_nothing(client):
+    answer = client.json("explore_symbol", names=["login", "an entry of the", "hunter2"])
+    assert ranges(answer) == [(LOGIN, 5, 9)]
+    assert "2,000 lines have it" in answer["errors"][0] and "no symbol 'hunter2'" in answer["errors"][1]
 
 
 def test_a_range_masks_secrets(client):
@@ -62,7 +71,7 @@ def test_a_range_masks_secrets(client):
 
 
 def test_a_bad_item_loses_no_other(client):
-    items = ["loginn", f"{LOGIN}:90-99", "bill", f"{LOGIN}:9-5", "login.py:1-2", "../other.py:1-2"]
+    items = ["loginn", f"{LOGIN}:90-99", "bill", f"{LOGIN}:9-5", "x/login.py:1-2", "../other.py:1-2"]
     answer = client.json("explore_symbol", names=items)
     assert [each["source"]["symbol"] for each in answer["sources"]] == ["bill"]
     causes = ["Did you mean login", "ends at line 9", "ends before", f"Did you mean {LOGIN}", "is outside"]

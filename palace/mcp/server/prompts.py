@@ -59,7 +59,8 @@ _LOOP = """\
 Palace is this repository's code index and the memory that its agents share. Its answers are current.
 For each task:
 1. session_start with your goal, and read its brief. To take a handoff, give its id as resume.
-2. explore_context before grep: one line on the likely cause in the code's words, and names (guess).
+2. Instead of grep: if you know which function or message it is, explore_symbol with names, the cheapest call.
+If not, explore_context: one line on the likely cause in the code's words, and names (guess).
 3. context_auto_inject before editing a file: its notes, past failures and other agents' edits.
 4. session_log each edit, so that other agents are warned.
 5. store what you learned or decided; store_postmortem when something broke.

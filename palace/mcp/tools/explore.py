@@ -44,7 +44,7 @@ def explore_context(
     diff: Annotated[str | None, "Git range to scope it to, such as main...HEAD."] = None,
     again: Annotated[bool, "Resend code that was already sent."] = False,
 ) -> Document:
-    """Start here, instead of grep. Finds where a task's change goes: the likeliest code, one-line leads to
+    """Use when you don't know where a task's change goes. Gives the likeliest code, one-line leads to
     the rest, and how sure the match is.
     """
     sent = call.server.sent.recent() if call.server.sent and not again else ()
@@ -111,10 +111,11 @@ def explore_uses(
 def explore_symbol(
     call: Call,
     name: Annotated[str | None, "Such as Cart.total, path:10-40 or path:12.", Alias("symbol")] = None,
-    names: Annotated[Sequence[str], "Several of those, such as leads.", Alias("symbols")] = (),
+    names: Annotated[Sequence[str], "Several of those, leads, or exact strings.", Alias("symbols")] = (),
     file: Annotated[str | None, "Its file, if a name is ambiguous.", Alias("path")] = None,
 ) -> Document:
-    """Read symbols or line ranges, several at once. A symbol given as name comes with its callers."""
+    """Read symbols, line ranges or the code around a message, several at once. A symbol
+    given as name comes with its callers."""
     if name and not names:
         return sources.open_one(call.project, name, file, call.budget, call.format)
     return sources.open_several(call.project, [name or "", *names], file, call.budget, call.format)

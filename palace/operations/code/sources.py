@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry, Index
 from palace.operations.arguments import file_at
+from palace.operations.code.stand_ins import full_path, stand_ins
 from palace.operations.code.symbols import describe_symbol, symbols_named
 from palace.operations.notes.anchored import memory_optional, notes_about
 from palace.project import Project
@@ -86,13 +87,11 @@ def open_several(
         opened: list[_Opened] = []
         errors = []
         for text in wanted:
-            try:
-                found = _open(project, index, text, file)
-            except PalaceError as error:
-                errors.append(str(error))
-            else:
-                if all(found.whole != each.whole for each in opened):
-                    opened.append(found)
+            found, problem = _open_or_stand_in(project, index, text, file)
+            errors += [problem] if problem else []
+            for item in found:
+                if all(item.whole != each.whole for each in opened):
+                    opened.append(item)
         if not opened:
             raise PalaceError("\n".join(errors))
         spare = (max_tokens or TOTAL_TOKENS) - _tokens(Sources(sources=[], errors=errors), format)
@@ -124,6 +123,19 @@ def _shared(opened: list[_Opened], spare: int, self_sized: bool, format: Format)
     return [fitted[position] for position in sorted(fitted)]
 
 
+def _open_or_stand_in(
+    project: Project, index: Index, text: str, file: str | None
+) -> tuple[list[_Opened], str]:
+    try:
+        return [_open(project, index, text, file)], ""
+    except PalaceError as error:
+        within = index.catalog.by_path.get(full_path(index, file)) if file else None
+        if _is_place(index, text) or (file and not within):
+            return [], str(error)
+        places, said = stand_ins(index, text, within)
+        return [_open(project, index, place, None) for place in places], said or str(error)
+
+
 def _open(project: Project, index: Index, text: str, file: str | None) -> _Opened:
     def source(entry: FileEntry, symbol: str, first: int, last: int) -> Source:
         editable = index.workspace.guardrails.editable(entry.path)
@@ -133,7 +145,7 @@ def _open(project: Project, index: Index, text: str, file: str | None) -> _Opene
 
     is_place = _is_place(index, text)
     if is_place and (place := _RANGE.fullmatch(text)):
-        entry = file_at(index, place["path"])
+        entry = file_at(index, full_path(index, place["path"]))
         first, last = _lines(index, entry, int(place["first"]), int(place["last"]) if place["last"] else None)
         symbol = enclosing_symbol(index, entry, first, last)
         whole = source(entry, symbol.qualified if symbol else "", first, last)
@@ -185,9 +197,9 @@ def _is_place(index: Index, text: str) -> bool:
 
 def _name_and_file(index: Index, text: str, file: str | None) -> tuple[str, str | None]:
     found = _SYMBOL_IN_FILE.fullmatch(text)
-    return (
-        (found["symbol"], found["path"]) if found and found["path"] in index.catalog.by_path else (text, file)
-    )
+    if found and found["path"] in index.catalog.by_path:
+        return found["symbol"], found["path"]
+    return text, file and full_path(index, file)
 
 
 def _tokens(document: Document, format: Format) -> int:
