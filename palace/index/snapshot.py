@@ -125,6 +125,7 @@ class _ScanCaches:
         self.neighbours: LRUCache[Hashable, list[FileEntry]] = LRUCache(
             2_000_000, lambda files: len(files) + 25
         )
+        # This one comes to about 40 MB, which holds the scopes of some 200 large files.
         self.derived: LRUCache[Hashable, tuple[Any, int]] = LRUCache(100_000, lambda kept: kept[1])
         self._lock = threading.Lock()
 
@@ -301,6 +302,11 @@ class Index:
         if file.id not in self._lines:
             self._lines[file.id] = self.text(file).split("\n")
         return self._lines[file.id]
+
+    def forget_texts(self) -> None:
+        """The resolver's cycles keep an index alive after its answer, until a rare garbage collection."""
+        self._texts.clear()
+        self._lines.clear()
 
     def imports(self, file: FileEntry) -> list[FileEntry]:
         return self._files("SELECT target FROM imports WHERE source = ?", file.id)

@@ -212,7 +212,9 @@ class IndexStore:
     def _ask(self, connection: sqlite3.Connection, ask: Callable[[Index], T]) -> T:
         with ExitStack() as cleanup:
             history = functools.partial(cleanup.enter_context, self._history.reading())
-            return ask(Index(connection, self._workspace, self._caches, history))
+            index = Index(connection, self._workspace, self._caches, history)
+            cleanup.callback(index.forget_texts)
+            return ask(index)
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
