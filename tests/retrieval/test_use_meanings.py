@@ -24,6 +24,14 @@ type Disks []*Disk
 type Rack struct{ *Disk }
 func (d *Disk) Flush() error { return nil } // Flusher.Flush
 func (s *Screen) Flush() {}
+type Store interface {
+	Open()
+	Shut()
+}
+type Part struct{}
+type Whole struct{ Part }
+func (p Part) Open() {} // Store.Open
+func (w Whole) Shut() {}
 func with(wrap func() error) *Disk { return nil }
 func run(d *Disk, all Disks, named map[string]*Disk, r Rack, any interface{}) {
 	d.Flush() // Flusher.Flush
@@ -103,6 +111,10 @@ export function make(): Retry {
 export function either(value: Page | Retry) {
   return value.limit // Retry.limit?
 }
+let later: Retry
+declare const ambient: number
+later = make() // later
+export const sum = ambient + 1 // ambient
 const shared = make()
 export const limit = shared.limit // Retry.limit
 export const twice = limit * 2

@@ -124,10 +124,25 @@ class Occurrences:
         is_anonymous = (
             owner is None or owner.symbol.kind not in TYPE_KINDS or not self._is_in_body(defined, owner)
         )
+        if owner and self._is_lent_by(owner):
+            return Occurrence(line, Verdict.RESOLVED, kind)
         if is_anonymous and self._is_expected_member(start, line):
             return Occurrence(line, Verdict.RESOLVED, kind)
         is_base = owner and target.owner and types.derives(target.owner, owner)
         return Occurrence(line, Verdict.POSSIBLE if is_anonymous or is_base else Verdict.OTHER, kind)
+
+    def _is_lent_by(self, owner: Definition) -> bool:
+        """Whether a type that lacks part of the target's interface is embedded in one that has all of it."""
+        interface, types = self._target.owner, self._types
+        if not (
+            interface
+            and interface.symbol.kind == "interface"
+            and self._file.language.resolver.bases_are_fields
+        ):
+            return False
+        outer = types.subtypes(owner) if owner.symbol.kind != "interface" else []
+        further = (each for middle in outer for each in types.subtypes(middle))
+        return any(types.derives(each, interface) for each in (*outer, *further))
 
     def _is_expected_member(self, start: int, line: int) -> bool:
         """Whether a method stands in a literal of the target's type."""

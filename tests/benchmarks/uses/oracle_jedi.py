@@ -5,9 +5,11 @@ Usage: python oracle_jedi.py FOLDER SYMBOLS SEED
 `ast` gives the declarations: what a module or a class defines or assigns, and what methods assign to `self`.
 Each occurrence of a sampled name or of its import alias is given to `goto(follow_imports=True)`.
 A member overrides the members of the same name in the bases that Jedi finds.
+Jedi lists no names inside strings, so those in `__all__` and in quoted types have no answer.
 """
 
 import ast
+import re
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -100,7 +102,23 @@ class Oracle:
             for name in script.get_names(all_scopes=True, references=True)
             if name.name in words
         ]
+        references += [
+            Reference(path, text.lineno, word, [])
+            for path, tree in self._trees.items()
+            for text in _quoted_names(tree)
+            for word in re.findall(r"\w+", str(text.value))
+        ]
         return Answers(list(self._scripts), declarations, references)
+
+
+def _quoted_names(tree: ast.Module) -> Iterator[ast.Constant]:
+    for node in ast.walk(tree):
+        is_exports = isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__all__"
+        is_generic = isinstance(node, ast.Subscript) and ast.unparse(node.value).split(".")[-1][:1].isupper()
+        annotation = getattr(node, "annotation", None) or getattr(node, "returns", None)
+        if holder := node if is_exports or is_generic else annotation:
+            constants = (each for each in ast.walk(holder) if isinstance(each, ast.Constant))
+            yield from (each for each in constants if isinstance(each.value, str))
 
 
 if __name__ == "__main__":

@@ -56,6 +56,7 @@
 ((program [(lexical_declaration (variable_declarator name: (identifier) @name value: (_) @_value) @definition)
            (variable_declaration (variable_declarator name: (identifier) @name value: (_) @_value) @definition)])
   (#not-match? @_value "^require\\(") (#set! kind variable))
+((program (_ (variable_declarator name: (identifier) @name !value) @definition)) (#set! kind variable))
 ((export_statement declaration: (_ (variable_declarator name: (identifier) @name) @definition))
   (#set! kind variable))
 ; What CommonJS exports without declaring it. The export of a name is an alias, and is among the bindings.

@@ -3,6 +3,7 @@
 ((enum_declaration name: (_) @name body: (_) @body) @definition (#set! kind enum))
 ((enum_body (property_identifier) @name @definition) (#set! kind field))
 ((enum_assignment name: (_) @name) @definition (#set! kind field))
+((ambient_declaration (_ (variable_declarator name: (identifier) @name) @definition)) (#set! kind variable))
 ((type_alias_declaration name: (_) @name) @definition (#set! kind type))
 ((internal_module name: (_) @name body: (_) @body) @definition (#set! kind module))
 (function_signature name: (_) @name) @definition
