@@ -130,6 +130,13 @@ def run(base: Base, app: App):
     base.start()  # Base.start App.start?
     app.start()  # Base.start App.start
     Base(title="a")  # Base.title?
+try:
+    import codec  # codec?
+except ImportError:
+    codec = None
+if codec:  # codec?
+    WIDTH = 1
+print(WIDTH)  # WIDTH
 """,
 }
 NAMES = sorted({name for text in FILES.values() for name in re.findall(r"(?:// |# )([\w.:]+)", text)})

@@ -72,7 +72,7 @@ class Meaning:
         if isinstance(value, Named | Module):
             return self.of_value(value)
         if (imported := _import_of(file, scope, word)) and value is EXTERNAL:
-            return self._of_unresolved(imported)
+            return self._of_unresolved(imported, file)
         if (
             self._target.is_member
             and not file.language.resolver.implicit_this
@@ -102,7 +102,7 @@ class Meaning:
         value = self._resolver.names.imported(file, imported, self._as_type)
         if isinstance(value, Named | Module):
             return self.of_value(value)
-        return self._of_unresolved(imported) if value is EXTERNAL else Verdict.POSSIBLE
+        return self._of_unresolved(imported, file) if value is EXTERNAL else Verdict.POSSIBLE
 
     def of_import_path(self, file: FileScopes, imported: Import) -> Verdict:
         """A word on the way to something else, which only a type or a module can hold."""
@@ -154,7 +154,7 @@ class Meaning:
             return Verdict.OTHER if word.lower() in EVERYDAY_METHODS else Verdict.POSSIBLE
         is_foreign = held is EXTERNAL and is_plain(receiver)
         if is_foreign and (imported := _import_of(file, scope, receiver.partition(".")[0])):
-            return self._of_unresolved(imported)
+            return self._of_unresolved(imported, file)
         if is_foreign and self._is_global(file, scope, receiver):
             return Verdict.OTHER
         if not self._target.is_member and (instance := self._type_of(held)):
@@ -188,8 +188,11 @@ class Meaning:
             return Verdict.RESOLVED if self._target.can_be_overridden else Verdict.POSSIBLE
         return Verdict.POSSIBLE if self._types.derives(owner, declaring) else Verdict.OTHER
 
-    def _of_unresolved(self, imported: Import) -> Verdict:
+    def _of_unresolved(self, imported: Import, file: FileScopes) -> Verdict:
         """An import that leads to no file is a dependency's, unless it looks like a path to the target."""
+        target = self._target
+        if not target.is_member and target.definition.file == file.file and (0, target.name) in file.imports:
+            return Verdict.POSSIBLE  # the target stands in for an import that may fail
         steps = {letters_of(step) for step in re.split(r"[^\w-]+", imported.module) if step}
         may_be_ours = (
             _LOCAL_MODULE.match(imported.module)

@@ -7,6 +7,13 @@
 ((type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @definition
   (#set! kind type))
 ((module (expression_statement (assignment left: (identifier) @name) @definition)) (#set! kind variable))
+((module (if_statement condition: (_) @_if (block (expression_statement (assignment left: (identifier) @name) @definition))))
+  (#not-match? @_if "__name__") (#set! kind variable))
+((module [(try_statement (block (expression_statement (assignment left: (identifier) @name) @definition)))
+          (with_statement (block (expression_statement (assignment left: (identifier) @name) @definition)))
+          (_ [(else_clause (block (expression_statement (assignment left: (identifier) @name) @definition)))
+              (except_clause (block (expression_statement (assignment left: (identifier) @name) @definition)))])])
+  (#set! kind variable))
 ((class_definition body: (block (expression_statement (assignment left: (identifier) @name) @definition)))
   (#set! kind field))
 
