@@ -120,6 +120,10 @@ export const limit = shared.limit // Retry.limit
 export const twice = limit * 2
 export function count(limit: number) {}
 """,
+    "ts/kinds.ts": "export declare const kinds: { word: string }\n",
+    "ts/words.ts": "export function word() {}\n",
+    "ts/all.ts": "export * from './kinds'\nexport * from './words'\n",
+    "ts/main.ts": "import * as all from './all'\nall.word() // word\n",
     "py/app.py": """class Base:
     def __init__(self, title):
         self.title = title

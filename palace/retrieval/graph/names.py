@@ -3,7 +3,7 @@
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.evaluator import Evaluator
 from palace.retrieval.graph.scopes import FileScopes
-from palace.retrieval.graph.values import EXTERNAL, Instance, Module, Named, Value
+from palace.retrieval.graph.values import BUILT_IN, EXTERNAL, Instance, Module, Named, Value
 from palace.retrieval.graph.wildcards import Wildcards
 from palace_scanners.chains import UNKNOWN
 from palace_scanners.facts import VALUE_KINDS, Binding, Import
@@ -108,7 +108,7 @@ class Names:
         owner = self.owner(file, scope) if scope else None
         value = self._evaluator.member(Instance(owner), name, as_type=as_type) if owner else None
         is_constructor = isinstance(value, Named) and value.definition.symbol.kind == "constructor"
-        if value and value is not EXTERNAL and not is_constructor:
+        if value and value not in (EXTERNAL, BUILT_IN) and not is_constructor:
             return value
         return self._in_open_module(file, scope, name, as_type) if name[:1].isupper() else None
 
@@ -139,7 +139,7 @@ class Names:
                 for imported in self._wildcards.offering(file, current, name):
                     source = self.imported(file, imported, True)
                     value = self._evaluator.member(source, name, as_type=as_type)
-                    if value and value is not EXTERNAL:
+                    if value and value not in (EXTERNAL, BUILT_IN):
                         return value
             return None
 
