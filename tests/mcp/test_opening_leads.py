@@ -25,6 +25,7 @@ def client(tmp_path_factory):
     repo.write("big/migrate.py", MIGRATE)
     repo.write("big/notice.ts", "// A long notice about the function below.\n" * 400 + "function warn() {}\n")
     repo.write("odd/a b_.py", 'def connect():\n    password = "hunter2-Xy81-zzQ4"\n')
+    repo.write("Till.java", "class Till {\n  void ring() {}\n  void ring(int n) {}\n}\n")
     with serve(repo) as connected:
         yield connected
 
@@ -58,6 +59,12 @@ def test_a_range_gives_only_its_lines_and_their_symbol(client):
 )
 def test_each_way_to_write_an_item(client, item, expected):
     assert ranges(client.json("explore_symbol", names=[item])) == [expected]
+
+
+def test_overloads_come_together_and_nothing_comes_twice(client):
+    answer = client.json("explore_symbol", names=["Till.ring", "Till.java:3-3"])
+    assert ranges(answer) == [("Till.java", 2, 2), ("Till.java", 3, 3)]
+    assert ranges(client.json("explore_symbol", names=["login", f"{LOGIN}:7-8"])) == [(LOGIN, 5, 9)]
 
 
 def test_text_that_is_common_or_secret_opens_nothing(client):

@@ -54,5 +54,5 @@ class Sources(Trimmable, kw_only=True):
             yield from labelled_names("Also defined at", each.others)
             yield from notes_section("Notes", each.notes)
         if self.errors:
-            yield Heading("Not found", level=2)
+            yield Heading("Not found by name", level=2)
             yield from map(Item, self.errors)

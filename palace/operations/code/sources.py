@@ -90,7 +90,7 @@ def open_several(
             found, problem = _open_or_stand_in(project, index, text, file)
             errors += [problem] if problem else []
             for item in found:
-                if all(item.whole != each.whole for each in opened):
+                if not any(_repeats(item, each) for each in opened):
                     opened.append(item)
         if not opened:
             raise PalaceError("\n".join(errors))
@@ -98,6 +98,14 @@ def open_several(
         return Sources(sources=_shared(opened, spare, max_tokens is None, format), errors=errors)
 
     return project.index.answer(ask)
+
+
+def _repeats(item: _Opened, earlier: _Opened) -> bool:
+    """Whether an item lies inside an earlier one that is short enough to be shown whole."""
+    inner, outer = item.whole.source, earlier.whole.source
+    is_inside = outer.start_line <= inner.start_line and inner.end_line <= outer.end_line
+    is_short = estimate_tokens(outer.content) <= SYMBOL_TOKENS // 2
+    return item.whole == earlier.whole or (item.whole.path == earlier.whole.path and is_inside and is_short)
 
 
 def _shared(opened: list[_Opened], spare: int, self_sized: bool, format: Format) -> list[Source]:
@@ -127,13 +135,24 @@ def _open_or_stand_in(
     project: Project, index: Index, text: str, file: str | None
 ) -> tuple[list[_Opened], str]:
     try:
-        return [_open(project, index, text, file)], ""
+        found = _open(project, index, text, file)
+        # A name's overloads are one symbol to the caller, who would otherwise ask for them next.
+        others = [_open(project, index, place, None) for place in found.whole.others]
+        overloads = [each for each in others if _is_overload(each.whole, found.whole)]
+        found.whole.others = [
+            p for p, each in zip(found.whole.others, others, strict=True) if each not in overloads
+        ]
+        return [found, *overloads], ""
     except PalaceError as error:
         within = index.catalog.by_path.get(full_path(index, file)) if file else None
         if _is_place(index, text) or (file and not within):
             return [], str(error)
         places, said = stand_ins(index, text, within)
         return [_open(project, index, place, None) for place in places], said or str(error)
+
+
+def _is_overload(other: Source, first: Source) -> bool:
+    return (other.path, other.source.symbol) == (first.path, first.source.symbol)
 
 
 def _open(project: Project, index: Index, text: str, file: str | None) -> _Opened:

@@ -126,7 +126,10 @@ def run_explore(
     }
     mode = next((flag for flag in _MODES if given.get(flag) not in (None, False)), "")
     unused = {flag: value for flag, value in given.items() if flag != mode and flag not in _MODES[mode]}
-    refuse(f"with {mode}" if mode else "in a plain search", unused)
+    needed = [
+        each for each, flags in _MODES.items() if any(unused.get(f) not in (None, False) for f in flags)
+    ]
+    refuse(f"with {mode}" if mode else f"without {' or '.join(needed)}", unused)
     if mode in ("--map", "--uses", "--impact", "--exact", "--regex"):
         run.max_tokens = max_tokens or (None if run.as_json else _SCREEN_TOKENS)
     if uses is not None:
