@@ -95,6 +95,8 @@ class Impact(Trimmable, kw_only=True):
     """On how many lines the word was shown to mean something else."""
     unsearched: int = 0
     """How many files were not searched, because they are secret, do-not-touch or unreadable."""
+    unfollowed: int = 0
+    """For how many symbols the search for further dependents stopped, because there were so many."""
 
     def view(self) -> Iterator[Block]:
         yield Heading("Impact of ", name(self.target))
@@ -103,8 +105,12 @@ class Impact(Trimmable, kw_only=True):
         yield from labelled_names("Rooms", self.rooms)
         yield from dependents_view(self.dependents)
         if not self.dependents and "dependents" not in self.omitted:
-            is_certain = not (self.in_text or self.others or self.unsearched or self.omitted)
+            is_certain = not (
+                self.in_text or self.others or self.unsearched or self.unfollowed or self.omitted
+            )
             yield Text("No other file depends on it." if is_certain else "No use was found in another file.")
+        if self.unfollowed:
+            yield Text(dim(f"The users of {counted(self.unfollowed, 'more symbol')} were not followed."))
         yield from unattributed_view(
             self.in_text, self.omitted.get("inText", 0), self.others, self.unsearched
         )

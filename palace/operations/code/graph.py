@@ -110,7 +110,7 @@ def impact(project: Project, target: str, file: str | None = None) -> Impact:
             in_text=text_counts_of(found.in_text),
             others=found.others,
             unsearched=found.unsearched,
-            omitted={"branches": found.unfollowed} if found.unfollowed else {},
+            unfollowed=found.unfollowed,
         )
 
     return project.index.answer(ask, needs_history=True)
