@@ -13,6 +13,7 @@ from palace.operations.code.pack import build_pack
 from palace.operations.notes.recall import recall
 from palace.operations.notes.store import store_note
 from palace.project import Project
+from palace.workspace.secrets.answers import masked_answer
 from palace_outputs.document import Document
 
 
@@ -92,6 +93,6 @@ class Palace:
 
     def _run(self, operation: Callable[[Project], Document]) -> dict[str, Any]:
         with self._project.operation() as project:
-            plain: dict[str, Any] = msgspec.to_builtins(operation(project))
+            plain: dict[str, Any] = msgspec.to_builtins(masked_answer(operation(project)))
             warnings = list(project.workspace.warnings)
         return plain | {"warnings": warnings} if warnings else plain

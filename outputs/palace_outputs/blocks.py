@@ -6,6 +6,10 @@ from typing import Literal, NamedTuple
 Style = Literal["plain", "name", "dim", "good", "bad"]
 """`name` is for what a reader may copy: a path, a symbol, a signature or a command."""
 
+MASK = "[REDACTED]"
+"""What an answer shows in place of a secret."""
+MASK_NOTICE = f"{MASK} masks a secret: don't copy it into an edit"
+
 
 class Span(NamedTuple):
     text: str
@@ -50,9 +54,18 @@ class Code(NamedTuple):
     start_line: int
     language: str = ""
     symbol: str = ""
+    masked: bool = False
 
 
 Block = Text | Item | Heading | Fields | Table | Code
+
+
+def with_mask_notice(blocks: list[Block]) -> list[Block]:
+    """Add a last line if a line outside code blocks has a mask. A block of code says so in its caption."""
+    lines = (block for block in blocks if isinstance(block, Line))
+    if any(span.style == "name" and MASK in span.text for line in lines for span in line.spans):
+        return [*blocks, Text(dim(f"Here {MASK_NOTICE}."))]
+    return blocks
 
 
 def name(text: str) -> Span:

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from typing import ClassVar
 
 import msgspec
 
-from palace_outputs.blocks import Block, Code, Item, Text, bad, dim, name
+from palace_outputs.blocks import MASK, Block, Code, Item, Text, bad, dim, name
 from palace_outputs.phrases import aside, fence_language
 
 
 class Part(msgspec.Struct, rename="camel", kw_only=True):
     """A piece of a document. Its fields are named in camelCase in JSON."""
+
+    # The search for secrets in answers passes over a part that sets this.
+    verbatim: ClassVar[bool] = False
 
 
 class Document(Part, kw_only=True):
@@ -59,12 +63,20 @@ class Provenance(Part, kw_only=True):
 class Excerpt(Part, kw_only=True, omit_defaults=True):
     """A range of lines copied exactly from a file, except that secrets are masked."""
 
+    verbatim: ClassVar[bool] = True  # the index masked these lines, with the whole file in view
+
     symbol: str
     start_line: int
     end_line: int
     content: str
     partial: bool = False
     """True when these lines are only a part of their symbol."""
+    masked: bool = False
+    """True when `[REDACTED]` stands for a secret in these lines. Don't copy that text into an edit."""
+
+    def __post_init__(self) -> None:
+        # A shorter copy of an excerpt may have lost the masked lines.
+        self.masked = self.masked and MASK in self.content
 
     def lines(self) -> list[str]:
         # Not `splitlines`, which also breaks at form feeds and would shift the line numbers.
@@ -72,7 +84,7 @@ class Excerpt(Part, kw_only=True, omit_defaults=True):
 
     def code(self, path: str) -> Code:
         label = f"part of {self.symbol}" if self.partial and self.symbol else self.symbol
-        return Code(self.lines(), self.start_line, fence_language(path), label)
+        return Code(self.lines(), self.start_line, fence_language(path), label, self.masked)
 
 
 class Violation(Part, kw_only=True):

@@ -17,6 +17,7 @@ import typer
 from palace.cli.plain_values import accept_plain_values
 from palace.cli.run import Run
 from palace.version import __version__
+from palace.workspace.secrets.answers import masked_answer
 from palace_outputs.document import Document
 
 # The words that a user types, and the `module:function` under `palace.cli.commands` that they run.
@@ -200,7 +201,7 @@ def _callback(name: str) -> Callable[..., Document | None]:
 
     def callback(root: str | None = None, as_json: bool = False, **arguments: object) -> Document | None:
         with Run(root, as_json) as run:
-            document: Document | None = function(run, **arguments)
+            document: Document | None = masked_answer(function(run, **arguments))
         if document is not None and run.max_tokens:
             run.show(load_mode("--max-tokens")(document, run.max_tokens, as_json=run.as_json))
         elif document is not None:

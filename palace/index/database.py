@@ -26,6 +26,7 @@ _TABLES = {
     "uses": "(file INTEGER PRIMARY KEY, mentions TEXT, data BLOB)",
     "chunks": "(file INTEGER PRIMARY KEY, data BLOB)",
     "partly_parsed": "(file INTEGER PRIMARY KEY)",
+    "secrets": "(file INTEGER PRIMARY KEY, spans BLOB)",
     "words": "(file INTEGER PRIMARY KEY, data BLOB)",
     "postings": "(key INTEGER PRIMARY KEY, data BLOB)",
     "segments": "(id INTEGER PRIMARY KEY, file_count INT)",

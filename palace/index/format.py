@@ -16,8 +16,13 @@ import palace_scanners
 from palace.version import __version__
 
 _PALACE = Path(__file__).parent.parent
-SOURCE_FOLDERS = (Path(palace_scanners.__file__).parent, _PALACE / "index", _PALACE / "workspace" / "files")
-"""The code that reads and scans files, and that defines tables, postings, roles and rooms."""
+SOURCE_FOLDERS = (
+    Path(palace_scanners.__file__).parent,
+    _PALACE / "index",
+    _PALACE / "workspace" / "files",
+    _PALACE / "workspace" / "secrets",
+)
+"""The code that reads, scans and masks files, and that defines tables, postings, roles and rooms."""
 HISTORY_FOLDER = _PALACE / "index" / "history"
 """The history has a file and a format of its own, so a change to its code needs no new scan."""
 _OTHER_FOLDERS = ("__pycache__", HISTORY_FOLDER.name)

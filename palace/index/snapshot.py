@@ -16,7 +16,9 @@ from palace.index.history.view import History
 from palace.index.postings import ChunkTerms, Field
 from palace.index.words import files_with_words
 from palace.workspace.files.reading import SkipReason, read_source
+from palace.workspace.secrets.masking import Span, mask_spans
 from palace.workspace.workspace import Workspace
+from palace_outputs.blocks import MASK
 from palace_scanners.facts import Import, References, Symbol
 from palace_scanners.languages import LANGUAGES
 
@@ -27,6 +29,7 @@ _CODE_SUFFIXES = [suffix for language in LANGUAGES if language.grammar for suffi
 _decode_symbols = msgspec.msgpack.Decoder(list[Symbol]).decode
 decode_imports = msgspec.msgpack.Decoder(list[Import]).decode
 _decode_references = msgspec.msgpack.Decoder(References).decode
+_decode_spans = msgspec.msgpack.Decoder(list[Span]).decode
 _decode_chunks = msgspec.msgpack.Decoder(ChunkTerms).decode
 
 
@@ -112,6 +115,7 @@ class _ScanCaches:
 
         self.generation = generation
         self.catalog: Catalog | None = None
+        self.secrets: dict[int, bytes] | None = None
         self.rooms: LRUCache[Hashable, FloorPlan] = LRUCache(1)
         self.room_names: LRUCache[Hashable, list[str]] = LRUCache(1)
         self.wholes: LRUCache[Hashable, Any] = LRUCache(4)
@@ -286,9 +290,24 @@ class Index:
         )
 
     def text(self, file: FileEntry) -> str:
+        """A file's text, with the secrets that the scan found masked. Lines keep their numbers."""
+        text = self.unmasked_text(file)
+        return mask_spans(text, _decode_spans(spans)) if (spans := self._secrets.get(file.id)) else text
+
+    def is_masked(self, file: FileEntry, part: str) -> bool:
+        """Say whether a part of a file's text has a mask in place of a secret."""
+        return MASK in part and file.id in self._secrets
+
+    @functools.cached_property
+    def _secrets(self) -> dict[int, bytes]:
+        if self._shared.secrets is None:
+            self._shared.secrets = dict(self.connection.execute("SELECT file, spans FROM secrets"))
+        return self._shared.secrets
+
+    def unmasked_text(self, file: FileEntry) -> str:
         """Read a file from the working tree, and check that it is what was indexed.
 
-        Secrets are not masked yet.
+        This is only for code that needs the scanner's offsets. None of it may reach an answer.
         """
         if file.id not in self._texts:
             details = self.details(file)

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from palace.workspace.secrets.masking import MASK, find_credential, mask_secrets, masked_lines
+from palace.workspace.secrets.masking import find_credential, mask_secrets
 from palace.workspace.secrets.names import is_secret_file
+from palace_outputs.blocks import MASK
 
 VALUE = "q7Zr" + "4mXw9Lp2"
 BEGIN, END = (f"-----{word} RSA " + "PRIVATE KEY-----" for word in ("BEGIN", "END"))
@@ -65,24 +66,17 @@ def test_private_keys(joint: str) -> None:
     assert mask_secrets(joint.join(KEY)) == joint.join([BEGIN, MASK, MASK, MASK, END])
 
 
-def test_an_excerpt_that_starts_inside_a_key() -> None:
-    assert masked_lines(["x = '''", *KEY, "'''"], 4, 6) == f"{MASK}\n{MASK}\n{END}"
-
-
 @given(
     st.lists(
         st.sampled_from(
             [*KEY, "", "def f():", "API_KEY = (", f'"{VALUE}"', f"password: {VALUE}", 'secret = "', "a"]
         )
     ),
-    st.data(),
 )
-def test_an_excerpt_equals_those_lines_of_the_masked_file(lines: list[str], data: st.DataObject) -> None:
+def test_masking_keeps_every_line(lines: list[str]) -> None:
     lines = ["start", *lines]
     masked = mask_secrets("\n".join(lines)).split("\n")
-    start = data.draw(st.integers(1, len(lines)))
     assert len(masked) == len(lines)
-    assert masked_lines(lines, start, start + 2) == "\n".join(masked[start - 1 : start + 2])
 
 
 @pytest.mark.parametrize(
@@ -110,11 +104,8 @@ def test_an_excerpt_equals_those_lines_of_the_masked_file(lines: list[str], data
         ("a.cs", 'var c = "Server=db;Password=@@;";', VALUE),
     ],
 )
-def test_a_secret_is_masked_in_every_window(path, template, secret):
-    lines = template.replace("@@", secret).split("\n")
-    expected = template.replace("@@", MASK)
-    assert masked_lines(lines, 1, len(lines), path) == expected
-    assert "\n".join(masked_lines(lines, n, n, path) for n in range(1, len(lines) + 1)) == expected
+def test_a_secret_is_masked_in_its_language(path, template, secret):
+    assert mask_secrets(template.replace("@@", secret), path) == template.replace("@@", MASK)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Documents about who may use a team's memory, and what they changed."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from palace_outputs.blocks import Block, Table, Text
 from palace_outputs.document import Document, Part, Trimmable
@@ -41,6 +42,8 @@ class TeamMembers(Trimmable, kw_only=True):
 
 class TeamToken(Document, kw_only=True):
     """A new access token. It is shown only this once."""
+
+    verbatim: ClassVar[bool] = True
 
     name: str
     token: str

@@ -4,7 +4,19 @@ import functools
 import re
 from collections.abc import Iterable
 
-from palace_outputs.blocks import Block, Code, Fields, Heading, Item, Span, Table, Text, as_span
+from palace_outputs.blocks import (
+    MASK_NOTICE,
+    Block,
+    Code,
+    Fields,
+    Heading,
+    Item,
+    Span,
+    Table,
+    Text,
+    as_span,
+    with_mask_notice,
+)
 from palace_outputs.document import Document
 from palace_outputs.phrases import line_range, one_line
 
@@ -29,7 +41,7 @@ _LANGUAGE = re.compile(r"[A-Za-z0-9+#-]{1,12}")
 
 
 def to_markdown(document: Document) -> str:
-    return blocks_to_markdown([*document.view(), *document.footnotes()])
+    return blocks_to_markdown(with_mask_notice([*document.view(), *document.footnotes()]))
 
 
 def blocks_to_markdown(blocks: Iterable[Block]) -> str:
@@ -77,6 +89,8 @@ def _code(code: Code) -> str:
     language = code.language if _LANGUAGE.fullmatch(code.language) else ""
     lines = line_range(code.start_line, code.start_line + len(code.lines) - 1)
     caption = _paragraph(Span(f"{lines} "), Span(code.symbol, "name"))
+    if code.masked:
+        caption += f" ({MASK_NOTICE})"
     return f"{caption}\n{fence}{language}\n{text}\n{fence}"
 
 

@@ -4,7 +4,20 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from palace_outputs.blocks import Block, Code, Fields, Heading, Item, Span, Table, Text, as_span, dim
+from palace_outputs.blocks import (
+    MASK_NOTICE,
+    Block,
+    Code,
+    Fields,
+    Heading,
+    Item,
+    Span,
+    Table,
+    Text,
+    as_span,
+    dim,
+    with_mask_notice,
+)
 from palace_outputs.document import Document
 from palace_outputs.phrases import one_line, visible
 
@@ -15,7 +28,9 @@ _NARROWEST = 20
 
 
 def to_terminal(document: Document, color: bool, width: int) -> str:
-    return blocks_to_terminal([*document.terminal_view(), *document.footnotes()], color, width)
+    return blocks_to_terminal(
+        with_mask_notice([*document.terminal_view(), *document.footnotes()]), color, width
+    )
 
 
 def blocks_to_terminal(blocks: Iterable[Block], color: bool, width: int) -> str:
@@ -105,7 +120,8 @@ class _Screen:
 
     def _code(self, code: Code) -> Iterator[str]:
         gutter = max(len(str(code.start_line + len(code.lines) - 1)), 4) + 3
-        yield " " * gutter + self._paint(dim(f" ┌ {one_line(code.symbol)}".rstrip()))
+        notice = f" ({MASK_NOTICE})" if code.masked else ""
+        yield " " * gutter + self._paint(dim(f" ┌ {one_line(code.symbol)}".rstrip() + notice))
         for number, line in enumerate(code.lines, code.start_line):
             text = self._clip(visible(line.removesuffix("\r").expandtabs(4)), self.width - gutter - 3)
             yield f"{self._paint(dim(f'{number:>{gutter}} │'))} {text}".rstrip()

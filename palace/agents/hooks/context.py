@@ -4,6 +4,7 @@ from palace.memory.records import Record
 from palace.memory.sessions import activities
 from palace.operations.sessions.activity import edit_context
 from palace.project import Project
+from palace.workspace.secrets.answers import masked_answer
 from palace_outputs.document import Trimmable
 from palace_outputs.render.budget import fit
 from palace_outputs.render.markdown import to_markdown
@@ -23,7 +24,7 @@ def describe_file(project: Project, session: Record, path: str) -> str:
 
 
 def within_limits(document: Trimmable) -> str:
-    tokens = MAX_TOKENS
+    document, tokens = masked_answer(document), MAX_TOKENS
     while len(text := to_markdown(fit(document, to_markdown, tokens))) > MAX_CHARACTERS:
         tokens = tokens * 3 // 4
     return text

@@ -10,7 +10,6 @@ from palace.index.roles import Role
 from palace.index.rooms.contents import RoomFiles
 from palace.index.rooms.folder_tree import is_manifest
 from palace.index.snapshot import FileEntry
-from palace.workspace.secrets.masking import mask_secrets
 from palace_scanners.facts import NO_SYMBOL, Symbol
 from palace_scanners.imports import folder_of, join
 
@@ -85,8 +84,7 @@ def _opening(lines: list[str]) -> str:
 
 
 def _first_sentence(text: str) -> str:
-    # Masked before it is cut: half a secret would no longer be recognised.
-    paragraph = _TITLE.sub("", mask_secrets(text).strip()).partition("\n\n")[0][:1000]
+    paragraph = _TITLE.sub("", text.strip()).partition("\n\n")[0][:1000]
     plain = re.sub(r"`|\*\*+|^#+ |[=~-]{3,}", "", _LINK.sub(r"\1", paragraph))
     sentence = _SENTENCE_END.split(" ".join(plain.split()))[0]
     if (

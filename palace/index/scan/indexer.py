@@ -12,10 +12,12 @@ import msgspec
 
 from palace.index.postings import ChunkTerms, Field, PostingsBuilder, keys_of
 from palace.index.roles import signs_of
+from palace.index.scan.masked_facts import mask_facts
 from palace.index.scan.records import IndexedFile, Outcome, SkippedFile
 from palace.index.words import checksums
 from palace.workspace.files.decoding import cached_encoding
 from palace.workspace.files.reading import SkipReason, read_source
+from palace.workspace.secrets.masking import secret_spans
 from palace_scanners.chains import is_plain, last_name
 from palace_scanners.facts import BASE, NO_SYMBOL, FileFacts, Symbol
 from palace_scanners.scanner import scan_text, searchable_chunks
@@ -52,6 +54,8 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
     if isinstance(source, SkipReason):
         return SkippedFile(source)
     language, facts = scan_text(path, source.text)
+    secrets = secret_spans(source.text, path)
+    mask_facts(facts, source.text, secrets)
     references = facts.references
     lines, chunks = searchable_chunks(language, source.text, facts.symbols)
     chunk_keys = [_body.of("\n".join(lines[chunk.start_line - 1 : chunk.end_line])) for chunk in chunks]
@@ -92,6 +96,7 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
         mentions="\n".join(facts.mentions),
         references=zlib.compress(_encode(references), 1),
         words=checksums(source.text),
+        secrets=_encode(secrets) if secrets else b"",
         partly_parsed=facts.partly_parsed,
     )
 

@@ -33,6 +33,8 @@ class IndexedFile(msgspec.Struct, array_like=True, tag=True):
     mentions: str
     references: bytes
     words: bytes
+    secrets: bytes
+    """Where the text holds secrets, as encoded spans. It is empty if there are none."""
     partly_parsed: bool
 
 

@@ -74,7 +74,7 @@ class Scan:
         promoted_before = promoted_files(self._connection)
         (next_id,) = self._connection.execute("SELECT coalesce(max(id), 0) + 1 FROM files").fetchone()
         outdated = [(before[path][0],) for path in (*drift.deleted, *drift.modified) if path in before]
-        for table in ("files", "facts", "chunks", "uses", "words", "partly_parsed"):
+        for table in ("files", "facts", "chunks", "uses", "words", "secrets", "partly_parsed"):
             self._connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", outdated)
         jobs = [(before[p][0] if p in before else next_id + n, p) for n, p in enumerate(changed)]
         indexed = self._index(listing, jobs)
@@ -135,6 +135,8 @@ class Scan:
         execute("INSERT INTO chunks VALUES (?, ?)", (file_id, file.chunks))
         execute("INSERT INTO words VALUES (?, ?)", (file_id, file.words))
         execute("INSERT INTO uses VALUES (?, ?, ?)", (file_id, file.mentions, file.references))
+        if file.secrets:
+            execute("INSERT INTO secrets VALUES (?, ?)", (file_id, file.secrets))
         if file.partly_parsed:
             execute("INSERT INTO partly_parsed VALUES (?)", (file_id,))
 

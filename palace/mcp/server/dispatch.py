@@ -15,6 +15,7 @@ from palace.mcp.catalog import find_tool
 from palace.mcp.current_session import heartbeat
 from palace.mcp.registry import ANSWER_TOKENS, SELF_SIZED_TOKENS, Tool
 from palace.mcp.server.warnings import affordable, hide_server_paths, with_warnings
+from palace.workspace.secrets.answers import masked_answer
 from palace_outputs.document import Document, Trimmable, to_json
 from palace_outputs.render.budget import BudgetTooSmallError, fit
 from palace_outputs.render.markdown import to_markdown
@@ -80,7 +81,9 @@ def _call_foreign(server: ServerState, tool: Tool, given: Mapping[str, object]) 
     try:
         server, values = _bound(server, tool, given)
         heartbeat(server, None)
-        return msgspec.json.encode(tool.function(Call(server, "json", ANSWER_TOKENS), **values)).decode()
+        return msgspec.json.encode(
+            masked_answer(tool.function(Call(server, "json", ANSWER_TOKENS), **values))
+        ).decode()
     except PalaceError as error:
         raise PalaceError(json.dumps({"success": False, "error": str(error)})) from error
 
@@ -91,6 +94,8 @@ def render(
     """Render a document, cutting it to the budget if it is `Trimmable`. Others are small or were built to
     fit.
     """
+
+    document = masked_answer(document)
 
     def write(part: Document) -> str:
         return with_warnings(_text(part, answer_format), warnings, answer_format)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import functools
 import hashlib
 import re
 import textwrap
@@ -10,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from palace.memory.anchors.anchor import Anchor
 from palace.memory.anchors.clues import WORD, code_words
-from palace.workspace.secrets.masking import MASK, masked_lines
+from palace.workspace.secrets.masking import mask_secrets
+from palace_outputs.blocks import MASK
 from palace_scanners.facts import CALLABLE_KINDS, TYPE_KINDS
 
 if TYPE_CHECKING:
@@ -23,11 +25,15 @@ _MAX_COMPARED = 50
 _LAYOUT = re.compile(r"""[\s'",;]""")
 
 
+@functools.lru_cache(maxsize=4)  # the notes on one file are checked one after another
+def _masked_lines(text: str, path: str) -> list[str]:
+    return mask_secrets(text, path).split("\n")
+
+
 def masked_text(unit: Unit) -> str:
     file = unit.file
-    # Many overloads would each mask the whole file, so the span is masked once.
     start, end = min(first for first, _ in unit.ranges), max(last for _, last in unit.ranges)
-    lines = masked_lines(file.lines, start, end, file.path).split("\n")
+    lines = _masked_lines("\n".join(file.lines), file.path)[start - 1 : end]
     return "\n".join(line for first, last in unit.ranges for line in lines[first - start : last - start + 1])
 
 

@@ -15,7 +15,7 @@ from palace.retrieval.graph.impact import file_dependents, orphaned_importers, t
 from palace.retrieval.uses.dependents import symbol_dependents
 from palace.workspace.files.safe_io import write_atomically
 from palace.workspace.git.revisions import FileChange, contents_at
-from palace.workspace.secrets.masking import mask_secrets
+from palace.workspace.secrets.answers import masked_answer
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import to_json
 from palace_outputs.documents.change_signal import ChangedFile, ChangeSignal
@@ -73,7 +73,7 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
         _add_notes(project, signal)
     if workspace.can_save("change signal"):
         workspace.ensure_generated(workspace.outputs_dir)
-        write_atomically(workspace.root / SIGNAL_PATH, to_json(signal).encode())
+        write_atomically(workspace.root / SIGNAL_PATH, to_json(masked_answer(signal)).encode())
     return signal
 
 
@@ -106,5 +106,5 @@ def _changed_file(workspace: Workspace, changes: ChangeSet, change: FileChange) 
         old_path=change.old_path,
         hash=None if data is None else hashlib.sha256(data).hexdigest(),
         editable=change.status != "deleted" and changes.editable(change.path),
-        symbols=[mask_secrets(name) for name in symbols],
+        symbols=list(symbols),
     )

@@ -9,7 +9,6 @@ from palace.operations.arguments import file_filter, positive
 from palace.operations.patterns import Pattern
 from palace.project import Project
 from palace.retrieval.uses.lines import enclosing_names, line_text
-from palace.workspace.secrets.masking import MASK, mask_secrets
 from palace_outputs.document import Excerpt
 from palace_outputs.documents.search import SearchResult, TextMatches
 
@@ -26,7 +25,7 @@ def find_text(
     path: str | None = None,
     tests: bool = True,
 ) -> TextMatches:
-    """Text is masked before it is matched, so that no series of patterns can spell out a secret."""
+    """Only masked text is matched, so that no series of patterns can spell out a secret."""
     if not pattern:
         raise PalaceError("The pattern is empty. Give the text to look for.")
     if limit is not None:
@@ -38,13 +37,10 @@ def find_text(
         def find(text: str, start: int) -> int:
             return timed.find(text, start) if timed else text.find(pattern, start)
 
-        # Masking only replaces text, so a file that lacks a literal pattern lacks it when masked too.
-        needed = "" if is_regex or set(pattern) & set("[]") or pattern in MASK else pattern
         files = filter(file_filter(index, room, path, tests=tests), index.catalog.by_path.values())
         found = []
         for file in sorted(files, key=lambda file: (file.role, file.path)):
-            text = "\n".join(index.lines(file))
-            if needed in text and (lines := list(_matching_lines(mask_secrets(text, file.path), find))):
+            if lines := list(_matching_lines(index.text(file), find)):
                 found.append((file, lines))
         unlisted = len(found[limit:]) if limit else 0
         return TextMatches(
@@ -76,5 +72,10 @@ def _result(index: Index, file: FileEntry, lines: list[tuple[int, str]]) -> Sear
         room=index.rooms.room_of(file.path),
         score=len(lines),
         why="holds the pattern",
-        matches=[Excerpt(symbol=symbols[n], start_line=n, end_line=n, content=text) for n, text in lines],
+        matches=[
+            Excerpt(
+                symbol=symbols[n], start_line=n, end_line=n, content=text, masked=index.is_masked(file, text)
+            )
+            for n, text in lines
+        ],
     )

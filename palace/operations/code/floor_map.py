@@ -14,7 +14,7 @@ from palace.operations.notes.anchored import memory_optional
 from palace.project import Project
 from palace.workspace.files.safe_io import write_atomically
 from palace.workspace.git.command import head_commit
-from palace.workspace.secrets.masking import mask_secrets
+from palace.workspace.secrets.answers import masked_answer
 from palace.workspace.workspace import Workspace
 from palace_outputs.documents.floor_map import FloorMap, MapDoor, MapFile, MapRoom
 from palace_outputs.map.html import to_html
@@ -33,8 +33,8 @@ def floor_map(project: Project, diff: str | None = None) -> FloorMap:
     with memory_optional(project):
         add_notes(project, rooms)
         memory_available = True
-    return FloorMap(
-        project=mask_secrets(workspace.name),
+    document = FloorMap(
+        project=workspace.name,
         commit=head_commit(workspace),
         recent_commits=recent_commits,
         diff_range=diff,
@@ -42,6 +42,7 @@ def floor_map(project: Project, diff: str | None = None) -> FloorMap:
         rooms=sorted(rooms.by_name.values(), key=lambda room: (-room.source_lines, room.name)),
         doors=doors,
     )
+    return masked_answer(document)  # it is also drawn into files
 
 
 def save_map(workspace: Workspace, document: FloorMap, form: MapFormat, output: Path | None) -> None:

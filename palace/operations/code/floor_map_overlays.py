@@ -7,7 +7,6 @@ from palace.index.history.view import History
 from palace.operations.change_set import ChangeSet
 from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, MAX_REVIEWED, by_importance, present
 from palace.project import Project
-from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.documents.floor_map import MapChange, MapNote, MapRoom
 from palace_outputs.documents.notes import Note
 
@@ -64,9 +63,9 @@ def _map_note(note: Note, files: list[str]) -> MapNote:
     return MapNote(
         id=note.id,
         kind=note.kind,
-        content=mask_secrets(note.content),
+        content=note.content,
         status=note.status,
         files=files,
-        symbol=mask_secrets(note.symbol) if files == [note.scope_path] else "",
+        symbol=note.symbol if files == [note.scope_path] else "",
         doubt=note.anchor if note.anchor in DOUBT and note.kind != "postmortem" else "",
     )

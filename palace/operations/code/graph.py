@@ -16,7 +16,6 @@ from palace.retrieval.graph.walks import MAX_DEPTH, Walk, caller_link, definitio
 from palace.retrieval.uses.dependents import MAX_SEARCHED, Dependents, naming, symbol_dependents
 from palace.retrieval.uses.finder import Usage, find_uses
 from palace.retrieval.uses.mentions import mentions, other_callers, unlisted_calls
-from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.documents.graph import CallMap, Dependencies, Dependent, Impact, Import
 from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, TYPE_KINDS
 from palace_scanners.languages import BY_NAME
@@ -63,7 +62,7 @@ def call_map(
             "branches": walk.unfollowed,
         }
         return CallMap(
-            symbol=mask_secrets(named[0].symbol.qualified) if named else "",
+            symbol=named[0].symbol.qualified if named else "",
             path=home.path,
             line=named[0].symbol.line if named else 1,
             direction=direction,
@@ -91,7 +90,7 @@ def impact(project: Project, target: str, file: str | None = None) -> Impact:
         is_symbol = not changed
         if is_symbol:
             symbol = _symbol(index, target, file)
-            label = f"{mask_secrets(symbol.symbol.qualified)} in {symbol.file.path}"
+            label = f"{symbol.symbol.qualified} in {symbol.file.path}"
             found, changed = symbol_dependents(index, [symbol]), [symbol.file]
         else:
             label, found = index.workspace.relative(target) or ".", _dependents_of_files(index, changed)
@@ -128,9 +127,7 @@ def dependencies(project: Project, paths: list[str]) -> Dependencies:
             )
             used |= linked
             for statement in index.import_statements(file):
-                blank = Import(
-                    file=file.path, module=mask_secrets(statement.module), line=statement.line, paths=[]
-                )
+                blank = Import(file=file.path, module=statement.module, line=statement.line, paths=[])
                 entry = found.setdefault((file.path, statement.module), blank)
                 if target := tree.resolve(language, file.path, statement):
                     entry.paths = sorted({*entry.paths, *(linked.intersection(target.paths) or target.paths)})

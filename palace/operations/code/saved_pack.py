@@ -16,7 +16,8 @@ from palace.workspace.files.safe_io import open_inside, write_atomically
 from palace.workspace.git.command import commit_of
 from palace.workspace.git.revisions import changed_files, resolve_range
 from palace.workspace.listing import every_path
-from palace.workspace.secrets.masking import masked_lines
+from palace.workspace.secrets.answers import masked_answer
+from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import Excerpt, Violation, to_json
 from palace_outputs.documents.index import BrokenExcerpt, Change, CheckReport
@@ -43,6 +44,7 @@ class _PackRecord(msgspec.Struct):
 
 
 def save_pack(project: Project, pack: ContextPack, format: PackFormat) -> str:
+    pack = masked_answer(pack)
     workspace, text = project.workspace, RENDERERS[format](pack)
     record = _PackRecord(pack)
     if pack.scope.diff_range:
@@ -137,14 +139,14 @@ def _broken_excerpts(workspace: Workspace, packed: PackedFile) -> list[BrokenExc
     source = read_source(workspace.root, packed.path)
     if not isinstance(source, SkipReason) and source.hash == packed.hash:
         return []
-    lines = [] if isinstance(source, SkipReason) else source.text.split("\n")
+    lines = [] if isinstance(source, SkipReason) else mask_secrets(source.text, packed.path).split("\n")
 
     def fate(excerpt: Excerpt) -> Literal["changed", "moved", "deleted"] | None:
         if not lines:
             return "changed" if hash_file(workspace.root, packed.path) else "deleted"
-        if masked_lines(lines, excerpt.start_line, excerpt.end_line, packed.path) == excerpt.content:
+        if "\n".join(lines[excerpt.start_line - 1 : excerpt.end_line]) == excerpt.content:
             return None
-        whole = masked_lines(lines, 1, len(lines), packed.path)
+        whole = "\n".join(lines)
         return "moved" if f"\n{excerpt.content}\n" in f"\n{whole}\n" else "changed"
 
     return [

@@ -4,7 +4,6 @@ import re
 
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import canonical, definitions_named
-from palace.retrieval.uses.lines import masked_by_number
 
 MAX_PLACES = 3
 
@@ -24,8 +23,7 @@ def stand_ins(index: Index, text: str, within: FileEntry | None) -> tuple[list[s
     places = [
         (file, number)
         for file in sorted([within] if within else index.files_with_words(text), key=lambda file: file.role)
-        if (numbers := [n for n, line in enumerate(index.lines(file), 1) if whole.search(line)])
-        for number, line in masked_by_number(index, file, numbers).items()
+        for number, line in enumerate(index.lines(file), 1)
         if whole.search(line)
     ]
     # Tests and docs count only if no source has the text.

@@ -14,7 +14,6 @@ from palace.retrieval.search.excerpts import excerpt_of
 from palace.retrieval.uses.finder import Usage, find_uses
 from palace.retrieval.uses.mentions import mentions, other_callers
 from palace.retrieval.uses.target import implied_definitions
-from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.documents.search import FileOutline, FileText, SymbolDetails, SymbolEntry, Symbols
 from palace_scanners.facts import CALLABLE_KINDS, KINDS, NO_SYMBOL, VALUE_KINDS
 
@@ -37,7 +36,7 @@ def outline_file(project: Project, path: str) -> FileOutline:
             language=details.language,
             line_count=details.line_count,
             editable=index.workspace.guardrails.editable(file.path),
-            doc=mask_secrets(details.doc),
+            doc=details.doc,
             symbols=[entry_of(found) for found in outer],
             imports=[imported.path for imported in index.imports(file)],
         )
@@ -159,11 +158,11 @@ def _symbol_at(index: Index, file: FileEntry, line: int) -> Definition:
 def entry_of(found: Definition) -> SymbolEntry:
     symbol = found.symbol
     return SymbolEntry(
-        symbol=mask_secrets(symbol.qualified),
+        symbol=symbol.qualified,
         kind=symbol.kind,
         path=found.file.path,
         start_line=symbol.line,
         end_line=symbol.end_line,
-        signature=mask_secrets(symbol.signature, found.file.path),
-        doc=mask_secrets(symbol.doc),
+        signature=symbol.signature,
+        doc=symbol.doc,
     )

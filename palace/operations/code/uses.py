@@ -11,8 +11,7 @@ from palace.operations.code.symbols import MAX_OTHERS, definitions_meant
 from palace.project import Project
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.uses import finder
-from palace.retrieval.uses.lines import enclosing_names, line_text, masked_by_number
-from palace.workspace.secrets.masking import mask_secrets
+from palace.retrieval.uses.lines import enclosing_names, line_text
 from palace_outputs.documents.uses import TextCount, Use, UseKind, Uses
 
 
@@ -42,7 +41,7 @@ def list_uses(
         namesakes = {each.identity: each for each in others if each.identity != found.identity}.values()
         unlisted = max(0, len(uses) - offset - len(listed))
         return Uses(
-            symbol=mask_secrets(found.symbol.qualified),
+            symbol=found.symbol.qualified,
             path=found.file.path,
             line=found.symbol.line,
             uses=described(index, listed, found.symbol.name),
@@ -63,7 +62,7 @@ def described(index: Index, uses: list[finder.Use], name: str) -> list[Use]:
     for file, group in groupby(uses, key=lambda use: use.file):
         own = list(group)
         numbers = [use.line for use in own]
-        lines, symbols = masked_by_number(index, file, numbers), enclosing_names(index, file, numbers)
+        lines, symbols = index.lines(file), enclosing_names(index, file, numbers)
         found += [
             Use(
                 path=file.path,
@@ -71,7 +70,7 @@ def described(index: Index, uses: list[finder.Use], name: str) -> list[Use]:
                 symbol=symbols[use.line],
                 kind=use.kind,
                 resolved=use.resolved,
-                text=line_text(lines[use.line], lines[use.line].find(name)),
+                text=line_text(lines[use.line - 1], lines[use.line - 1].find(name)),
             )
             for use in own
         ]

@@ -38,7 +38,7 @@ class Files:
 
     def code(self, file: FileScopes) -> Code:
         if file.file.id not in self._code:
-            text = format_of(file.language).code("\n".join(self.index.lines(file.file)))
+            text = format_of(file.language).code(self.index.unmasked_text(file.file))
             self._code[file.file.id] = Code(file, (text or "").encode("utf-8", "replace"))
         return self._code[file.file.id]
 

@@ -16,7 +16,6 @@ from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.excerpts import is_comment
 from palace.retrieval.search.guesses import Guess
 from palace.retrieval.search.name_terms import path_terms, stem_of, subject_terms
-from palace.workspace.secrets.masking import mask_secrets, masked_lines
 from palace_scanners.facts import CALLABLE_KINDS
 from palace_scanners.terms import terms_of
 
@@ -77,7 +76,7 @@ def matching_line(candidates: Candidates, found: FileChunk, guess: Guess, lines:
     ):
         return "defines it"
     line = next((number for number in lines if not is_comment(text[number - 1])), lines[0])
-    code = " ".join(masked_lines(text, line, line, found.file.path).split())
+    code = " ".join(text[line - 1].split())
     start = max(0, min(code.lower().find(guess.name.lower()) - 20, len(code) - LINE_CHARACTERS))
     end = start + LINE_CHARACTERS
     return f"`{'…' if start else ''}{code[start:end]}{'…' if end < len(code) else ''}`"
@@ -129,7 +128,7 @@ def _neighbours(candidates: Candidates, graph: Graph, best: FileChunk) -> Iterat
     index, scorer = candidates.index, candidates.lookup.scorer
     if not (symbol := best.symbol) or symbol.kind not in CALLABLE_KINDS:
         return
-    target, name = Definition(best.file, best.chunk.symbol, symbol), mask_secrets(symbol.name)
+    target, name = Definition(best.file, best.chunk.symbol, symbol), symbol.name
 
     def connection(file: FileEntry, line: int, why: str, share: float) -> Connection:
         return Connection(chunk_holding(candidates, file, line), CERTAIN * share, why, line)
@@ -149,9 +148,7 @@ def _neighbours(candidates: Candidates, graph: Graph, best: FileChunk) -> Iterat
             elif graph.types.overrides(other, target):
                 yield connection(other.file, other.symbol.line, f"overrides {name}", 0.5)
             elif graph.types.overrides(target, other):
-                yield connection(
-                    other.file, other.symbol.line, f"overridden by {mask_secrets(symbol.qualified)}", 0.5
-                )
+                yield connection(other.file, other.symbol.line, f"overridden by {symbol.qualified}", 0.5)
     calling = [index.catalog.by_id[i] for i in sorted(scorer.postings(Field.CALLS, symbol.name))]
     calling = [file for file in calling if file.role == Role.SOURCE]
     calling.sort(key=lambda file: (-round(candidates.first_pass.get(file.id, 0.0), 6), file.path))
@@ -197,7 +194,7 @@ def _tests(candidates: Candidates, best: FileChunk) -> Iterator[Connection]:
         case = max(
             cases, key=lambda each: (each.position in names_it, round(scores.get(each.position, 0.0), 6))
         )
-        what = mask_secrets(best.symbol.name) if best.symbol and case.position in names_it else ""
+        what = best.symbol.name if best.symbol and case.position in names_it else ""
         yield Connection(case, CERTAIN, f"tests {what or best.file.path.rpartition('/')[2]}")
 
 

@@ -9,7 +9,6 @@ from palace.retrieval.pack.connections import Connection, matching_line
 from palace.retrieval.pack.forecast import Forecast
 from palace.retrieval.pack.pieces import useful_lines, window_of
 from palace.retrieval.pack.shortlist import FileChunk
-from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.document import Excerpt
 from palace_outputs.documents.pack import Lead
 from palace_scanners.summaries import shorten
@@ -119,7 +118,7 @@ class Leads:
 
 
 def lead_to(found: FileChunk, span: tuple[int, int], why: str) -> Lead:
-    symbol = shorten(mask_secrets(found.name), 80)
+    symbol = shorten(found.name, 80)
     return Lead(path=found.file.path, symbol=symbol, start_line=span[0], end_line=span[1], why=why)
 
 

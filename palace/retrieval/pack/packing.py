@@ -13,7 +13,6 @@ from palace.retrieval.pack.leads import Leads, lead_to
 from palace.retrieval.pack.pieces import USUAL_BUDGET, Piece, excerpt_within
 from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.excerpts import join_whole_types
-from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.document import Document, Excerpt
 from palace_outputs.documents.pack import ContextPack, Lead, PackedFile, PackedRoom
 from palace_outputs.tokens import estimate_tokens
@@ -140,7 +139,7 @@ class Packer:
         return replace(
             self.describe_file(file),
             excerpts=join_whole_types(self.candidates.index, file, [excerpt for _, excerpt in own]),
-            outline=list(dict.fromkeys(mask_secrets(symbol.signature, file.path) for symbol in headless)),
+            outline=list(dict.fromkeys(symbol.signature for symbol in headless)),
         )
 
     def _assemble(

@@ -11,7 +11,6 @@ from types import MappingProxyType
 
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.search.bm25 import TermWeights
-from palace.workspace.secrets.masking import mask_secrets, masked_lines
 from palace_outputs.document import Excerpt
 from palace_scanners.facts import TYPE_KINDS
 from palace_scanners.terms import terms_of
@@ -28,8 +27,10 @@ _LICENCE_TERMS = frozenset(terms_of("copyright license licence spdx"))
 
 
 def excerpt_of(index: Index, file: FileEntry, symbol: str, start: int, end: int) -> Excerpt:
-    content = masked_lines(index.lines(file), start, end, file.path)
-    return Excerpt(symbol=mask_secrets(symbol), start_line=start, end_line=end, content=content)
+    content = "\n".join(index.lines(file)[max(start, 1) - 1 : max(end, 0)])
+    return Excerpt(
+        symbol=symbol, start_line=start, end_line=end, content=content, masked=index.is_masked(file, content)
+    )
 
 
 def is_comment(line: str) -> bool:

@@ -87,7 +87,7 @@ class _Finder:
 
     def account_for(self, file: FileEntry, words: list[str], usage: Usage) -> None:
         """Each line counts once, as the most that any occurrence on it is."""
-        target, text = self._target, self._index.text(file)
+        target, text = self._target, self._index.unmasked_text(file)
         found: dict[int, list[Occurrence]] = {}
         in_text: set[int] = set()
         for word in words:

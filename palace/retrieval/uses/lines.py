@@ -1,19 +1,11 @@
-"""Single lines as answers show them: masked, trimmed, and with the symbol that encloses each."""
+"""Single lines as answers show them: trimmed, and with the symbol that encloses each."""
 
-import functools
 from bisect import bisect_right
 
 from palace.index.snapshot import FileEntry, Index
-from palace.workspace.secrets.masking import mask_secrets, masked_numbers
 from palace_scanners.facts import NO_SYMBOL
 
 MAX_LINE_CHARACTERS = 160
-
-_masked_name = functools.lru_cache(maxsize=4096)(mask_secrets)
-
-
-def masked_by_number(index: Index, file: FileEntry, numbers: list[int]) -> dict[int, str]:
-    return masked_numbers(index.lines(file), numbers, file.path)
 
 
 def enclosing_names(index: Index, file: FileEntry, numbers: list[int]) -> dict[int, str]:
@@ -27,7 +19,7 @@ def enclosing_names(index: Index, file: FileEntry, numbers: list[int]) -> dict[i
             position != NO_SYMBOL and not symbols[position].first_line <= number <= symbols[position].end_line
         ):
             position = symbols[position].parent
-        names[number] = _masked_name(symbols[position].qualified) if position != NO_SYMBOL else ""
+        names[number] = symbols[position].qualified if position != NO_SYMBOL else ""
     return names
 
 

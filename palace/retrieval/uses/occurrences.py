@@ -29,7 +29,7 @@ class Occurrences:
         self._types, self._target, self._meaning = graph.types, target, meaning
         self._code, self._word, self._file = code, word, code.file
         file, index = code.file, graph.resolver.files.index
-        self._lines = index.lines(file.file)
+        self._lines = index.unmasked_text(file.file).split("\n")
         self._calls: dict[int, list[Call]] = {}
         for call in file.references.calls:
             if call.chain.endswith(word) and last_name(call.chain) == word:
