@@ -7,7 +7,7 @@ same keys, without being parsed. The keys are stored, so the way that they are m
 import re
 import zlib
 
-from palace.workspace.secrets.masking import MASK
+from palace_outputs.blocks import MASK
 
 WORD = re.compile(r"\w+")
 _LINE_COMMENT = re.compile(r"(?<!\S)(?:# |//).*")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from palace.memory.anchors.anchor import Anchor
 from palace.memory.anchors.clues import code_words, key_of
 from palace.memory.anchors.snapshots import text_hash
-from palace.workspace.secrets.masking import MASK
+from palace_outputs.blocks import MASK
 from palace_scanners.facts import CALLABLE_KINDS
 
 if TYPE_CHECKING:
