@@ -39,7 +39,7 @@ def isolated_environment(tmp_path_factory: pytest.TempPathFactory) -> Iterator[N
         patch.setenv("XDG_CONFIG_HOME", str(home / "config"))
         patch.setenv("PALACE_HOME", str(home / "palace"))
         patch.setenv("PALACE_MODEL", "off")  # tests/semantic turns it on
-        for name in ("PALACE_MEMORY_URL", "PALACE_PROJECT"):
+        for name in ("PALACE_MEMORY_URL", "PALACE_PROJECT", "CLAUDE_PROJECT_DIR"):
             patch.delenv(name, raising=False)
         # Hundreds of tests start the program, and each would otherwise compile it again.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)

@@ -18,7 +18,7 @@ def run_hook(arguments: list[str]) -> int:
         root = rest[1] if rest[:1] == ["--root"] else None
         message = json.loads(sys.stdin.buffer.read(MAX_INPUT_BYTES))
         if output := answer(event, message, root):
-            os.write(1, f"{json.dumps({'hookSpecificOutput': output})}\n".encode())
+            os.write(1, f"{json.dumps(output)}\n".encode())
     except Exception as error:
         with suppress(OSError):
             os.write(2, f"palace hook did nothing: {ascii(str(error))[1:-1][:500]}\n".encode())

@@ -1,8 +1,6 @@
-"""The hooks that run before and after each edit. Most edits need only the guardrails and two look-ups."""
+"""The hooks that run before and after each edit. Most edits need only two look-ups."""
 
-import os
 from collections.abc import Callable
-from pathlib import Path
 
 from palace.agents.hooks.message import Message, Output, edited_path, session_of
 from palace.memory.meta import ActivityMeta
@@ -12,16 +10,11 @@ from palace.memory.sessions import activities, hook_sessions, lifecycle
 from palace.project import Project
 from palace.workspace.declared_roles import why_generated
 
-_RULES = {"doNotTouch": "must not be touched", "readOnly": "is read-only"}
-
 
 def pre_edit(
     project: Project, message: Message, describe_file: Callable[[Project, Record, str], str]
 ) -> Output:
-    given_path = edited_path(message)
-    path = shared_file(project.workspace, given_path)
-    if refusal := _refusal(project, path, given_path):
-        return {"permissionDecision": "deny", "permissionDecisionReason": refusal}
+    path = shared_file(project.workspace, edited_path(message))
     store, session = project.shared_store, session_of(project, message)
     own = activities.on_file(store, session, path)
     last_edit = next((each.created_at for each in own if ActivityMeta.of(each).kind == "file_edit"), "")
@@ -46,18 +39,6 @@ def post_edit(project: Project, message: Message) -> Output:
     path = shared_file(project.workspace, edited_path(message))
     activities.log(project.shared_store, session_of(project, message).id, "file_edit", path, "success", "")
     return {}
-
-
-def _refusal(project: Project, path: str, given_path: str) -> str:
-    workspace = project.workspace
-    real = Path(os.path.realpath(given_path))
-    behind_links = (
-        [real.relative_to(workspace.root).as_posix()] if real.is_relative_to(workspace.root) else []
-    )
-    for each in (path, *behind_links):
-        if rule := workspace.guardrails.rule_for(each):
-            return f"{each} {_RULES[rule[0]]} (Palace's guardrail {rule[1]}). Ask the user if it must change."
-    return ""
 
 
 def _has_notes(project: Project) -> bool:

@@ -8,7 +8,7 @@ from palace.errors import PalaceError
 from palace.memory.records import Record
 from palace.memory.sessions import hook_sessions
 from palace.project import Project
-from palace.workspace.discovery import enclosing_root
+from palace.workspace.discovery import PALACE_FOLDER, Checkout, enclosing_root
 
 AGENT = "claude-code"
 
@@ -33,8 +33,26 @@ def edited_path(message: Message) -> str:
     return os.path.join(str(message.get("cwd") or os.getcwd()), path)
 
 
-def root_of(message: Message) -> Path:
-    return enclosing_root(str(message.get("cwd") or "."))[0]
+def root_of(message: Message) -> Path | None:
+    """Return the session's project, if any. `cwd` follows the agent's `cd`, so it may lead elsewhere."""
+    here, start = (
+        _project_at(str(message.get("cwd") or ".")),
+        _project_at(os.environ.get("CLAUDE_PROJECT_DIR")),
+    )
+    if not (here and start):
+        return found[0] if (found := here or start) else None
+    is_worktree = here[1] and start[1] and here[1].common_dir == start[1].common_dir
+    subject = edited_path(message) if "tool_input" in message else here[0]
+    return (
+        start[0] if not is_worktree and Path(os.path.realpath(subject)).is_relative_to(start[0]) else here[0]
+    )
+
+
+def _project_at(folder: str | None) -> tuple[Path, Checkout | None] | None:
+    if not (folder and os.path.isdir(folder)):
+        return None
+    root, checkout = enclosing_root(folder)
+    return (root, checkout) if checkout or (root / PALACE_FOLDER).is_dir() else None
 
 
 def _text(fields: Message, key: str) -> str:

@@ -8,25 +8,40 @@ from functools import partial
 from typing import Any
 
 from palace.agents.hooks.edits import post_edit, pre_edit
-from palace.agents.hooks.message import Message, Output, root_of
+from palace.agents.hooks.guardrails import settings_trouble, verdict
+from palace.agents.hooks.message import Message, Output, edited_path, root_of
 from palace.errors import PalaceError
 from palace.memory.records import Record
 from palace.project import Project
 from palace.workspace.discovery import PALACE_FOLDER
 
 
-def answer(event: str, message: Any, root: str | None = None) -> Output:
+def answer(event: str, message: Any, root: str | None = None) -> dict[str, Any]:
+    """Return the whole JSON answer, which is empty if there is nothing to say."""
     if event not in _EVENTS:
         raise PalaceError(f"There is no hook called {event!r}. Use one of: {', '.join(_EVENTS)}.")
     if not isinstance(message, dict):
         raise PalaceError("The input is not a JSON object.")
     name, handle = _EVENTS[event]
-    with Project(root or root_of(message)) as project:
-        # An agent that works in a home folder must not leave a memory there.
-        if not (project.workspace.is_git or (project.workspace.root / PALACE_FOLDER).is_dir()):
-            return {}
-        output = handle(project, message)
-    return {"hookEventName": name, **output} if output else {}
+    folder = root or root_of(message)
+    if event == "pre-edit" and (output := verdict(edited_path(message), folder)):
+        return {"hookSpecificOutput": {"hookEventName": name, **output}}
+    if folder is None:
+        return {}
+    notice = {}
+    if event == "session-start" and (trouble := settings_trouble(folder)):
+        notice = {"systemMessage": f"Palace's guardrails may not hold. {trouble}"}
+    try:
+        with Project(folder) as project:
+            # An agent that works in a home folder must not leave a memory there.
+            if not (project.workspace.is_git or (project.workspace.root / PALACE_FOLDER).is_dir()):
+                return {}
+            output = handle(project, message)
+    except PalaceError:
+        if not notice:
+            raise
+        output = {}
+    return ({"hookSpecificOutput": {"hookEventName": name, **output}} if output else {}) | notice
 
 
 def _session_start(project: Project, message: Message) -> Output:

@@ -13,6 +13,7 @@ import msgspec
 from palace.workspace.discovery import Checkout
 from palace.workspace.files.safe_io import open_inside
 from palace.workspace.git.command import GitError, run_git
+from palace.workspace.git_process import is_partial_clone
 from palace_scanners.terms import terms_of
 
 COMMITS_READ = 6000
@@ -63,7 +64,10 @@ class Log:
                 commits.update(self._diff(pending, "-M", tolerate=(128,)))
                 pending = [commit for commit in pending if commit not in commits][1:]
         if unread := [commit for commit in hashes if commit not in commits]:
-            commits.update(self._diff(unread, "-M100%"))
+            is_partial = is_partial_clone(self._root)
+            commits.update(self._diff(unread, "-M100%", tolerate=(128,) if is_partial else ()))
+            if is_partial:  # A commit whose folders were never fetched tells nothing about any file.
+                commits = {commit: commits.get(commit, Commit("", [], [], [])) for commit in hashes}
         if commits.keys() != set(hashes):
             raise GitError(f"Git can't read every commit in {self._root}. Check it with `git fsck`.")
         return commits
@@ -110,6 +114,20 @@ def message_terms(message: str) -> list[str]:
     subject, _, body = message.strip().partition("\n")
     body = _TRAILER.sub("", body).strip()
     return list(dict.fromkeys(terms_of(f"{subject[:MAX_SUBJECT]} {body[:MAX_BODY]}")))
+
+
+def history_gap(root: Path) -> str | None:
+    """Say what the history lacks in a partial clone, and how to get it."""
+    if not is_partial_clone(root):
+        return None
+    filters = run_git(root, "config", "--get-regexp", r"^remote\..*\.partialclonefilter$", tolerate=(1,))
+    if not filters:
+        return None
+    if b"tree:" in filters:
+        gap = "old folders, so history leaves out the commits that need them"
+    else:
+        gap = "old contents, so history misses renames that also edited the file"
+    return f"This partial clone lacks {gap}. For all of it, clone without `--filter`."
 
 
 def head_stamp(checkout: Checkout) -> bytes:

@@ -9,7 +9,7 @@ from palace.index.floor_plan import ROOT_ROOM
 from palace.index.rooms.profiles import RoomProfile, RoomProfiles
 from palace.project import Project
 from palace.workspace.clock import utc_now
-from palace.workspace.config.settings import CuratedRoom, room_paths
+from palace.workspace.config.settings import CuratedRoom, is_left_out, room_paths
 from palace.workspace.config.templates import room_file, starter_config
 from palace.workspace.discovery import CONFIG_PATH
 from palace.workspace.files.safe_io import open_inside, write_atomically, write_failure
@@ -42,7 +42,7 @@ def _write_files(project: Project, force: bool, backups: str) -> InitReport:
 
     def write(path: str, text: str) -> None:
         exists = os.path.lexists(workspace.root / path)
-        keep = exists and not force
+        keep = (exists or is_left_out(workspace.root, path)) and not force
         if exists and force and not _holds(workspace, path, text):
             _back_up(workspace, path, backups)
         if not keep:

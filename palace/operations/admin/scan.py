@@ -1,5 +1,6 @@
 """Build or update the index."""
 
+from palace.index.history.log import history_gap
 from palace.project import Project
 from palace.project.scan_report import scan_report
 from palace_outputs.documents.index import ScanReport
@@ -9,5 +10,7 @@ def scan(project: Project, full: bool = False) -> ScanReport:
     project.index.warm_up()
     _ = project.workspace.curated_rooms  # a broken room file fails before the work, not after it
     updated = project.index.scan(full=full)
+    if gap := history_gap(project.workspace.root):
+        project.workspace.warn(gap)
     project.memory.refresh_copies(thorough=True)
     return project.index.read(lambda index: scan_report(index, updated))

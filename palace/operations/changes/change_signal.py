@@ -14,7 +14,7 @@ from palace.retrieval.definitions import definitions_in
 from palace.retrieval.graph.impact import file_dependents, orphaned_importers, tests_for
 from palace.retrieval.uses.dependents import symbol_dependents
 from palace.workspace.files.safe_io import write_atomically
-from palace.workspace.git.revisions import FileChange, contents_at
+from palace.workspace.git.revisions import FileChange
 from palace.workspace.secrets.answers import masked_answer
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import to_json
@@ -92,7 +92,7 @@ def _add_notes(project: Project, signal: ChangeSignal) -> None:
 
 def _changed_file(workspace: Workspace, changes: ChangeSet, change: FileChange) -> ChangedFile:
     base, head = changes.range.base, changes.range.head
-    data = None if change.status == "deleted" else contents_at(workspace, head, change.path)
+    data = None if change.status == "deleted" else changes.contents_at(head, change.path)
     before, after = changes.text_at(base, change.old_path or change.path), changes.text_at(head, change.path)
     try:
         with time_limit():

@@ -3,16 +3,18 @@
 import os
 
 from palace.index.floor_plan import ROOT_ROOM
-from palace.operations.change_set import ChangeSet
+from palace.operations.change_set import ChangeSet, staged_violations
 from palace.operations.changes.saved_signal import outdated_signal
 from palace.project import Project
 from palace_outputs.documents.index import Change, CheckReport
 
 
-def check(project: Project, strict: bool = False, diff: str | None = None) -> CheckReport:
+def check(
+    project: Project, strict: bool = False, diff: str | None = None, staged: bool = False
+) -> CheckReport:
     workspace = project.workspace
     rooms = workspace.curated_rooms  # reading them is what validates them
-    violations = []
+    violations = staged_violations(workspace) if staged else []
     if diff is not None:
         violations = ChangeSet(workspace, diff).violations
     summary, drift = project.index.inspect(strict=strict)
@@ -28,7 +30,7 @@ def check(project: Project, strict: bool = False, diff: str | None = None) -> Ch
         scan_id=summary.scan_id if summary else None,
         changes=sorted(changes, key=lambda change: change.path),
         violations=violations,
-        diff_range=diff,
+        diff_range="--staged" if staged else diff,
         outdated_signal=outdated_signal(workspace),
         remedy=None if fresh else "palace scan",
     )

@@ -1,6 +1,7 @@
 """The settings files: `.palace/palace.jsonc`, and the hand-written ("curated") rooms in `.palace/rooms/`."""
 
 import os
+import posixpath
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal, get_args
 
@@ -8,10 +9,11 @@ from msgspec import Meta, Struct
 
 from palace.errors import PalaceError
 from palace.workspace.config.jsonc import SINGLE_BACKSLASH, Warn, convert, parse_object
-from palace.workspace.discovery import CONFIG_PATH, PALACE_FOLDER
+from palace.workspace.discovery import CONFIG_PATH, PALACE_FOLDER, enclosing_checkout
 from palace.workspace.files.decoding import decode
 from palace.workspace.files.globs import Globs
 from palace.workspace.files.safe_io import SymlinkError, open_inside
+from palace.workspace.git_objects import left_out_settings, read_blob
 
 ROOMS_FOLDER = f"{PALACE_FOLDER}/rooms"
 _ROOM_ENDINGS = (".jsonc", ".json")
@@ -125,7 +127,25 @@ def curated_text(root: Path, data: bytes, origin: str) -> str:
     return text
 
 
+def is_left_out(root: Path, path: str) -> bool:
+    """Say whether a sparse checkout keeps this settings file off the disk. It is then read from git."""
+    return path in _left_out(root)
+
+
+def _left_out(root: Path) -> dict[str, str]:
+    return left_out_settings(root, enclosing_checkout(root))
+
+
 def room_paths(root: Path) -> list[str]:
+    left_out = [name for folder, name in map(posixpath.split, _left_out(root)) if folder == ROOMS_FOLDER]
+    names = sorted({*_room_folder_names(root), *left_out})
+    # Editors keep lock files such as `.#api.jsonc` beside the file being edited.
+    return [
+        f"{ROOMS_FOLDER}/{name}" for name in names if name.lower().endswith(_ROOM_ENDINGS) and name[0] != "."
+    ]
+
+
+def _room_folder_names(root: Path) -> list[str]:
     if not os.path.isdir(root / ROOMS_FOLDER):
         return []
     if os.path.realpath(root / ROOMS_FOLDER) != os.path.join(
@@ -133,13 +153,9 @@ def room_paths(root: Path) -> list[str]:
     ):
         raise _symlink_refusal(ROOMS_FOLDER)
     try:
-        names = sorted(os.listdir(root / ROOMS_FOLDER))
+        return os.listdir(root / ROOMS_FOLDER)
     except OSError as error:
         raise PalaceError(f"Can't read {ROOMS_FOLDER}: {error.strerror}. Check its permissions.") from error
-    # Editors keep lock files such as `.#api.jsonc` beside the file being edited.
-    return [
-        f"{ROOMS_FOLDER}/{name}" for name in names if name.lower().endswith(_ROOM_ENDINGS) and name[0] != "."
-    ]
 
 
 def _read(root: Path, path: str) -> str | None:
@@ -147,7 +163,8 @@ def _read(root: Path, path: str) -> str | None:
         with open_inside(root, path) as file:
             return curated_text(root, file.read(MAX_CURATED_BYTES + 1), path)
     except (FileNotFoundError, NotADirectoryError):
-        return None
+        object_id = _left_out(root).get(path)
+        return curated_text(root, read_blob(root, object_id, path), path) if object_id else None
     except SymlinkError as error:
         raise _symlink_refusal(path) from error
     except OSError as error:

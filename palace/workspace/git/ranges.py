@@ -2,7 +2,11 @@
 
 import os
 import re
+import shutil
+import tempfile
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from palace.errors import PalaceError
 from palace.workspace.git.command import commit_of, run_git
@@ -52,6 +56,25 @@ def resolve_range(workspace: Workspace, text: str) -> DiffRange:
     if dots == "..." and not nothing:
         return DiffRange(text, _merge_base(workspace, text, base, head), head, base, right or "HEAD")
     return DiffRange(text, base, head, head_name=right or "HEAD")
+
+
+def staged_ranges(workspace: Workspace) -> list[DiffRange]:
+    """Return a range from each parent of the next commit to what is staged. A merge has two."""
+    if not (checkout := workspace.checkout):
+        raise PalaceError(f"Nothing is staged: {workspace.root} is not a git repository. Run `git init`.")
+    # `git commit -a` and `git commit FILE` stage into another index, which they name to their hooks.
+    index = (checkout.top / os.environ.get("GIT_INDEX_FILE", "")).resolve()
+    if index.parent != checkout.git_dir:
+        index = checkout.git_dir / "index"
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "index")  # `write-tree` locks and rewrites the index that it is given.
+        with suppress(FileNotFoundError):
+            shutil.copyfile(index, copy)
+        if run_git(checkout.top, "ls-files", "--unmerged", index=copy):
+            raise PalaceError("Some files have unresolved conflicts. Resolve them, and run `git add`.")
+        tree = run_git(checkout.top, "write-tree", "--missing-ok", index=copy).decode().strip()
+    parents = [commit for name in ("HEAD", "MERGE_HEAD") if (commit := commit_of(workspace.root, name))]
+    return [DiffRange("--staged", parent, tree) for parent in parents or [_empty_tree(workspace)]]
 
 
 def _names_empty_tree(revision: str) -> bool:

@@ -21,7 +21,7 @@ def changed_files(workspace: Workspace, range: DiffRange) -> list[FileChange]:
         FileChange(
             printable_name(found.path), found.status, found.old_path and printable_name(found.old_path)
         )
-        for found in changes_between(workspace.root, range.base, range.head)
+        for found in changes_between(workspace.root, range.base, range.head, workspace.warn)
     ]
     return sorted(changes, key=lambda change: change.path)
 

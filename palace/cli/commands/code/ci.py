@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 import typer
 
 from palace.cli.commands.code.pack import write_pack
-from palace.cli.run import MaxTokens, PackFormat, Range, Run, refuse
+from palace.cli.run import RANGE_HELP, MaxTokens, PackFormat, Range, Run, refuse
+from palace.errors import PalaceError
 from palace.operations.admin.scan import scan
 from palace.operations.changes.change_signal import change_signal
 from palace.operations.changes.check import check
@@ -35,10 +36,20 @@ def signal(
     return signal
 
 
-def verify(run: Run, diff: Range) -> Document:
-    """Scan, then check that a range of commits breaks no guardrail."""
+def verify(
+    run: Run,
+    diff: Annotated[str | None, typer.Option("--diff", metavar="RANGE", help=RANGE_HELP)] = None,
+    staged: Annotated[
+        bool, typer.Option("--staged", help="Check what is staged, as in a pre-commit hook.")
+    ] = False,
+) -> Document:
+    """Scan, then check that a range of commits, or what is staged, breaks no guardrail."""
+    if staged:
+        refuse("with --staged", {"--diff": diff})
+    elif diff is None:
+        raise PalaceError("There is nothing to verify. Give --diff RANGE, or --staged.")
     scan(run.project)
-    return check(run.project, diff=diff)
+    return check(run.project, diff=diff, staged=staged)
 
 
 def collect(run: Run, diff: Range, max_tokens: MaxTokens = None, pack_format: PackFormat = None) -> Document:
