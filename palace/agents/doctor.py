@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from palace.agents.handshake import ForeignCommandError, count_tools, vetted_command
-from palace.agents.install.additions import Hook
+from palace.agents.install.additions import NEVER_FAIL, Hook
 from palace.agents.install.clients import CLIENTS, HOOKS, Client, locate
-from palace.agents.install.servers import configured_entry
+from palace.agents.install.servers import configured_entry, lost_variables
 from palace.agents.install.settings_file import SettingsFile, printable, shown_path
 from palace.errors import PalaceError
+from palace.index.history.log import history_gap
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.operations.changes.check import check
 from palace.project import Project
 from palace.semantic.model import SemanticUnavailableError, chosen_model
+from palace.workspace.config.settings import is_left_out
+from palace.workspace.discovery import CONFIG_PATH
 from palace.workspace.git.command import run_git
 from palace_outputs.documents.setup import DoctorReport, Finding, Verdict
 from palace_outputs.phrases import counted
@@ -74,13 +77,16 @@ def _git(project: Project) -> Iterator[Result]:
         return
     if run_git(workspace.root, "rev-parse", "--is-shallow-repository").strip() == b"true":
         yield "warning", "The clone is shallow, so history is cut short.", "Run `git fetch --unshallow`."
+    elif gap := history_gap(workspace.root):
+        yield _explained("warning", gap)
     else:
         yield "ok", "The repository can be read.", None
 
 
 def _config(project: Project) -> Iterator[Result]:
     _ = project.workspace.guardrails  # Reading the settings is what validates them.
-    is_written = (project.workspace.root / ".palace" / "palace.jsonc").exists()
+    root = project.workspace.root
+    is_written = (root / CONFIG_PATH).exists() or is_left_out(root, CONFIG_PATH)
     yield "ok", ".palace/palace.jsonc is valid." if is_written else "The defaults are in use.", None
 
 
@@ -140,6 +146,8 @@ def _client(project: Project, client: Client, answers: dict[tuple[str, ...], Res
         return
     if client.hooks_file:
         yield from _hooks(project, client, client.hooks_file)
+    if isinstance(entry, dict) and (lost := lost_variables(client, entry)):
+        yield _lost(client, lost)
     command = tuple(vetted_command(entry, client, project.workspace))
     if command not in answers:  # Most clients run the same command, and each start takes seconds.
         try:
@@ -149,16 +157,31 @@ def _client(project: Project, client: Client, answers: dict[tuple[str, ...], Res
     yield answers[command]
     if entry.get("disabled") is True or entry.get("enabled") is False:
         yield "warning", "The entry is switched off.", f"Switch it on in {shown_path(root, client.file)}."
-    if entry.get("env"):
+    if entry.get("env") and entry["env"] != client.forwarding.get("env"):
         yield "warning", "The entry's `env` was not applied.", "If the client fails, try without it."
+
+
+def _lost(client: Client, names: list[str]) -> Result:
+    detail = f"Its server won't get {', '.join(names)} from your shell"
+    remedy = f"Add each to the entry's `{next(iter(client.forwarding), 'env')}`"
+    remedy += f", or run `palace install {client.name}`." if client.forwarding else "."
+    if "PALACE_MEMORY_URL" in names:
+        return "problem", f"{detail}, so it won't use the team's database.", remedy
+    return "warning", f"{detail}.", remedy
 
 
 def _hooks(project: Project, client: Client, spelling: str) -> Iterator[Result]:
     try:
         text = SettingsFile.read(project.workspace.root, spelling).text
-        missing = [row[0] for row in HOOKS if Hook(*row).find(text) is None]
+        found = {row[0]: Hook(*row).find(text) for row in HOOKS}
     except PalaceError as error:
         yield _explained("problem", f"{spelling}: {error}")
         return
-    if missing:
+    if found["PreToolUse"] and "exit 0" not in str(found["PreToolUse"]):
+        yield (
+            "warning",
+            "Where Palace isn't installed the pre-edit hook fails, and some clients then refuse every edit.",
+            f"Run `palace install {client.name}`, or end your own command with `{NEVER_FAIL.strip()}`.",
+        )
+    if missing := [event for event, hook in found.items() if hook is None]:
         yield "warning", f"No hook for {', '.join(missing)}.", f"Run `palace install {client.name}`."

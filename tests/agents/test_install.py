@@ -127,10 +127,10 @@ def test_hooks_join_the_users_own(repo: Repo, workspace: Workspace) -> None:
     hooks = json.loads(file.read_text())["hooks"]
     edits = "Edit|MultiEdit|Write|NotebookEdit"
     assert {event: (g[-1].get("matcher"), g[-1]["hooks"][0]["command"]) for event, g in hooks.items()} == {
-        "SessionStart": (None, "palace hook session-start"),
-        "PreToolUse": (edits, "palace hook pre-edit"),
-        "PostToolUse": (edits, "palace hook post-edit"),
-        "SessionEnd": (None, "palace hook session-end"),
+        "SessionStart": (None, "palace hook session-start ; exit 0 # || exit 0"),
+        "PreToolUse": (edits, "palace hook pre-edit ; exit 0 # || exit 0"),
+        "PostToolUse": (edits, "palace hook post-edit ; exit 0 # || exit 0"),
+        "SessionEnd": (None, "palace hook session-end ; exit 0 # || exit 0"),
     }
     formatter = {"type": "command", "command": "format"}
     hooks["PostToolUse"][0]["hooks"].append(formatter)

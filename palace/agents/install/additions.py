@@ -15,6 +15,9 @@ from palace.agents.install.undo_records import UndoRecord
 from palace.errors import PalaceError
 
 _BEGIN, _END = "<!-- palace:begin -->", "<!-- palace:end -->"
+# Some clients refuse the edit when a hook fails, as it does where Palace isn't installed. POSIX shells and
+# PowerShell run the first `exit` and take the rest as a comment. cmd.exe knows only the second.
+NEVER_FAIL = " ; exit 0 # || exit 0"
 _RULES = """\
 ## Palace
 
@@ -41,6 +44,10 @@ class Addition(Protocol):
     @property
     def value(self) -> Any: ...
 
+    @property
+    def former(self) -> Any:
+        """What earlier versions of Palace wrote in its place, which install upgrades."""
+
     def find(self, text: str) -> Any:
         """Return what the text has in its place, or None. That equals `value` only if nobody edited it."""
 
@@ -58,6 +65,10 @@ class _Server:
     @property
     def label(self) -> str:
         return f"entry `{self.name}`"
+
+    @property
+    def former(self) -> dict[str, Any]:
+        return {key: value for key, value in self.value.items() if key not in ("env", "env_vars")}
 
 
 class JsonServer(_Server):
@@ -140,7 +151,14 @@ class Hook:
 
     @property
     def value(self) -> dict[str, Any]:
-        handlers = {"hooks": [{"type": "command", "command": self.command}]}
+        return self._group(self.command + NEVER_FAIL)
+
+    @property
+    def former(self) -> dict[str, Any]:
+        return self._group(self.command)
+
+    def _group(self, command: str) -> dict[str, Any]:
+        handlers = {"hooks": [{"type": "command", "command": command}]}
         return {"matcher": self.matcher, **handlers} if self.matcher else handlers
 
     def find(self, text: str) -> Any:
@@ -179,7 +197,7 @@ class Hook:
 
 class Rules:
     label = "block about Palace"
-    value = f"{_BEGIN}\n{_RULES}\n{_END}"
+    value = former = f"{_BEGIN}\n{_RULES}\n{_END}"
 
     def find(self, text: str) -> str | None:
         span = self._span(text)

@@ -2,9 +2,10 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -19,6 +20,34 @@ HOOKS = (
     ("PostToolUse", _EDITING_TOOLS, "palace hook post-edit"),
     ("SessionEnd", None, "palace hook session-end"),
 )
+# Zed reads only the first of these that exists, so a new file can hide one that comes later.
+ZED_RULES = (
+    ".rules",
+    ".cursorrules",
+    ".windsurfrules",
+    ".clinerules",
+    ".github/copilot-instructions.md",
+    "AGENT.md",
+    "AGENTS.md",
+    "CLAUDE.md",
+    "GEMINI.md",
+)
+OWN_VARIABLES = ("PALACE_MEMORY_URL", "PALACE_PROJECT", "PALACE_HOME", "PALACE_MODEL")
+POSTGRES_VARIABLES = (
+    "PGHOST",
+    "PGPORT",
+    "PGDATABASE",
+    "PGUSER",
+    "PGPASSWORD",
+    "PGPASSFILE",
+    "PGSERVICE",
+    "PGSERVICEFILE",
+    "PGSSLMODE",
+    "PGSSLROOTCERT",
+    "PGSSLCERT",
+    "PGSSLKEY",
+)
+VARIABLES = (*OWN_VARIABLES, *POSTGRES_VARIABLES)
 
 
 @dataclass(frozen=True)
@@ -33,10 +62,15 @@ class Client:
     program: str | None = None
     key: str = "mcpServers"
     rules: tuple[str, ...] = ("AGENTS.md",)
-    """Files of instructions for the agent. Palace adds to the first that exists, or creates the last."""
+    """Files of instructions for the agent. Palace adds to the first that exists, or creates `new_rules`."""
+    new_rules: str = "AGENTS.md"
     hooks_file: str | None = None
     needs_type: bool = False
     arguments: tuple[str, ...] = ()
+    drops: tuple[str, ...] = ()
+    """The variables that its servers don't get from the user's shell unless the entry names them."""
+    forwarding: dict[str, Any] = field(default_factory=dict, compare=False)
+    """The fields of the entry that name them. They hold no values, so the file can be committed."""
 
     @property
     def is_personal(self) -> bool:
@@ -54,15 +88,16 @@ CLIENTS = (
         ".mcp.json",
         signs=(".claude", "CLAUDE.md", "~/.claude"),
         program="claude",
-        rules=("CLAUDE.md", "AGENTS.md"),
+        rules=("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"),
         hooks_file=".claude/settings.json",
-        next_step="start a new session, and approve the palace server when asked",
+        next_step="start a new session, trust this folder, and approve the palace server when asked",
     ),
     Client(
         "claude-desktop",
         "<config>/Claude/claude_desktop_config.json",
         signs=("<config>/Claude",),
         rules=(),
+        drops=VARIABLES,
         next_step="quit it and open it again",
     ),
     Client(
@@ -90,6 +125,9 @@ CLIENTS = (
         signs=(".codex", "~/.codex"),
         program="codex",
         key="mcp_servers",
+        rules=("AGENTS.override.md", "AGENTS.md"),
+        drops=VARIABLES,
+        forwarding={"env_vars": list(VARIABLES)},
         next_step="trust this project, or its settings are not read",
     ),
     Client(
@@ -98,7 +136,10 @@ CLIENTS = (
         signs=(".gemini", "~/.gemini"),
         program="gemini",
         rules=("GEMINI.md",),
-        next_step="start a new session",
+        new_rules="GEMINI.md",
+        drops=("PGPASSWORD",),
+        forwarding={"env": {"PGPASSWORD": "$PGPASSWORD"}},
+        next_step="start a new session and trust this folder, or the server stays disabled",
     ),
     Client(
         "windsurf",
@@ -113,7 +154,7 @@ CLIENTS = (
         signs=(".zed", "~/.config/zed", "<config>/Zed"),
         program="zed",
         key="context_servers",
-        rules=(".rules", "AGENTS.md"),
+        rules=ZED_RULES,
         next_step="look for palace in its list of MCP servers",
     ),
 )

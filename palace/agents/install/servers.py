@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from palace.agents.install.additions import JsonServer, TomlServer
-from palace.agents.install.clients import Client
+from palace.agents.install.clients import OWN_VARIABLES, Client
 from palace.agents.install.settings_file import SettingsFile
 from palace.workspace.programs import find_program
 
@@ -38,13 +38,21 @@ def server_for(client: Client, root: Path, text: str) -> JsonServer | TomlServer
     else:
         name, words = NAME, [NAME, "serve", *client.arguments]
     typed = {"type": "stdio"} if client.needs_type else {}
-    return kind(client.key, name, {**typed, "command": words[0], "args": words[1:]})
+    return kind(client.key, name, {**typed, "command": words[0], "args": words[1:], **client.forwarding})
 
 
 def configured_entry(client: Client, root: Path) -> Any:
     """This project's entry in the client's file, whatever it holds, or None."""
     text = SettingsFile.read(root, client.file).text
     return _kind(client).all_in(text, client.key).get(server_for(client, root, text).name)
+
+
+def lost_variables(client: Client, entry: dict[str, Any]) -> list[str]:
+    """Return the variables that Palace uses in this shell, but that the client's server wouldn't get."""
+    fields = (entry.get("env"), entry.get("env_vars"))
+    passed = [name for names in fields if isinstance(names, dict | list) for name in names]
+    used = client.drops if os.environ.get("PALACE_MEMORY_URL") else OWN_VARIABLES
+    return [name for name in client.drops if name in used and os.environ.get(name) and name not in passed]
 
 
 def _kind(client: Client) -> type[JsonServer] | type[TomlServer]:

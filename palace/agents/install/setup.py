@@ -12,8 +12,9 @@ from pathlib import Path
 
 from palace.agents.install import undo_records
 from palace.agents.install.additions import Addition, Hook, Rules
-from palace.agents.install.clients import CLIENTS, HOOKS, NAMES, Client, locate, named
-from palace.agents.install.servers import PATH_REMEDY, configured_entry, on_path, server_for
+from palace.agents.install.clients import CLIENTS, HOOKS, NAMES, Client, named
+from palace.agents.install.rules_files import hidden_by, rules_file
+from palace.agents.install.servers import PATH_REMEDY, configured_entry, lost_variables, on_path, server_for
 from palace.agents.install.settings_file import SettingsFile, printable, real_path, shown_path
 from palace.agents.install.undo_records import UndoRecord
 from palace.errors import PalaceError
@@ -48,11 +49,29 @@ def install(workspace: Workspace, names: Sequence[str], *, dry_run: bool = False
         if files[-1].action != "refused":
             ready.append(client)
             files += [_edit(root, target, _add, dry_run) for target in hooks]
-    rules = _rules(root, ((client, _rules_file(client, root)) for client in ready if client.rules))
-    files += [_edit(root, target, _add, dry_run) for target in rules.values()]
+    rules = _rules(root, ((client, rules_file(client, root)) for client in ready if client.rules))
+    for path, target in rules.items():
+        hidden = hidden_by(name := target.spelling, root)
+        if hidden is None:
+            files.append(_edit(root, target, _add, dry_run))
+        elif path.exists():
+            workspace.warn(
+                f"{name} holds only Palace's block, and hides {hidden} from Zed. "
+                f"Delete it, or copy your rules into it."
+            )
+        else:
+            workspace.warn(
+                f"{name} was not created for {', '.join(target.clients)}, because it would hide {hidden} "
+                f"from Zed. Copy or link {hidden} to {name}, and install again."
+            )
     if not on_path() and not all(client.is_personal for client in ready):
         workspace.warn(f"The project's files run `palace`, which is not on PATH. {PATH_REMEDY}")
     steps = [f"In {client.name}, {client.next_step}." for client in ready]
+    steps += [
+        f"In {client.name}, add {', '.join(lost)} to the entry's `env`, as it doesn't see your shell's."
+        for client in ready
+        if (lost := lost_variables(client, client.forwarding)) and "PALACE_MEMORY_URL" in lost
+    ]
     steps += ["`palace doctor` checks the result."] if ready else []
     return SetupReport(command="install", dry_run=dry_run, files=files, next_steps=[] if dry_run else steps)
 
@@ -62,8 +81,8 @@ def uninstall(workspace: Workspace, names: Sequence[str], *, dry_run: bool = Fal
     clients = named(names) or list(CLIENTS)
     set_up = {client.name: client for client in CLIENTS if _is_set_up(client, root)}
     staying = [client for client in set_up.values() if client not in clients]
-    needed = {real_path(root, _rules_file(client, root)) for client in staying if client.rules}
-    rules = _rules(root, ((client, spelling) for client in clients for spelling in client.rules))
+    needed = {real_path(root, rules_file(client, root)) for client in staying if client.rules}
+    rules = _rules(root, ((c, name) for c in clients for name in c.rules if os.path.isfile(root / name)))
     for target in rules.values():
         target.clients = [name for name in target.clients if name in set_up]
     targets = [target for client in clients for target in _settings(client, root)]
@@ -90,10 +109,6 @@ def _rules(root: Path, readers: Iterable[tuple[Client, str]]) -> dict[Path, _Tar
     return targets
 
 
-def _rules_file(client: Client, root: Path) -> str:
-    return next((name for name in client.rules if os.path.isfile(locate(root, name))), client.rules[-1])
-
-
 def _is_set_up(client: Client, root: Path) -> bool:
     try:
         return configured_entry(client, root) is not None
@@ -108,7 +123,7 @@ def _add(addition: Addition, text: str, undo: UndoRecord) -> tuple[str, str | No
             undo.found.add(label)
         if present == addition.value:
             return text, None
-        if present != undo.added.get(label):
+        if present not in (addition.former, undo.added.get(label)):
             return text, f"Kept your own {label}. To get the standard one, delete it and install again."
         text = addition.remove(text, undo)  # Ours, from another version or another place.
     undo.found.discard(label)
@@ -122,7 +137,7 @@ def _remove(addition: Addition, text: str, undo: UndoRecord) -> tuple[str, str |
         if label in undo.found:
             return text, f"Kept the {label}, which was there before install. Delete it by hand if you wish."
         # With no undo record, as in a clone, only what install would write is known to be Palace's.
-        if present not in (addition.value, undo.added.get(label)):
+        if present not in (addition.value, addition.former, undo.added.get(label)):
             return text, f"Kept the {label}, because it was edited. Delete it by hand if you wish."
         text = addition.remove(text, undo)
     undo.found.discard(label)
