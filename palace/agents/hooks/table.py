@@ -13,7 +13,7 @@ from palace.agents.hooks.message import Message, Output, edited_path, root_of
 from palace.errors import PalaceError
 from palace.memory.records import Record
 from palace.project import Project
-from palace.workspace.discovery import PALACE_FOLDER
+from palace.workspace.discovery import PALACE_FOLDER, enclosing_root
 
 
 def answer(event: str, message: Any, root: str | None = None) -> dict[str, Any]:
@@ -26,8 +26,7 @@ def answer(event: str, message: Any, root: str | None = None) -> dict[str, Any]:
     folder = root or root_of(message)
     if event == "pre-edit" and (output := verdict(edited_path(message), folder)):
         return {"hookSpecificOutput": {"hookEventName": name, **output}}
-    if folder is None:
-        return {}
+    folder = folder or enclosing_root(str(message.get("cwd") or "."))[0]
     notice = {}
     if event == "session-start" and (trouble := settings_trouble(folder)):
         notice = {"systemMessage": f"Palace's guardrails may not hold. {trouble}"}
