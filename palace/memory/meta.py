@@ -92,6 +92,9 @@ class FactMeta(RecordMeta, frozen=True):
     subject_key: str = ""
     predicate_key: str = ""
     object_key: str = ""
+    source_closet: str = ""
+    source_file: str = ""
+    source_drawer_id: str = ""
 
 
 class SessionMeta(RecordMeta, frozen=True):

@@ -17,8 +17,9 @@ COPIES = "copies"
 NOTES_PATH = "/project/notes"
 NOTES_FOLDER = ".palace/notes"
 FACT = "fact"
+TUNNEL = "tunnel"
 NOTE_KINDS = ("learning", "decision", "idea")
-UNSEARCHED_KINDS = ("session", "activity", "workspace")
+UNSEARCHED_KINDS = ("session", "activity", "workspace", TUNNEL)
 UNRECALLED_KINDS = (*UNSEARCHED_KINDS, "conversation")
 RETIRED = frozenset({"obsolete", "archived", "superseded", "reversed", "dropped"})
 """Statuses that keep a record out of recall, packs and briefs."""

@@ -10,7 +10,7 @@ import pytest
 from palace.cli import streams
 from palace.cli.commands.admin import transfer
 from palace.mcp.call import MAX_REQUEST_BYTES
-from palace.mcp.compat import tree_search
+from palace.mcp.compat.memory_engine import search as tree_search
 from palace.memory import admission
 from palace.memory.markdown import front_matter
 from palace.memory.search import predicates

@@ -10,9 +10,10 @@ from msgspec import Meta
 
 from palace.errors import PalaceError
 from palace.mcp.call import Call
-from palace.mcp.compat.answers import Answer, Limit, how_searched, stored_in
+from palace.mcp.compat.answers import Answer, Limit, Offset, closeness, how_searched, stored_in
 from palace.mcp.registry import tool
-from palace.memory.meta import LessonMeta
+from palace.memory.memory import merged
+from palace.memory.meta import LessonMeta, NoteMeta
 from palace.memory.notes.decay import LONGEST_DAYS
 from palace.memory.notes.personal import LEARNINGS_PATH
 from palace.memory.records import PERSONAL, Record, Selection
@@ -33,6 +34,9 @@ Category = Literal[
     "other",
 ]
 LESSONS_PATH = "/project/lessons"
+MemoryId = Annotated[str, "The id that storing or searching gave."]
+RANKED = 200
+"""How many matches a search ranks at least. It is the same for every page, so pages don't overlap."""
 _MARK = LessonMeta.entries(protocol="vector-memory")
 _LESSONS = Selection(live=True, meta=_MARK)
 _CATEGORY_OF_KIND = {"decision": "architecture", "learning": "learning", "postmortem": "bug-fix"}
@@ -64,17 +68,45 @@ def search_memories(
     query: Annotated[str, "What you want to know."],
     limit: Limit = 10,
     category: Annotated[Category | None, "Only this category."] = None,
+    offset: Offset = 0,
+    tags: Annotated[Sequence[str], "Only memories with any of these tags."] = (),
 ) -> Answer:
     """Search this server's memory, whichever tool stored it."""
     stores, selection = call.project.memory.refreshed_stores(), KNOWLEDGE
-    if category:
-        everything = (record for store in stores for record in store.find(KNOWLEDGE))
-        selection = replace(KNOWLEDGE, ids=[r.id for r in everything if _category(r) == category])
-    found = hybrid.find(stores, query, selection, limit)
-    hits = found.hits[:limit]
+    if category or tags:
+        ids = [
+            record.id
+            for record in merged(stores, KNOWLEDGE, "newest")
+            if category in (None, _category(record)) and (not tags or _tags(record).intersection(tags))
+        ]
+        selection = replace(KNOWLEDGE, ids=ids)
+    found = hybrid.find(stores, query, selection, max(RANKED, offset + limit))
+    hits = found.hits[offset : offset + limit]
     mark_used(call.project, [hit.record for hit in hits])
-    results = [_shown(h.record) | {"similarity": round(h.closeness, 3)} for h in hits]
-    return {"success": True, "results": results, "count": len(results)} | how_searched(found)
+    results = [_shown(hit.record) | closeness(hit.closeness) for hit in hits]
+    counts = {"total": len(found.hits), "count": len(results)}
+    return {"success": True, "query": query, "results": results} | counts | how_searched(found)
+
+
+@tool("vector-memory", read_only=True, foreign=True)
+def get_by_memory_id(call: Call, memory_id: MemoryId) -> Answer:
+    """Get a memory by its id."""
+    return {"success": True, "memory": _shown(_known(call, memory_id))}
+
+
+@tool("vector-memory", destructive=True, foreign=True)
+def delete_by_memory_id(call: Call, memory_id: MemoryId) -> Answer:
+    """Delete a memory, for good."""
+    record = _known(call, memory_id)
+    call.project.memory.delete([record])
+    return {"success": True, "memory_id": record.id}
+
+
+@tool("vector-memory", read_only=True, foreign=True)
+def get_unique_tags(call: Call) -> Answer:
+    """List the tags that a search can filter by."""
+    tags = sorted({tag for record in call.project.memory.find(KNOWLEDGE) for tag in _tags(record)})
+    return {"success": True, "tags": tags, "count": len(tags)}
 
 
 @tool("vector-memory", read_only=True, foreign=True)
@@ -110,6 +142,19 @@ def clear_old_memories(
     return {"success": True, "deleted_count": len(archived), "remaining_count": len(lessons) - len(archived)}
 
 
+def _known(call: Call, memory_id: str) -> Record:
+    """The record with this id, among those that a search can find."""
+    for record in call.project.memory.find(replace(KNOWLEDGE, ids=[memory_id.strip()])):
+        return record
+    raise PalaceError(
+        f"There is no memory with the id {memory_id[:80]!r} on this server. Search for it again."
+    )
+
+
+def _tags(record: Record) -> set[str]:
+    return set(NoteMeta.of(record).tags)
+
+
 def _category(record: Record) -> str:
     return LessonMeta.of(record).category or _CATEGORY_OF_KIND.get(record.kind, "other")
 
@@ -121,4 +166,5 @@ def _shown(record: Record) -> Answer:
         "category": _category(record),
         "tags": LessonMeta.of(record).tags,
         "created_at": record.created_at,
+        "updated_at": record.updated_at,
     }

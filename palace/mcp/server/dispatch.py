@@ -12,6 +12,7 @@ from palace.errors import PalaceError
 from palace.mcp.arguments import bind
 from palace.mcp.call import Call, Format, ServerState
 from palace.mcp.catalog import find_tool
+from palace.mcp.compat.answers import YamlAnswer
 from palace.mcp.current_session import heartbeat
 from palace.mcp.registry import ANSWER_TOKENS, SELF_SIZED_TOKENS, Tool
 from palace.mcp.server.warnings import affordable, hide_server_paths, with_warnings
@@ -81,9 +82,9 @@ def _call_foreign(server: ServerState, tool: Tool, given: Mapping[str, object]) 
     try:
         server, values = _bound(server, tool, given)
         heartbeat(server, None)
-        return msgspec.json.encode(
-            masked_answer(tool.function(Call(server, "json", ANSWER_TOKENS), **values))
-        ).decode()
+        answer = tool.function(Call(server, "json", ANSWER_TOKENS), **values)
+        encode = msgspec.yaml.encode if isinstance(answer, YamlAnswer) else msgspec.json.encode
+        return encode(masked_answer(answer)).decode()
     except PalaceError as error:
         raise PalaceError(json.dumps({"success": False, "error": str(error)})) from error
 

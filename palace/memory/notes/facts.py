@@ -50,11 +50,13 @@ def start_of(fact: Record) -> tuple[str, str]:
     return fact.valid_from or "", fact.created_at
 
 
-def add(store: Store, stores: Sequence[Store], triple: Triple, start: str | None, end: str | None) -> Record:
+def add(
+    store: Store, stores: Sequence[Store], triple: Triple, start: str | None, end: str | None, **sources: str
+) -> Record:
     """Add a fact to `store`, unless one of `stores` has it already.
 
     A fact with no times starts when the last fact with its subject and predicate ended. If none has ended, it
-    has always held.
+    has always held. `sources` are the fields of `FactMeta` that say where it came from.
     """
     if not all(part.strip() for part in triple):
         raise PalaceError("A fact needs a subject, a predicate and an object. One of them is empty.")
@@ -76,7 +78,7 @@ def add(store: Store, stores: Sequence[Store], triple: Triple, start: str | None
         if not (valid_from or valid_to):
             valid_from = max((f.valid_to for f in siblings if f.valid_to and f.valid_to <= now), default=None)
         fields = {"valid_from": valid_from, "valid_to": valid_to, "status": _status(valid_to)}
-        meta = FactMeta.entries(**triple._asdict(), **keys)
+        meta = FactMeta.entries(**triple._asdict(), **keys, **sources)
         return store.add(Record.new(FACT, FACTS_PATH, " ".join(triple), meta=meta, **fields))
 
 

@@ -28,11 +28,19 @@ def remotes(workspace: Workspace) -> list[str]:
     return [normalised(entry.partition("\n")[2]) for entry in entries]
 
 
+def repository_name(workspace: Workspace) -> str:
+    """The folder name of the main worktree, which is the same in all the others."""
+    if not (checkout := workspace.checkout):
+        return workspace.root.name
+    common = checkout.common_dir
+    return common.parent.name if common.name == ".git" else common.stem
+
+
 def worktree_names(workspace: Workspace) -> list[str]:
     if not (checkout := workspace.checkout):
         return [workspace.root.name]
     common = checkout.common_dir
-    names = [checkout.top.name, common.parent.name if common.name == ".git" else common.stem]
+    names = [checkout.top.name, repository_name(workspace)]
     for pointer in common.glob("worktrees/*/gitdir"):
         with suppress(OSError):
             names.append(Path(os.fsdecode(pointer.read_bytes()).strip()).parent.name)

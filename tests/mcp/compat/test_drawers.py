@@ -78,7 +78,7 @@ def test_a_moved_drawer_keeps_its_id_and_revisions(palace, tools):
     assert [r.body.split()[-1] for r in memory.shared.revisions([drawer])] == ["noon", "dusk", "dusk"]
     assert (memory.personal.get(drawer), memory.shared.get(drawer).kind) == (None, "learning")
     assert file(palace, "repo", "ci", "Deploys run at noon") != drawer
-    assert palace.delete_drawer(drawer_id=drawer) == {"success": True, "drawer_id": drawer}
+    assert palace.delete_drawer(drawer_id=drawer)["deleted_ids"] == [drawer]
     assert drawer in palace.error("delete_drawer", drawer_id=drawer)
 
 
@@ -86,7 +86,13 @@ def test_listing_pages_through_both_memories(palace):
     ids = [file(palace, ("repo", "ada")[n % 2], "ops", f"Item {n}") for n in range(5)]
     page = palace.list_drawers(limit=2, offset=1)
     assert (column(page["drawers"], "drawer_id"), page["total"]) == ([ids[3], ids[2]], 5)
-    assert palace.list_drawers(room="nowhere") == {"drawers": [], "total": 0}
+    assert palace.list_drawers(room="nowhere") == {
+        "drawers": [],
+        "total": 0,
+        "count": 0,
+        "offset": 0,
+        "limit": 20,
+    }
 
 
 def test_duplicates(palace):

@@ -15,7 +15,13 @@ def test_a_fact_holds_from_its_start_until_before_its_end(palace):
     moments = ("2019-12-31", "2020-01-01", "2021-06-01T01:00+02:00", "2021-06-01")
     assert [objects(palace, as_of=m) for m in moments] == [[], ["MySQL"], ["MySQL"], ["Postgres"]]
     assert column(palace.kg_timeline()["timeline"], "valid_from") == ["2020-01-01", "2021-06-01"]
-    assert palace.kg_stats() == {"entities": 3, "triples": 2, "current_facts": 1, "expired_facts": 1}
+    assert palace.kg_stats() == {
+        "entities": 3,
+        "triples": 2,
+        "current_facts": 1,
+        "expired_facts": 1,
+        "relationship_types": ["runs_on"],
+    }
     assert objects(palace, direction="incoming") == []
     assert objects(palace, entity="mysql", direction="incoming") == ["MySQL"]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from palace.mcp.compat import tree_search
+from palace.mcp.compat.memory_engine import search as tree_search
 from support.foreign import column
 
 

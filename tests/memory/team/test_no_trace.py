@@ -32,14 +32,27 @@ WORDS = {
     **dict.fromkeys(("path", "file", "file_path", "scope_path", "target", "context_path"), ("shop", FILE)),
     **dict.fromkeys(("tree", "source", "destination"), ("/share", "/share/zebra", "/share/open/new")),
     **dict.fromkeys(("symbol", "name"), ("login",)),
-    **dict.fromkeys(("wing",), ("project",)),
-    **dict.fromkeys(("room", "start_room"), ("task-handoff",)),
+    **dict.fromkeys(("wing", "source_wing", "target_wing"), ("project",)),
+    **dict.fromkeys(("room", "start_room", "source_room", "target_room"), ("task-handoff",)),
     **dict.fromkeys(("entity", "subject", "predicate", "object_", "agent_name"), ("port",)),
     **dict.fromkeys(("query", "semantic"), (TEXT, "[TASK:ongoing]")),
+    "since": ("2000",),
+    "items": ([{"wing": "project", "room": "notes", "content": TEXT}],),
     "goal": (TEXT, "Sign in on any port"),
     "messages": ([{"role": "user", "content": TEXT}],),
 }
-IDS = ("id_", "drawer_id", "learning_id", "conversation_id", "session_id", "resume", "supersedes")
+IDS = (
+    "id_",
+    "memory_id",
+    "tunnel_id",
+    "drawer_ids",
+    "drawer_id",
+    "learning_id",
+    "conversation_id",
+    "session_id",
+    "resume",
+    "supersedes",
+)
 _VARYING = re.compile(
     r"\b[a-z]_[0-9a-f]{12}\b|\d{4}-\d\d-\d\d[T ][\d:.]+Z?|\b[0-9a-f]{12,64}\b|usedTokens\W+\d+"
 )

@@ -3,9 +3,10 @@
 from typing import Annotated, Literal
 
 from palace.mcp.call import Call
-from palace.mcp.compat.answers import Answer, stored_in
-from palace.mcp.compat.mempalace.drawers import diary_of
+from palace.mcp.compat.answers import Answer, Limit, Offset, stored_in
+from palace.mcp.compat.mempalace.diaries import diary_of
 from palace.mcp.registry import tool
+from palace.memory.meta import FactMeta
 from palace.memory.notes import facts
 from palace.memory.notes.facts import Triple
 from palace.memory.records import Record
@@ -26,14 +27,19 @@ def mempalace_kg_add(
     object_: Object,
     valid_from: Annotated[str | None, "When it began, such as 2026-04-09."] = None,
     valid_to: Annotated[str | None, "When it stopped holding."] = None,
-    source_closet: Annotated[str, "Accepted, and not used."] = "",
+    source_closet: Annotated[str, "The closet that it came from."] = "",
+    source_file: Annotated[str, "The file that it came from."] = "",
+    source_drawer_id: Annotated[str, "The drawer that it came from."] = "",
 ) -> Answer:
     """Add a fact. One about an agent that keeps a diary is personal, and any other is the project's."""
-    memory = call.project.memory
-    is_agent = bool(subject.strip()) and bool(Wings(call.project.memory).counts(diary_of(subject).wing))
-    store = memory.personal if is_agent else memory.shared
-    fact = facts.add(store, _stores(call), Triple(subject, predicate, object_), valid_from, valid_to)
-    return {"success": True, "triple_id": fact.id} | stored_in(fact)
+    sources = {
+        "source_closet": source_closet,
+        "source_file": source_file,
+        "source_drawer_id": source_drawer_id,
+    }
+    store, triple = _store_for(call, subject), Triple(subject, predicate, object_)
+    fact = facts.add(store, _stores(call), triple, valid_from, valid_to, **_given(sources))
+    return _written(fact) | stored_in(fact)
 
 
 @tool("mempalace", foreign=True)
@@ -46,7 +52,28 @@ def mempalace_kg_invalidate(
 ) -> Answer:
     """End a fact. It stays in the timeline."""
     fact = facts.invalidate(_stores(call), Triple(subject, predicate, object_), ended)
-    return {"success": True, "triple_id": fact.id, "ended": plain(fact.valid_to)}
+    return _written(fact) | {"ended": plain(fact.valid_to)}
+
+
+@tool("mempalace", foreign=True)
+def mempalace_kg_supersede(
+    call: Call,
+    subject: Subject,
+    predicate: Predicate,
+    old_object: Annotated[str, "The value that ends."],
+    new_object: Annotated[str, "The value that begins."],
+    at: Annotated[str | None, "When it changed. Default: now."] = None,
+) -> Answer:
+    """End a fact and start its successor at the same instant, all or nothing."""
+    stores, old, store = _stores(call), Triple(subject, predicate, old_object), _store_for(call, subject)
+    with call.project.memory.transactions(stores):
+        now = timestamp()
+        boundary = instant(at) if at else now
+        is_open = any(f.valid_to is None or f.valid_to > now for f in facts.matching(stores, **old.keys()))
+        if is_open:
+            facts.invalidate(stores, old, boundary)
+        fact = facts.add(store, stores, old._replace(object=new_object), boundary, None)
+    return _written(fact) | {"superseded": old_object if is_open else None} | stored_in(fact)
 
 
 @tool("mempalace", read_only=True, foreign=True)
@@ -57,16 +84,34 @@ def mempalace_kg_query(
     direction: Annotated[Literal["both", "outgoing", "incoming"], "Which end the entity is at."] = "both",
 ) -> Answer:
     """Get the facts about an entity, ended ones too."""
-    found, moment = _about(call, entity, direction), instant(as_of) if as_of else None
-    shown = [_shown(fact) for fact in found if moment is None or facts.holds_at(fact, moment)]
-    return {"entity": entity, "facts": shown, "count": len(shown)}
+    moment = instant(as_of) if as_of else timestamp()
+    found = [f for f in _about(call, entity, direction) if not as_of or facts.holds_at(f, moment)]
+    groups: dict[str, list[Answer]] = {"active_facts": [], "historical_facts": [], "future_facts": []}
+    shown = [_in_detail(fact, entity) for fact in found]
+    for fact, detail in zip(found, shown, strict=True):
+        lapsed = "future_facts" if (fact.valid_from or "") > moment else "historical_facts"
+        groups["active_facts" if facts.holds_at(fact, moment) else lapsed].append(detail)
+    return {"entity": entity, "as_of": as_of, "facts": shown, "count": len(shown), **groups}
 
 
 @tool("mempalace", read_only=True, foreign=True)
-def mempalace_kg_timeline(call: Call, entity: Annotated[str | None, "Only this entity."] = None) -> Answer:
+def mempalace_kg_timeline(
+    call: Call,
+    entity: Annotated[str | None, "Only this entity."] = None,
+    limit: Limit = 100,
+    offset: Offset = 0,
+) -> Answer:
     """List facts, the oldest first."""
-    timeline = list(map(_shown, _about(call, entity, "both")))
-    return {"timeline": timeline, "count": len(timeline)}
+    found = _about(call, entity, "both")
+    page = list(map(_shown, found[offset : offset + limit]))
+    return {
+        "entity": entity or "all",
+        "timeline": page,
+        "count": len(page),
+        "total": len(found),
+        "offset": offset,
+        "limit": limit,
+    }
 
 
 @tool("mempalace", read_only=True, foreign=True)
@@ -78,7 +123,34 @@ def mempalace_kg_stats(call: Call, entity: Annotated[str | None, "Only this enti
         "triples": len(found),
         "current_facts": sum(facts.holds_at(fact, now) for fact in found),
         "expired_facts": sum(fact.valid_to is not None and fact.valid_to <= now for fact in found),
+        "relationship_types": sorted({FactMeta.of(fact).predicate_key for fact in found}),
     }
+
+
+def _store_for(call: Call, subject: str) -> Store:
+    memory = call.project.memory
+    is_agent = bool(subject.strip()) and bool(Wings(memory).counts(diary_of(subject).wing))
+    return memory.personal if is_agent else memory.shared
+
+
+def _written(fact: Record) -> Answer:
+    return {"success": True, "triple_id": fact.id, "fact": " → ".join(Triple.of(fact))}
+
+
+def _in_detail(fact: Record, entity: str) -> Answer:
+    meta = FactMeta.of(fact)
+    sources = {"source_file": meta.source_file, "source_drawer_id": meta.source_drawer_id}
+    return {
+        "direction": "outgoing" if meta.subject_key == facts.key_of(entity) else "incoming",
+        **_shown(fact),
+        "confidence": fact.confidence,
+        "source_closet": meta.source_closet or None,
+        **_given(sources),
+    }
+
+
+def _given(fields: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in fields.items() if value}
 
 
 def _stores(call: Call) -> list[Store]:

@@ -1,4 +1,4 @@
-"""MemPalace's overviews: what wings and rooms there are, and the tunnels between them."""
+"""MemPalace's overviews: what wings and rooms there are, and the room names that wings share."""
 
 from collections import Counter
 from typing import Annotated
@@ -8,6 +8,8 @@ from msgspec import Meta
 from palace.errors import PalaceError
 from palace.mcp.call import Call
 from palace.mcp.compat.answers import Answer
+from palace.mcp.compat.mempalace.shown import InWing
+from palace.mcp.compat.mempalace.tunnels import tunnels_of, wing_called
 from palace.mcp.registry import tool
 from palace.memory.wings import WingRoom, Wings
 
@@ -15,7 +17,7 @@ PROTOCOL = (
     "1. On waking, read this status, search [TASK:ongoing] in the project's task-handoff room, and read your "
     "diary. 2. Before you state something about a person, a project or past work, look it up with "
     "mempalace_kg_query or mempalace_search. 3. If you are unsure, say so and look. 4. When a fact changes, "
-    "invalidate the old one and add the new. 5. Before you stop, file what you learned and write your diary."
+    "call mempalace_kg_supersede. 5. Before you stop, file what you learned and write your diary."
 )
 AAAK = (
     "AAAK is a shorthand that you write and read yourself; it is stored as it is. Put | between fields. "
@@ -23,7 +25,7 @@ AAAK = (
     "Example: SESSION:2026-04-09|DID:split auth module|LEARNED:tokens last 1h|NEXT:rotate keys"
 )
 
-InWing = Annotated[str | None, "Only this wing."]
+TOP_TUNNELS = 10
 
 
 @tool("mempalace", read_only=True, foreign=True, advice="call it on waking.")
@@ -78,31 +80,40 @@ def mempalace_traverse(
     rooms = _rooms(Wings(call.project.memory).counts())
     if start_room not in rooms:
         raise PalaceError(f"There is no room {start_room[:200]!r}. mempalace_list_rooms names them.")
-    hops = {start_room: 0}
+    reached: dict[str, Answer] = {start_room: rooms[start_room] | {"hop": 0}}
     for hop in range(1, max_hops + 1):
-        wings = {wing for room in hops for wing in rooms[room]["wings"]}
-        hops = {room: hop for room in rooms if wings.intersection(rooms[room]["wings"])} | hops
-    return {"rooms": [rooms[room] | {"hop": hops[room]} for room in sorted(hops, key=hops.__getitem__)]}
+        wings = {wing for room in reached.values() for wing in room["wings"]}
+        for name, room in rooms.items():
+            if name not in reached and (shared := wings.intersection(room["wings"])):
+                reached[name] = room | {"hop": hop, "connected_via": sorted(shared)}
+    return {"rooms": list(reached.values())}
 
 
 @tool("mempalace", read_only=True, foreign=True)
 def mempalace_find_tunnels(call: Call, wing_a: InWing = None, wing_b: InWing = None) -> Answer:
     """Find the room names that several wings have."""
     wings = Wings(call.project.memory)
-    ends = {wings.own if wings.is_own(wing) else wing for wing in (wing_a, wing_b) if wing}
+    ends = {wing_called(wings, wing) for wing in (wing_a, wing_b) if wing}
     return {"tunnels": [room for room in _tunnels(wings.counts()) if ends.issubset(room["wings"])]}
 
 
 @tool("mempalace", read_only=True, foreign=True)
 def mempalace_graph_stats(call: Call) -> Answer:
     """Count the rooms, and the tunnels between wings."""
-    counts = Wings(call.project.memory).counts()
+    wings = Wings(call.project.memory)
+    counts, explicit = wings.counts(), len(tunnels_of(wings))
     tunnels = _tunnels(counts)
+    edges = sum(len(room["wings"]) * (len(room["wings"]) - 1) // 2 for room in tunnels)
     return {
         "total_rooms": len(_rooms(counts)),
+        "total_room_instances": len(counts),
         "tunnel_rooms": len(tunnels),
-        "total_edges": sum(len(room["wings"]) * (len(room["wings"]) - 1) // 2 for room in tunnels),
+        "passive_tunnel_rooms": len(tunnels),
+        "explicit_tunnels": explicit,
+        "total_edges": edges,
+        "total_connections": edges + explicit,
         "rooms_per_wing": Counter(place.wing for place in counts),
+        "top_tunnels": sorted(tunnels, key=lambda room: -len(room["wings"]))[:TOP_TUNNELS],
     }
 
 

@@ -1,4 +1,4 @@
-"""Memory Engine's tree of memories."""
+"""Memory Engine's tools for storing, finding and arranging memories."""
 
 from typing import Annotated, Any, Literal
 
@@ -7,14 +7,15 @@ from msgspec import Meta
 from palace.mcp.arguments import Spelled
 from palace.mcp.call import Call
 from palace.mcp.compat.answers import Answer, Limit, how_searched
-from palace.mcp.compat.tree import OnConflict, Trees, tree_labels, version_hash, written
-from palace.mcp.compat.tree_search import Period, TreeQuery, When, search_tree
+from palace.mcp.compat.memory_engine.fields import Format, Projection, Select, formatted, shown
+from palace.mcp.compat.memory_engine.search import Period, TreeQuery, Weights, When, count_tree, search_tree
+from palace.mcp.compat.memory_engine.tree import OnConflict, Trees
 from palace.mcp.registry import tool
-from palace.memory.access import local_user
-from palace.memory.records import Record
+from palace.memory.access import RIGHTS, local_user
 
 Id = Annotated[str, "The memory's id."]
 FullPath = Annotated[str, "Its tree, a slash and its name."]
+TreeFilter = Annotated[str, "A subtree, a pattern with *, *{2,4}, a|b or !a, or labels joined by &."]
 Name = Annotated[str | None, "Unique within its tree."]
 Attributes = Annotated[dict[str, Any] | None, "Any JSON object."]
 Temporal = Annotated[Period | None, "When it holds. Without an end, one instant."]
@@ -29,7 +30,7 @@ def me_memory_search(
     semantic: Annotated[str, "A question or an idea."] = "",
     fulltext: Annotated[str, "Exact words or identifiers."] = "",
     grep: Annotated[str, "A regular expression, in any letter case. Needs another criterion."] = "",
-    tree: Annotated[str, "A subtree, or a pattern with *, *{2,4}, a|b or !a."] = "",
+    tree: TreeFilter = "",
     meta: Annotated[dict[str, Any] | None, "JSON that its meta must contain."] = None,
     predicate: Annotated[
         str, 'A JSONPath test, such as $.size > 2 && $.tags[*] == "a".', Spelled("metaPredicate")
@@ -37,6 +38,15 @@ def me_memory_search(
     temporal: Annotated[When | None, "Instants or half-open ranges."] = None,
     limit: Limit = 10,
     order_by: Annotated[Literal["asc", "desc"], "By creation, when nothing is ranked."] = "desc",
+    weights: Annotated[Weights | None, "How much each ranking counts, when both are used."] = None,
+    candidates: Annotated[
+        int | None, "How many of each ranking are merged.", Spelled("candidateLimit"), Meta(ge=0, le=10_000)
+    ] = None,
+    threshold: Annotated[
+        float, "The least cosine similarity, for semantic.", Spelled("semanticThreshold"), Meta(ge=0, le=1)
+    ] = 0,
+    select: Select = None,
+    format_: Format = "json",
 ) -> Answer:
     """Search memories. The criteria are ANDed."""
     query = TreeQuery(
@@ -48,10 +58,26 @@ def me_memory_search(
         predicate=predicate,
         when=temporal,
         order=order_by,
+        weights=weights or Weights(),
+        candidates=candidates,
+        threshold=threshold,
     )
+    projection = Projection(select)
     found = search_tree(call.project, query, limit)
-    results = [_shown(hit.record) | {"score": round(hit.score, 4)} for hit in found.hits[:limit]]
-    return {"results": results, "total": len(found.hits)} | (how_searched(found) if query.semantic else {})
+    results = [
+        projection.of(shown(hit.record) | {"score": round(hit.score, 4)}) for hit in found.hits[:limit]
+    ]
+    answer = {"results": results, "total": len(found.hits), "limit": limit}
+    return formatted(answer | (how_searched(found) if query.semantic else {}), format_)
+
+
+@tool("memory-engine", read_only=True, foreign=True)
+def me_memory_count(
+    call: Call, tree: TreeFilter, max_count: Annotated[int | None, "Stop counting here.", Meta(ge=1)] = None
+) -> Answer:
+    """Count the memories in the trees that match."""
+    count = count_tree(call.project, tree)
+    return {"count": min(count, max_count or count)}
 
 
 @tool("memory-engine", foreign=True)
@@ -66,7 +92,7 @@ def me_memory_create(
 ) -> Answer:
     """Store a memory."""
     fields = {"name": name or None, "meta": meta or {}, **_times(temporal)}
-    return _shown(Trees(call.project).create(tree, content, on_conflict, **fields))
+    return shown(Trees(call.project).create(tree, content, on_conflict, **fields))
 
 
 @tool("memory-engine", foreign=True)
@@ -83,19 +109,21 @@ def me_memory_update(
     """Change a memory, unless someone else has since you read it."""
     changes: dict[str, Any] = {key: v for key, v in (("body", content), ("meta", meta)) if v is not None}
     changes |= ({} if name is None else {"name": name or None}) | (_times(temporal) if temporal else {})
-    return _shown(Trees(call.project).update(id_, version_hash, tree, **changes))
+    return shown(Trees(call.project).update(id_, version_hash, tree, **changes))
 
 
 @tool("memory-engine", read_only=True, foreign=True)
-def me_memory_get(call: Call, id_: Id) -> Answer:
+def me_memory_get(call: Call, id_: Id, select: Select = None, format_: Format = "json") -> Answer:
     """Get a memory by its id."""
-    return _shown(Trees(call.project).get(id_))
+    return formatted(Projection(select).of(shown(Trees(call.project).get(id_))), format_)
 
 
 @tool("memory-engine", read_only=True, foreign=True)
-def me_memory_get_by_path(call: Call, path: FullPath) -> Answer:
+def me_memory_get_by_path(
+    call: Call, path: FullPath, select: Select = None, format_: Format = "json"
+) -> Answer:
     """Get a named memory."""
-    return _shown(Trees(call.project).at(path))
+    return formatted(Projection(select).of(shown(Trees(call.project).at(path))), format_)
 
 
 @tool("memory-engine", destructive=True, foreign=True)
@@ -145,9 +173,13 @@ def me_memory_tree(
 def me_memory_context(call: Call) -> Answer:
     """Say who you are here, in which space, and what you may read and write."""
     view, rights = call.project.view, call.project.memory.rights()
-    access = [{"treePath": path, "accessName": right} for path, right in rights.items()]
+    access = [
+        {"treePath": path, "access": RIGHTS.index(right) + 1, "accessName": right}
+        for path, right in rights.items()
+    ]
     name = view.principal.name if view.principal else local_user()
-    return {"space": view.space, "principal": name, "access": access}
+    mode = "service-account" if view.principal and view.principal.is_service else "user"
+    return {"space": view.space, "principal": name, "mode": mode, "access": access}
 
 
 @tool("memory-engine", read_only=True, foreign=True)
@@ -161,20 +193,3 @@ def me_space_list(call: Call) -> Answer:
 def _times(period: Period | None) -> dict[str, str | None]:
     start, end = period.bounds() if period else (None, None)
     return {"valid_from": start, "valid_to": end}
-
-
-def _shown(record: Record) -> Answer:
-    start, end = (moment and moment.replace(".000000", "") for moment in (record.valid_from, record.valid_to))
-    return {
-        "id": record.id,
-        "content": record.body,
-        "meta": record.meta,
-        "tree": written(tree_labels(record.space, record.path)),
-        "name": record.name,
-        "temporal": {"start": start, "end": end} if start else None,
-        "version": record.version,
-        "versionHash": version_hash(record),
-        "createdAt": record.created_at,
-        "createdBy": record.author or None,
-        "updatedAt": record.updated_at,
-    }

@@ -1,21 +1,21 @@
 """Searching the tree of memory: filters that are ANDed, then ranking."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from palace.errors import PalaceError
-from palace.mcp.compat.tree import Trees, tree_labels
+from palace.mcp.compat.memory_engine.tree import Trees, tree_labels
 from palace.memory.memory import merged
 from palace.memory.records import Record
 from palace.memory.search import hybrid
 from palace.memory.search.hybrid import SearchResult
 from palace.memory.search.keywords import Hit
 from palace.memory.search.predicates import contains, parse_predicate
-from palace.memory.search.tree_patterns import TreePattern
+from palace.memory.search.tree_patterns import TreePattern, labels_of
 from palace.operations.patterns import Pattern
 from palace.project import Project
 from palace.workspace.clock import instant
@@ -26,6 +26,7 @@ RANK_OFFSET = 60
 _ENDLESS = "~"
 
 Filter = Callable[[Record], bool]
+Weight = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
 class Period(msgspec.Struct, forbid_unknown_fields=True):
@@ -49,6 +50,33 @@ class When(msgspec.Struct, forbid_unknown_fields=True):
     within: Period | None = None
 
 
+class Weights(msgspec.Struct, forbid_unknown_fields=True):
+    fulltext: Weight | None = None
+    semantic: Weight | None = None
+
+
+class LabelSearch:
+    """A test of which labels a path has, anywhere in it, such as `api & !draft | auth`."""
+
+    is_plain = False
+
+    def __init__(self, text: str) -> None:
+        self.prefix: list[str] = []
+        self._choices = [[term.strip() for term in choice.split("&")] for choice in text.split("|")]
+        for label in (term.removeprefix("!") for choice in self._choices for term in choice):
+            if "(" in label or ")" in label or labels_of(label) != [label]:
+                raise PalaceError(
+                    f"{text[:200]!r} is not a label search. Join labels or !labels with & and |, "
+                    "without parentheses."
+                )
+
+    def matches(self, labels: Sequence[str]) -> bool:
+        return any(
+            all((term.removeprefix("!") in labels) != term.startswith("!") for term in choice)
+            for choice in self._choices
+        )
+
+
 @dataclass(frozen=True, kw_only=True)
 class TreeQuery:
     semantic: str = ""
@@ -59,13 +87,17 @@ class TreeQuery:
     predicate: str = ""
     when: When | None = None
     order: Literal["asc", "desc"] = "desc"
+    weights: Weights = field(default_factory=Weights)
+    candidates: int | None = None
+    """How many of each ranking are merged, when there are two."""
+    threshold: float = 0
 
 
 def search_tree(project: Project, query: TreeQuery, limit: int) -> SearchResult:
     """The records that pass every filter, ranked by the query's words, or by creation time if it has none."""
     if query.grep and not (query.semantic or query.fulltext or query.tree or query.meta or query.when):
         raise PalaceError("grep can't search all of memory. Add semantic, fulltext, tree, meta or temporal.")
-    pattern = TreePattern(query.tree)
+    pattern = _tree_filter(query.tree)
     stores, selection = Trees(project).under(pattern.prefix)
     filters = list(_filters(query, pattern))
     if filters or not (query.semantic or query.fulltext):
@@ -76,19 +108,43 @@ def search_tree(project: Project, query: TreeQuery, limit: int) -> SearchResult:
         selection = replace(selection, ids=[record.id for record in records])
     if not query.semantic:
         return hybrid.find(stores, query.fulltext, selection, limit, "keywords")
-    by_meaning = hybrid.find(stores, query.semantic, selection, limit)
+    wanted = max(limit, query.candidates or 0)
+    by_meaning = _at_least(hybrid.find(stores, query.semantic, selection, wanted), query.threshold)
     if not query.fulltext:
         return by_meaning
-    by_words = hybrid.find(stores, query.fulltext, selection, limit, "keywords")
+    by_words = hybrid.find(stores, query.fulltext, selection, wanted, "keywords")
     fused: dict[str, Hit] = {}
-    for hits in (by_words.hits, by_meaning.hits):
-        for rank, hit in enumerate(hits, 1):
+    for found, weight in ((by_words, query.weights.fulltext), (by_meaning, query.weights.semantic)):
+        share = 1 if weight is None else weight
+        for rank, hit in enumerate(found.hits[: query.candidates or None], 1):
             so_far = fused[hit.record.id].score if hit.record.id in fused else 0.0
-            fused[hit.record.id] = hit._replace(score=so_far + 1 / (RANK_OFFSET + rank))
+            fused[hit.record.id] = hit._replace(score=so_far + share / (RANK_OFFSET + rank))
     return by_meaning._replace(hits=sorted(fused.values(), key=lambda hit: -hit.score))
 
 
-def _filters(query: TreeQuery, pattern: TreePattern) -> Iterator[Filter]:
+def count_tree(project: Project, tree: str) -> int:
+    pattern = _tree_filter(tree)
+    stores, selection = Trees(project).under(pattern.prefix)
+    return sum(
+        count
+        for store in stores
+        for path, count in store.tally("path", selection).items()
+        if pattern.matches(tree_labels(store.space, path))
+    )
+
+
+def _tree_filter(text: str) -> TreePattern | LabelSearch:
+    """Text with a slash is a path, even if one of its labels has an ampersand."""
+    return LabelSearch(text) if "/" not in text and ("&" in text or " | " in text) else TreePattern(text)
+
+
+def _at_least(found: SearchResult, threshold: float) -> SearchResult:
+    if threshold and found.mode == "keywords":
+        return found._replace(caveat=f"{found.caveat} So semanticThreshold was not applied.")
+    return found._replace(hits=[hit for hit in found.hits if hit.similarity >= threshold])
+
+
+def _filters(query: TreeQuery, pattern: TreePattern | LabelSearch) -> Iterator[Filter]:
     if not pattern.is_plain:
         yield lambda record: pattern.matches(tree_labels(record.space, record.path))
     if query.meta:
