@@ -7,3 +7,7 @@ class PalaceError(Exception):
 
 class StaleIndexError(PalaceError):
     """The index is out of date and `autoHeal` is off."""
+
+
+class BusyError(PalaceError):
+    """Another process holds a lock, and the wait for it was given up."""

@@ -6,11 +6,15 @@ import sys
 from contextlib import suppress
 
 from palace.agents.hooks.table import answer
+from palace.workspace.waiting import Patience, waiting
 
 MAX_INPUT_BYTES = 64_000_000
 """The limit is high because an event holds the whole text that the agent is writing."""
+LOCK_SECONDS = 0.5
+"""How long a hook waits for a lock, since the agent waits for the hook."""
 
 
+@waiting(Patience(LOCK_SECONDS))
 def run_hook(arguments: list[str]) -> int:
     """Answer one hook and return 0. Any other code shows as a failure, and 2 blocks the agent's tool call."""
     try:

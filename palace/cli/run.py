@@ -14,6 +14,7 @@ from palace.cli.progress import ProgressBar
 from palace.errors import PalaceError
 from palace.memory.access import View, checked_space
 from palace.project import Project
+from palace.workspace.waiting import Patience, waiting
 from palace_outputs.blocks import Text, name
 from palace_outputs.document import Document, to_json
 from palace_outputs.render.terminal import blocks_to_terminal, to_terminal
@@ -36,6 +37,7 @@ class Run:
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
+        self._cleanup.enter_context(waiting(Patience(tell=lambda text: streams.complain("warning", text))))
         return self
 
     def __exit__(self, *_: object) -> None:

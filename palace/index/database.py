@@ -8,10 +8,11 @@ from pathlib import Path
 
 from palace.index.format import current_format
 from palace.workspace.files.safe_io import files_of, refuse_planted
+from palace.workspace.sqlite_locks import SharedConnection
 
 FILE_NAME = "index.db"
 BUSY_SECONDS = 600
-"""How long to wait for another process's scan."""
+"""How long to wait for another process's scan, as long as that shows signs of life."""
 
 _TABLES = {
     "meta": "(key TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID",
@@ -27,6 +28,7 @@ _TABLES = {
     "chunks": "(file INTEGER PRIMARY KEY, data BLOB)",
     "partly_parsed": "(file INTEGER PRIMARY KEY)",
     "secrets": "(file INTEGER PRIMARY KEY, spans BLOB)",
+    "unparsed": "(file INTEGER PRIMARY KEY, reason TEXT)",
     "words": "(file INTEGER PRIMARY KEY, data BLOB)",
     "postings": "(key INTEGER PRIMARY KEY, data BLOB)",
     "segments": "(id INTEGER PRIMARY KEY, file_count INT)",
@@ -34,10 +36,10 @@ _TABLES = {
 }
 
 
-def connect(folder: Path, name: str = FILE_NAME) -> sqlite3.Connection:
+def connect(folder: Path, name: str = FILE_NAME) -> SharedConnection:
     path = folder / name
     refuse_planted(path)
-    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    connection = SharedConnection(path, f"the {Path(name).stem} in {path}", BUSY_SECONDS)
     connection.execute("PRAGMA trusted_schema = OFF")
     return connection
 
@@ -73,23 +75,14 @@ def replace_tables(connection: sqlite3.Connection, tables: dict[str, str], new_f
 
 
 @contextmanager
-def writing(connection: sqlite3.Connection) -> Iterator[None]:
+def writing(connection: SharedConnection) -> Iterator[None]:
     """Open a write transaction, which is also the lock that keeps two scans apart."""
-    _use_write_ahead_log(connection)
+    connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA journal_size_limit = 4000000")
     connection.execute("BEGIN IMMEDIATE")
-    with connection:
+    with connection.at_work(), connection:
         yield
-
-
-def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    try:
-        connection.execute("PRAGMA journal_mode = WAL")
-    except sqlite3.OperationalError as error:
-        # SQLite doesn't wait here when two processes create the file at once. The other sets the mode.
-        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
-            raise
 
 
 def get_meta(connection: sqlite3.Connection, key: str) -> bytes:

@@ -12,6 +12,9 @@ from palace.workspace.workspace import Workspace
 
 TakeListing = Callable[[], FileListing]
 
+RETRY_STAMP = (-1, -1, -1, -1)
+"""Stored for a file that must be read again even if it doesn't change, since the cause lay outside it."""
+
 
 @dataclass
 class Drift:
@@ -62,9 +65,14 @@ def measure_drift(
     for path in sorted(p for p, stamp in listing.stamps.items() if strict or known.get(p) != stamp):
         before = indexed_hash(path)
         # The hash is compared first, so that unchanged content is never decoded.
-        if before and before == hash_file(workspace.root, path):
+        if before and known[path] != RETRY_STAMP and before == hash_file(workspace.root, path):
             drift.touched.append(path)
-        elif isinstance(source := read_source(workspace.root, path), SkipReason):
+        elif (
+            isinstance(source := read_source(workspace.root, path), SkipReason)
+            and source != SkipReason.READ_ERROR
+        ):
+            if source == SkipReason.UNREADABLE and known.get(path) == RETRY_STAMP and not before:
+                continue  # It is recorded as skipped already.
             drift.unindexable[path] = source
             if before:
                 drift.deleted.append(path)

@@ -16,6 +16,7 @@ from palace.index.history.view import History
 from palace.index.postings import ChunkTerms, Field
 from palace.index.words import files_with_words
 from palace.workspace.files.reading import SkipReason, read_source
+from palace.workspace.listing import excluded_paths
 from palace.workspace.secrets.masking import Span, mask_spans
 from palace.workspace.workspace import Workspace
 from palace_outputs.blocks import MASK
@@ -193,6 +194,11 @@ class Index:
         return self._caches.summary(self.connection)
 
     @functools.cached_property
+    def excluded(self) -> list[str]:
+        """The files that the `exclude` setting hides. No scan records them, so they are listed now."""
+        return excluded_paths(self.workspace)
+
+    @functools.cached_property
     def history(self) -> History:
         """The commits of HEAD. It is empty outside git, and until it has been built."""
         return self._open_history()
@@ -263,6 +269,12 @@ class Index:
         """The paths of the files in which a grammar met a syntax error."""
         rows = self.connection.execute("SELECT path FROM partly_parsed JOIN files ON id = file")
         return sorted(path for (path,) in rows)
+
+    def unparsed(self) -> dict[str, str]:
+        """The paths of the files that are indexed as text because parsing failed, each with the reason."""
+        return dict(
+            self.connection.execute("SELECT path, reason FROM unparsed JOIN files ON id = file ORDER BY path")
+        )
 
     def import_statements(self, file: FileEntry) -> list[Import]:
         return decode_imports(self._blob("SELECT imports FROM facts", file))

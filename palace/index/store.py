@@ -110,9 +110,12 @@ class IndexStore:
         """Bring the index and the history up to date. Return how many files were added, read or removed."""
         self._history.start(retry=True, full=full)
         updated = self._scan_or_rebuild(full, listing)
+        self._wait_for_history()
+        return updated
+
+    def _wait_for_history(self) -> None:
         if failure := self._history.wait():
             self._workspace.warn(f"Git history was not indexed, so answers will do without it. {failure}")
-        return updated
 
     def _scan_or_rebuild(self, full: bool, listing: FileListing | None) -> int:
         with self._scanning:
@@ -150,7 +153,7 @@ class IndexStore:
         for attempt in range(MAX_ATTEMPTS):
             self._heal(distrust=attempt > 0, may_heal=self._workspace.config.auto_heal)
             if needs_history:
-                self._history.wait()
+                self._wait_for_history()
             try:
                 return self.read(ask)
             except ChangedWhileReadingError as error:

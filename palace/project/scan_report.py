@@ -22,5 +22,6 @@ def scan_report(index: Index, updated: int) -> ScanReport:
         room_count=len(index.room_names),
         updated_count=updated,
         skipped=[Skipped(path=path, reason=reason) for path, reason in summary.skipped.items()],
+        unparsed=[Skipped(path=path, reason=reason) for path, reason in index.unparsed().items()],
         partly_parsed=index.partly_parsed(),
     )

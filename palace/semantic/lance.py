@@ -11,6 +11,7 @@ from typing import Any
 
 from palace.semantic.model import Vector
 from palace.workspace.files.safe_io import write_atomically
+from palace.workspace.waiting import announced, patience
 
 LOCK_SECONDS = 120
 MIN_FRAGMENTS = 4
@@ -35,7 +36,9 @@ class LanceFolder:
         from filelock import FileLock
 
         self.folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{self.folder}.lock", timeout=LOCK_SECONDS):
+        with announced(f"the vectors in {self.folder}"):
+            held = FileLock(f"{self.folder}.lock").acquire(min(LOCK_SECONDS, patience.get().seconds))
+        with held:
             self._opened = None  # an open table doesn't see other writers
             yield
 

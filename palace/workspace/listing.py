@@ -14,7 +14,7 @@ from pathlib import Path
 from palace.workspace.discovery import PALACE_FOLDER, checkout_at
 from palace.workspace.files.globs import Globs
 from palace.workspace.files.paths import printable_name
-from palace.workspace.files.reading import SkipReason
+from palace.workspace.files.reading import MACHINE_ERRORS, SkipReason
 from palace.workspace.files.safe_io import is_link, lstat_inside
 from palace.workspace.files.walking import walk
 from palace.workspace.git.command import GitError, run_git, split_nul, start_git_names
@@ -80,6 +80,13 @@ def every_path(workspace: Workspace) -> list[str]:
     return [*lister.listing.stamps, *lister.listing.skipped]
 
 
+def excluded_paths(workspace: Workspace) -> list[str]:
+    """List the files that the `exclude` setting hides, so that an answer can say that it left them out."""
+    if not (excluded := Globs(workspace.config.exclude)):
+        return []
+    return [path for path in every_path(workspace) if excluded.match(path)]
+
+
 def stamp_of(root: Path, path: str) -> Stamp | None:
     """Return a file's stamp, or None unless it is a regular file that is reached without a symlink."""
     try:
@@ -132,8 +139,11 @@ class _Lister:
                 status = os.lstat(base + path)
             except (FileNotFoundError, NotADirectoryError):
                 continue
-            except OSError:
-                self._skip(path, SkipReason.UNREADABLE)
+            except OSError as error:
+                if error.errno in MACHINE_ERRORS and not _reason_to_skip(path, stat.S_IFREG):
+                    stamps[path] = (0, 0, 0, time.time_ns())  # matches nothing, so the file is read
+                else:
+                    self._skip(path, SkipReason.UNREADABLE)
                 continue
             if stat.S_ISDIR(status.st_mode):
                 folders.append(name)

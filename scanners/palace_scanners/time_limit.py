@@ -1,4 +1,7 @@
-"""Limits the time spent parsing in the main process. A scan's workers are killed instead."""
+"""Limits the CPU time spent parsing in the main process. A scan's workers are killed instead.
+
+Only the parsing thread's own time counts, so a pause or a busy machine is never blamed on a file.
+"""
 
 import time
 from collections.abc import Iterator
@@ -16,7 +19,7 @@ class ParseTimeoutError(Exception):
 
 @contextmanager
 def time_limit() -> Iterator[None]:
-    before = deadline.set(time.monotonic() + SECONDS)
+    before = deadline.set(time.thread_time() + SECONDS)
     try:
         yield
     finally:
@@ -24,4 +27,4 @@ def time_limit() -> Iterator[None]:
 
 
 def is_overdue(*_: object) -> bool:
-    return (until := deadline.get()) is not None and time.monotonic() > until
+    return (until := deadline.get()) is not None and time.thread_time() > until

@@ -27,11 +27,11 @@ worker.main()
 
 def test_a_parser_that_hangs_or_dies_costs_one_file(shop, monkeypatch):
     monkeypatch.setattr(pool, "WORKER_COMMAND", (sys.executable, "-P", "-c", FAULTY_WORKER))
-    monkeypatch.setattr(pool, "PARSE_SECONDS", 4.0)
+    monkeypatch.setattr(pool, "PARSE_SECONDS", 1.5)
     shop.write("hangs.py", "x = 1\n")
     shop.write("dies.py", "x = 2\n")
     with Palace(shop.root) as palace:
-        skipped = {entry["path"]: entry["reason"] for entry in palace.scan()["skipped"]}
+        skipped = {entry["path"]: entry["reason"] for entry in palace.scan()["unparsed"]}
         assert skipped == {"dies.py": "parser crashed", "hangs.py": "parser timed out"}
         assert palace.explore("Deploying")["results"][0]["path"] == "README.md"
         assert palace.check(strict=True)["fresh"]

@@ -11,14 +11,14 @@ from mcp.client.stdio import stdio_client
 from support.server import connected_by, serve
 
 WORKER = """
-import os, time
+import os
 from palace.index.scan import indexer, worker
 scan_text = indexer.scan_text
 def faulty(path, text):
     if path == "hangs.py":
-        time.sleep(600)
+        while True: pass
     if path == "dies.py":
-        os._exit(139)
+        os.abort()
     return scan_text(path, text)
 indexer.scan_text = faulty
 worker.main()
@@ -45,7 +45,7 @@ def test_a_parser_that_hangs_or_dies_is_named_and_the_check_is_fresh(repo):
         repo.write(f"{name}.py", f"def {name}(): pass\n")
     command = [sys.executable, *program_with(FAULTY_PARSER), "scan", "--json"]
     report = json.loads(subprocess.run(command, cwd=repo.root, capture_output=True, check=True).stdout)
-    skipped = {entry["path"]: entry["reason"] for entry in report["skipped"]}
+    skipped = {entry["path"]: entry["reason"] for entry in report["unparsed"]}
     assert (skipped, report["symbolCount"]) == (
         {"dies.py": "parser crashed", "hangs.py": "parser timed out"},
         1,

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from palace.cli import streams
+from palace.cli import hook, streams
 from palace.cli.commands.admin import transfer
+from palace.index import database
 from palace.mcp.call import MAX_REQUEST_BYTES
 from palace.mcp.compat.memory_engine import search as tree_search
 from palace.memory import admission
@@ -18,6 +19,7 @@ from palace.memory.search.tree_patterns import MAX_LABEL_CHARACTERS, MAX_LABELS
 from palace.memory.storage import sqlite_schema
 from palace.operations import patterns
 from palace.retrieval.query import MAX_QUERY_CHARACTERS
+from palace.workspace import sqlite_locks
 from palace.workspace.config.settings import MAX_CURATED_BYTES
 from palace.workspace.files.reading import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
 from palace_scanners import time_limit
@@ -44,7 +46,7 @@ def test_the_page_gives_the_limits_in_force():
         "A file": f"{MAX_FILE_BYTES >> 20} MiB",
         "A notebook": f"{MAX_NOTEBOOK_BYTES >> 20} MiB",
         "`palace.jsonc` or a room file": f"{MAX_CURATED_BYTES >> 20} MiB",
-        "Parsing one file": f"{time_limit.SECONDS:.0f} s",
+        "Parsing one file": f"{time_limit.SECONDS:.0f} s of CPU time",
         "Definitions inside definitions": f"{definitions.MAX_NESTING} deep",
         "A note's front matter": f"{front_matter.MAX_DEPTH} deep",
         "A record's meta": f"{admission.MAX_DEPTH} deep",
@@ -58,6 +60,9 @@ def test_the_page_gives_the_limits_in_force():
         "`metaPredicate`": f"{predicates.MAX_CHARACTERS:,} characters, {predicates.MAX_NESTING} deep",
         "`grep`": f"{patterns.MAX_CHARACTERS:,} characters, {tree_search.GREP_SECONDS} s",
         "Waiting for another writer": f"{sqlite_schema.BUSY_SECONDS} s",
+        "Waiting for another scan": f"{database.BUSY_SECONDS} s",
+        "Waiting for a stopped process": f"{sqlite_locks.STALLED_SECONDS:g} s",
+        "A hook's wait for a lock": f"{hook.LOCK_SECONDS} s",
     }
     rows = [line.split(" | ") for line in page.splitlines() if line.startswith("| ")][1:]
     assert {thing.removeprefix("| "): limit for thing, limit, _ in rows} == stated

@@ -39,6 +39,8 @@ class ScanReport(Document, kw_only=True):
     skipped: list[Skipped]
     partly_parsed: list[str] = field(default_factory=list)
     """Files with syntax that Palace can't read. They are searched, but may lack some symbols."""
+    unparsed: list[Skipped] = field(default_factory=list)
+    """Files on which the parser failed. They are searched as text, and have no symbols."""
 
     def view(self) -> Iterator[Block]:
         yield Text(
@@ -50,11 +52,12 @@ class ScanReport(Document, kw_only=True):
             f"{counted(self.updated_count, 'file')} updated" if self.updated_count else "nothing changed"
         )
         yield Text(dim(f"Scan {short_id(self.scan_id)}, {updated}."))
-        if self.skipped:
-            yield Heading(f"Skipped {counted(len(self.skipped), 'file')}")
-        for reason in sorted({file.reason for file in self.skipped}):
-            paths = [file.path for file in self.skipped if file.reason == reason]
-            yield Item(f"{reason}: ", *names(paths, _MOST_SKIPPED))
+        for heading, files in (("Skipped {}", self.skipped), ("Indexed {} as text only", self.unparsed)):
+            if files:
+                yield Heading(heading.format(counted(len(files), "file")))
+            for reason in sorted({file.reason for file in files}):
+                paths = [file.path for file in files if file.reason == reason]
+                yield Item(f"{reason.rstrip('.')}: ", *names(paths, _MOST_SKIPPED))
         if self.partly_parsed:
             yield Text(
                 "Parsed only in part, so symbols may be missing: ", *names(self.partly_parsed, _MOST_SKIPPED)

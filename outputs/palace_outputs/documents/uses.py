@@ -102,4 +102,4 @@ def unattributed_view(
     if others:
         yield Text(dim(f"On {counted(others, 'more line')} the word means something else."))
     if unsearched:
-        yield Text(dim(f"Not searched: {counted(unsearched, 'secret, guarded or unreadable file')}."))
+        yield Text(dim(f"Not searched: {counted(unsearched, 'secret, excluded or unreadable file')}."))

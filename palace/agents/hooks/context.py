@@ -1,5 +1,8 @@
 """Writes the text that a hook adds to the agent's context."""
 
+from contextlib import suppress
+
+from palace.errors import BusyError
 from palace.memory.records import Record
 from palace.memory.sessions import activities
 from palace.operations.sessions.activity import edit_context
@@ -19,7 +22,8 @@ def describe_file(project: Project, session: Record, path: str) -> str:
     context = edit_context(project, path, session.id)
     if not (context.generated or context.conflicts or context.postmortems or context.notes):
         return ""
-    activities.log(store, session.id, activities.BRIEFED, path, "", "")
+    with suppress(BusyError):  # the notes are then shown once more
+        activities.log(store, session.id, activities.BRIEFED, path, "", "")
     return within_limits(context)
 
 

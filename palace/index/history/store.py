@@ -14,6 +14,8 @@ from palace.index.history import tables
 from palace.index.history.log import Log, head_stamp
 from palace.index.history.view import History, Rows
 from palace.workspace.discovery import Checkout
+from palace.workspace.sqlite_locks import SharedConnection
+from palace.workspace.waiting import patience, waiting
 from palace.workspace.workspace import Workspace
 
 COMMITS_IN_STEP = 250
@@ -122,6 +124,7 @@ class _Update(threading.Thread):
         self._workspace = workspace
         self._checkout = checkout
         self._full = full
+        self._patience = patience.get()._replace(is_cancelled=lambda: self._is_stopping)
         self._log = Log(workspace.root, checkout)
         self._deadline = time.monotonic() + SMALL_UPDATE_SECONDS
         self._done_or_large = threading.Event()
@@ -154,12 +157,15 @@ class _Update(threading.Thread):
             self._done_or_large.set()
 
     def _build(self) -> None:
-        with closing(database.connect(self._workspace.index_dir, tables.FILE_NAME)) as connection:
+        with (
+            waiting(self._patience),
+            closing(database.connect(self._workspace.index_dir, tables.FILE_NAME)) as connection,
+        ):
             tables.prepare(connection, _format(self._workspace, self._checkout), full=self._full)
             while not self._catch_up(connection) and not self._is_stopping:
                 self.stamp = head_stamp(self._checkout)
 
-    def _catch_up(self, connection: sqlite3.Connection) -> bool:
+    def _catch_up(self, connection: SharedConnection) -> bool:
         """Read and publish the commits of `stamp`. Return False if HEAD moved, or the update was stopped."""
         hashes = self._log.recent()
         if head_stamp(self._checkout) != self.stamp:

@@ -16,6 +16,7 @@ import msgspec
 from palace.index import database
 from palace.index.format import HISTORY_FOLDER, current_format, format_of
 from palace.index.history.log import COMMITS_READ, Commit
+from palace.workspace.sqlite_locks import SharedConnection
 
 FILE_NAME = "history.db"
 MAX_COMMITS = 5000
@@ -43,7 +44,7 @@ def history_format(prefix: str) -> str:
     return f"{current_format()} {format_of([HISTORY_FOLDER], [])} {prefix!a}"
 
 
-def prepare(connection: sqlite3.Connection, wanted_format: str, *, full: bool) -> None:
+def prepare(connection: SharedConnection, wanted_format: str, *, full: bool) -> None:
     """Empty the database if it is in another format, or with `full`."""
     with database.writing(connection):
         if full or not database.is_current(connection, wanted_format):
@@ -55,13 +56,13 @@ def unread(connection: sqlite3.Connection, hashes: list[str]) -> list[str]:
     return [commit for commit in hashes if commit not in known]
 
 
-def remember(connection: sqlite3.Connection, commits: dict[str, Commit]) -> None:
+def remember(connection: SharedConnection, commits: dict[str, Commit]) -> None:
     rows = [(name, msgspec.msgpack.encode(commit)) for name, commit in commits.items()]
     with database.writing(connection):
         connection.executemany("INSERT OR REPLACE INTO log VALUES (?, ?)", rows)
 
 
-def publish(connection: sqlite3.Connection, hashes: list[str], stamp: bytes) -> bool:
+def publish(connection: SharedConnection, hashes: list[str], stamp: bytes) -> bool:
     """Make these commits, given newest first, the history that answers see.
 
     Return False if another process has meanwhile removed some of them from the log.

@@ -13,13 +13,16 @@ import msgspec
 from palace.index.postings import ChunkTerms, Field, PostingsBuilder, keys_of
 from palace.index.roles import signs_of
 from palace.index.scan.masked_facts import mask_facts
-from palace.index.scan.records import IndexedFile, Outcome, SkippedFile
+from palace.index.scan.records import IndexedFile, Job, Outcome, ParseFailure, SkippedFile
 from palace.index.words import checksums
 from palace.workspace.files.decoding import cached_encoding
-from palace.workspace.files.reading import SkipReason, read_source
+from palace.workspace.files.reading import SkipReason, Source, read_source
 from palace.workspace.secrets.masking import secret_spans
 from palace_scanners.chains import is_plain, last_name
 from palace_scanners.facts import BASE, NO_SYMBOL, FileFacts, Symbol
+from palace_scanners.formats import format_of
+from palace_scanners.language import Language
+from palace_scanners.languages import TEXT, language_of
 from palace_scanners.scanner import scan_text, searchable_chunks
 from palace_scanners.terms import cached_word_terms, split_words
 
@@ -48,12 +51,35 @@ class _Keys(dict[bytes, tuple[int, ...]]):
 _body, _path, _names = _Keys(Field.BODY), _Keys(Field.PATH), _Keys(Field.NAMES)
 
 
-def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -> Outcome:
+def index_file(root: Path, job: Job, postings: PostingsBuilder) -> Outcome:
     # The index stores the encoding, so the cache of encodings need not.
-    source = read_source(root, path, functools.partial(cached_encoding, root=root, remember=False))
+    source = read_source(root, job.path, functools.partial(cached_encoding, root=root, remember=False))
     if isinstance(source, SkipReason):
         return SkippedFile(source)
-    language, facts = scan_text(path, source.text)
+    language = language_of(job.path, source.text)
+    if job.is_trial:
+        format_of(language).facts(language, job.path, "a\n")
+        return SkippedFile(SkipReason.PARSE_CRASH)
+    if not job.failure:
+        try:
+            return _index(job, source, *scan_text(job.path, source.text), postings)
+        except Exception as error:
+            job = job._replace(failure=_failure_of(error))
+    return _index(job, source, language, FileFacts(), postings)
+
+
+def _failure_of(error: Exception) -> ParseFailure:
+    if isinstance(error, MemoryError):
+        return ParseFailure("The parser ran out of memory.", may_pass=True)
+    if isinstance(error, OSError | ImportError):
+        return ParseFailure(str(error), may_pass=True)
+    return ParseFailure(SkipReason.PARSE_CRASH.value)
+
+
+def _index(
+    job: Job, source: Source, language: Language, facts: FileFacts, postings: PostingsBuilder
+) -> IndexedFile:
+    path = job.path
     secrets = secret_spans(source.text, path)
     mask_facts(facts, source.text, secrets)
     references = facts.references
@@ -70,8 +96,8 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
     path_keys = _path.of(path)
     name_keys = _names.of(" ".join(symbol.name for symbol in facts.symbols))
     counts.update(chain(path_keys, name_keys, _defined_keys(facts.symbols), _reference_keys(facts)))
-    postings.add(file_id, counts)
-    return IndexedFile(
+    language = TEXT if job.failure else language  # so that no answer runs its grammar
+    indexed = IndexedFile(
         hash=source.hash,
         encoding=source.encoding,
         signs=int(signs_of(path, source.text, language, facts)),
@@ -98,7 +124,10 @@ def index_file(root: Path, file_id: int, path: str, postings: PostingsBuilder) -
         words=checksums(source.text),
         secrets=_encode(secrets) if secrets else b"",
         partly_parsed=facts.partly_parsed,
+        failure=job.failure,
     )
+    postings.add(job.file_id, counts)  # last, so that a failure leaves none behind
+    return indexed
 
 
 def _defined_keys(symbols: list[Symbol]) -> Iterable[int]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from palace.errors import PalaceError
 from palace.index.database import get_meta, set_meta
 from palace.index.roles import Role
 from palace.index.snapshot import decode_imports
@@ -23,6 +24,10 @@ MAX_NAMESAKES = 200
 def repository_files(connection: sqlite3.Connection, root: Path) -> RepositoryFiles:
     def read(path: str) -> str | None:
         source = read_source(root, path)
+        if source == SkipReason.READ_ERROR:
+            raise PalaceError(
+                f"Reading {path} failed, so imports can't be linked. Check the disk, and try again."
+            )
         return None if isinstance(source, SkipReason) else source.text
 
     return RepositoryFiles(dict(connection.execute("SELECT path, package FROM files")), read)

@@ -1,4 +1,4 @@
-"""Worker processes for a scan. A parser that hangs or dies costs one file, never the scan.
+"""Worker processes for a scan. A parser that hangs or dies costs one file's symbols, never the scan.
 
 They are plain subprocesses: forking is unsafe in a threaded server, and `multiprocessing` would run the
 caller's main module again.
@@ -18,7 +18,8 @@ import msgspec
 
 from palace.errors import PalaceError
 from palace.index.postings import Postings
-from palace.index.scan.records import Job, Outcome, SkippedFile, receive, send
+from palace.index.scan import deaths
+from palace.index.scan.records import Job, Outcome, ParseFailure, SkippedFile, receive, send
 from palace.workspace.files.reading import SkipReason, hash_file
 from palace_scanners.time_limit import SECONDS as PARSE_SECONDS
 
@@ -40,7 +41,7 @@ class Batch(NamedTuple):
 
 
 class _Worker:
-    """One worker process. When it dies on a file, that file is skipped and a new process does the others."""
+    """One worker process. When it dies twice on a file, a new process indexes that file as text."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -48,20 +49,38 @@ class _Worker:
         self._stopped = False
 
     def run(self, jobs: list[Job]) -> Batch:
-        failed: list[tuple[Job, Outcome]] = []
+        skipped: list[tuple[Job, Outcome]] = []
+        died_on: set[Job | None] = set()
         while not self._stopped:
+            # A worker's postings die with it, so each attempt does the whole batch.
             outcomes, postings = self._attempt(jobs)
             if postings is not None:
-                return Batch([*zip(jobs, outcomes, strict=True), *failed], postings)
-            reason = SkipReason.PARSE_TIMEOUT if self._end() == 1 else SkipReason.PARSE_CRASH
-            if self._stopped:
-                break
-            if len(outcomes) == len(jobs):
-                raise PalaceError("A scan worker could not run. Check free memory, or reinstall Palace.")
-            # Its postings went with it, so the rest of the batch is done again.
-            job = jobs.pop(len(outcomes))
-            failed.append((job, SkippedFile(reason, hash_file(self._root, job[1]))))
+                return Batch([*zip(jobs, outcomes, strict=True), *skipped], postings)
+            cause = deaths.cause_of(self._end())
+            job = jobs[len(outcomes)] if len(outcomes) < len(jobs) else None
+            is_certain = cause == deaths.TIMED_OUT and deaths.TIMEOUT_IS_CERTAIN
+            if self._stopped or not (is_certain or job in died_on):
+                died_on.add(job)
+            elif job and not job.failure:
+                jobs = self._without_parsing(job, cause, jobs)
+            elif job and cause == deaths.TIMED_OUT:
+                jobs.remove(job)
+                skipped.append((job, SkippedFile(SkipReason.PARSE_TIMEOUT, hash_file(self._root, job.path))))
+            else:
+                where = f" on {job.path}" if job else ""
+                raise PalaceError(
+                    f"A scan worker keeps dying{where}. Check free memory, or reinstall Palace."
+                )
         raise PalaceError("The scan was cancelled.")
+
+    def _without_parsing(self, job: Job, cause: ParseFailure, jobs: list[Job]) -> list[Job]:
+        """Mark a job to be done as text. If its grammar is at fault, mark all with the same suffix."""
+        failed = {job}
+        if cause == deaths.CRASHED and self._attempt([job._replace(is_trial=True)])[1] is None:
+            self._end()
+            cause, suffix = deaths.BROKEN_GRAMMAR, Path(job.path).suffix
+            failed.update(each for each in jobs if suffix and each.path.endswith(suffix))
+        return [each._replace(failure=cause) if each in failed else each for each in jobs]
 
     def _attempt(self, jobs: list[Job]) -> tuple[list[Outcome], Postings | None]:
         process = self.process()

@@ -1,10 +1,18 @@
 """The messages between a scan and its worker processes."""
 
-from typing import IO
+from typing import IO, NamedTuple
 
 import msgspec
 
 from palace.workspace.files.reading import SkipReason
+
+
+class ParseFailure(msgspec.Struct, array_like=True, frozen=True):
+    """Why a file is indexed as plain text."""
+
+    reason: str
+    may_pass: bool = False
+    """The machine failed and not the file, so every scan tries the file again."""
 
 
 class IndexedFile(msgspec.Struct, array_like=True, tag=True):
@@ -36,6 +44,7 @@ class IndexedFile(msgspec.Struct, array_like=True, tag=True):
     secrets: bytes
     """Where the text holds secrets, as encoded spans. It is empty if there are none."""
     partly_parsed: bool
+    failure: ParseFailure | None
 
 
 class SkippedFile(msgspec.Struct, array_like=True, tag=True):
@@ -45,8 +54,15 @@ class SkippedFile(msgspec.Struct, array_like=True, tag=True):
 
 
 Outcome = IndexedFile | SkippedFile
-Job = tuple[int, str]
-"""A file's id and path."""
+
+
+class Job(NamedTuple):
+    file_id: int
+    path: str
+    failure: ParseFailure | None = None
+    """If parsing has failed already, the file is indexed as text."""
+    is_trial: bool = False
+    """Parse a stand-in for the file, to learn whether its grammar works at all."""
 
 
 def send(pipe: IO[bytes], message: object) -> None:

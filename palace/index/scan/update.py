@@ -2,13 +2,13 @@
 
 import hashlib
 import os
-import sqlite3
+from collections import defaultdict
 from collections.abc import Callable
 
 import msgspec
 
 from palace.index import database, postings
-from palace.index.freshness import Drift, measure_drift
+from palace.index.freshness import RETRY_STAMP, Drift, measure_drift
 from palace.index.rooms.detection import detect_rooms
 from palace.index.scan.linking import link_imports
 from palace.index.scan.pool import Pool
@@ -17,16 +17,20 @@ from palace.index.scan.role_evidence import presume_roles, promote_imported, pro
 from palace.index.snapshot import Summary, read_summary
 from palace.workspace.clock import utc_now
 from palace.workspace.declared_roles import RoleRules
+from palace.workspace.files.reading import SkipReason
 from palace.workspace.git.command import head_commit
 from palace.workspace.listing import FileListing, list_files
+from palace.workspace.sqlite_locks import SharedConnection
 from palace.workspace.workspace import Workspace
 
 Progress = Callable[[int, int], None]
 
+_NOT_READ = (SkipReason.UNREADABLE, SkipReason.READ_ERROR)
+
 
 class Scan:
     def __init__(
-        self, connection: sqlite3.Connection, workspace: Workspace, pool: Pool, progress: Progress | None
+        self, connection: SharedConnection, workspace: Workspace, pool: Pool, progress: Progress | None
     ) -> None:
         self._connection = connection
         self._workspace = workspace
@@ -62,10 +66,19 @@ class Scan:
             [(*listing.stamp_to_keep(path), path) for path in drift.touched],
         )
         for path, reason in drift.unindexable.items():
-            self._stamp(listing, path, None, reason.value)
+            self._stamp(listing, path, None, reason)
 
-    def _stamp(self, listing: FileListing, path: str, content_hash: str | None, skipped: str | None) -> None:
-        row = (path, *listing.stamp_to_keep(path), content_hash, skipped)
+    def _stamp(
+        self,
+        listing: FileListing,
+        path: str,
+        content_hash: str | None,
+        skipped: SkipReason | None,
+        *,
+        retry: bool = False,
+    ) -> None:
+        stamp = RETRY_STAMP if retry or skipped in _NOT_READ else listing.stamp_to_keep(path)
+        row = (path, *stamp, content_hash, skipped and skipped.value)
         self._connection.execute("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def _update(self, listing: FileListing, drift: Drift) -> int:
@@ -74,9 +87,9 @@ class Scan:
         promoted_before = promoted_files(self._connection)
         (next_id,) = self._connection.execute("SELECT coalesce(max(id), 0) + 1 FROM files").fetchone()
         outdated = [(before[path][0],) for path in (*drift.deleted, *drift.modified) if path in before]
-        for table in ("files", "facts", "chunks", "uses", "words", "secrets", "partly_parsed"):
+        for table in ("files", "facts", "chunks", "uses", "words", "secrets", "partly_parsed", "unparsed"):
             self._connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", outdated)
-        jobs = [(before[p][0] if p in before else next_id + n, p) for n, p in enumerate(changed)]
+        jobs = [Job(before[p][0] if p in before else next_id + n, p) for n, p in enumerate(changed)]
         indexed = self._index(listing, jobs)
         postings.compact(self._connection)
         rules = RoleRules(self._workspace, listing.stamps)
@@ -105,21 +118,31 @@ class Scan:
     def _index(self, listing: FileListing, jobs: list[Job]) -> int:
         writer = postings.SegmentWriter(self._connection)
         done = total_indexed = 0
+        put_off: defaultdict[str, list[str]] = defaultdict(list)
         for batch in self._pool.run(jobs):
             indexed = 0
-            for (file_id, path), outcome in batch.outcomes:
+            for (file_id, path, *_), outcome in batch.outcomes:
                 if isinstance(outcome, IndexedFile):
-                    self._stamp(listing, path, outcome.hash, None)
+                    cause = outcome.failure.reason if outcome.failure and outcome.failure.may_pass else None
+                    self._stamp(listing, path, outcome.hash, None, retry=cause is not None)
                     self._insert(file_id, path, writer.segment, outcome)
                     indexed += 1
                 else:
-                    self._stamp(listing, path, outcome.hash, outcome.reason.value)
+                    cause = (
+                        "Reading failed. Check the disk." if outcome.reason == SkipReason.READ_ERROR else None
+                    )
+                    self._stamp(listing, path, outcome.hash, outcome.reason)
+                if cause is not None:
+                    put_off[cause].append(path)
             writer.add(batch.postings, indexed)
             done += len(batch.outcomes)
             total_indexed += indexed
             if self._progress:
                 self._progress(done, len(jobs))
         writer.flush()
+        for cause, paths in put_off.items():
+            files = min(paths) + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
+            self._workspace.warn(f"Symbols are missing for {files}, so the index stays stale. {cause}")
         return total_indexed
 
     def _insert(self, file_id: int, path: str, segment: int, file: IndexedFile) -> None:
@@ -137,6 +160,8 @@ class Scan:
         execute("INSERT INTO uses VALUES (?, ?, ?)", (file_id, file.mentions, file.references))
         if file.secrets:
             execute("INSERT INTO secrets VALUES (?, ?)", (file_id, file.secrets))
+        if file.failure:
+            execute("INSERT INTO unparsed VALUES (?, ?)", (file_id, file.failure.reason))
         if file.partly_parsed:
             execute("INSERT INTO partly_parsed VALUES (?)", (file_id,))
 

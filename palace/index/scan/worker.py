@@ -5,7 +5,6 @@ import gc
 import os
 import signal
 import sys
-import time
 from pathlib import Path
 from typing import IO
 
@@ -15,27 +14,29 @@ from palace.index.postings import PostingsBuilder
 from palace.index.scan.indexer import index_file
 from palace.index.scan.records import Job, receive, send
 
-_TIMER_INTERVAL = 0.25
-"""Seconds between restarts of the timeout. A restart starts a thread, which costs as much as a small file."""
-
 
 def serve(root: Path, seconds_per_file: float, requests: IO[bytes], replies: IO[bytes]) -> None:
-    with open(os.devnull, "w") as nowhere:
-        while request := receive(requests):
-            postings, restart_at = PostingsBuilder(), 0.0
-            for file_id, path in msgspec.msgpack.decode(request, type=list[Job]):
-                if (now := time.monotonic()) >= restart_at:
-                    # This timer is a C thread, so it ends the process even while a grammar holds the GIL.
-                    faulthandler.dump_traceback_later(
-                        seconds_per_file + _TIMER_INTERVAL, exit=True, file=nowhere
-                    )
-                    restart_at = now + _TIMER_INTERVAL
-                outcome = index_file(root, file_id, path, postings)
-                send(replies, outcome)
-            faulthandler.cancel_dump_traceback_later()
-            send(replies, postings.encoded())
-            del postings
-            gc.collect(0)  # only what this batch made, so that a stray cycle can't pile up
+    while request := receive(requests):
+        postings = PostingsBuilder()
+        for job in msgspec.msgpack.decode(request, type=list[Job]):
+            _die_after(seconds_per_file)
+            send(replies, index_file(root, job, postings))
+        _die_after(0)
+        send(replies, postings.encoded())
+        del postings
+        gc.collect(0)  # only what this batch made, so that a stray cycle can't pile up
+
+
+def _die_after(seconds: float) -> None:
+    """End this process after so much CPU time, even while a grammar holds the GIL. Zero cancels that."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+    elif seconds:
+        # Windows has no CPU timer. The parent tries the file twice, so one pause costs nothing.
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def main() -> None:
@@ -47,7 +48,7 @@ def main() -> None:
         serve(Path(sys.argv[1]), float(sys.argv[2]), sys.stdin.buffer, replies)
     except Exception:
         sys.excepthook(*sys.exc_info())
-        os._exit(2)  # 1 means that the timeout fired
+        os._exit(2)  # on Windows, 1 means that the timeout fired
     os._exit(0)
 
 

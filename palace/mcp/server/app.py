@@ -23,6 +23,7 @@ from palace.mcp.server.warnings import hide_server_paths
 from palace.memory.access import checked_space
 from palace.project import Project
 from palace.version import __version__
+from palace.workspace.waiting import Patience, waiting
 
 Context = ServerRequestContext[Any]
 Result = TypeVar("Result")
@@ -146,6 +147,11 @@ class _Handlers:
         project = state.project
         reporter = ProgressReporter(context.session.report_progress)
 
+        def tell(text: str) -> None:
+            _log.warning("%s", text)
+            reporter.tell(hide_server_paths(project, text))
+
+        @waiting(Patience(tell=tell))
         def work() -> Result:
             with project.operation():
                 project.report_progress(reporter)

@@ -11,11 +11,17 @@ _SECONDS_BETWEEN_REPORTS = 0.25
 
 
 class ProgressReporter:
-    def __init__(self, send: Callable[[float, float, str], Coroutine[Any, Any, None]]) -> None:
+    def __init__(self, send: Callable[[float, float | None, str], Coroutine[Any, Any, None]]) -> None:
         self._send = send
         self._loop = asyncio.get_running_loop()
-        self._reported = -1
+        self._reported = -1.0
         self._next_time = 0.0
+
+    def tell(self, message: str) -> None:
+        """Say why there is no progress."""
+        if not self._loop.is_closed():
+            self._reported = max(self._reported, 0) + 0.001
+            asyncio.run_coroutine_threadsafe(self._send(self._reported, None, message), self._loop)
 
     def __call__(self, done: int, total: int) -> None:
         # The protocol wants progress that only ever rises.

@@ -4,6 +4,7 @@ The pool is our own because psycopg's reconnects in the background: while the se
 out a timeout and never learn why. Here each finds out at once, and the first call after a restart works.
 """
 
+import math
 import threading
 import time
 from collections.abc import Collection, Iterator, Sequence
@@ -24,6 +25,7 @@ from palace.memory.storage.sql import (
     UnreachableError,
     json_text,
 )
+from palace.workspace.waiting import announced, patience
 
 Connection = psycopg.Connection[Any]
 
@@ -122,7 +124,10 @@ class PostgresDatabase:
 
     def _take_turn(self, write: bool, key: str) -> None:
         if write and key not in self._thread.keys:
-            self.rows("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", [f"palace {key}"])
+            if (seconds := patience.get().seconds) != math.inf:
+                self.rows(f"SET LOCAL lock_timeout = {round(seconds * 1000)}")
+            with announced(f"the memory in {self.name}"):
+                self.rows("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", [f"palace {key}"])
             self._thread.keys.add(key)
 
     def _commit(self, connection: Connection) -> None:

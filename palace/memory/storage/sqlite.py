@@ -4,13 +4,15 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from palace.errors import PalaceError
 from palace.memory.storage import sqlite_schema
 from palace.memory.storage.sql import NAME_TAKEN, NOT_UNICODE, SqlDialect
+from palace.workspace.sqlite_locks import SharedConnection
+from palace.workspace.waiting import Patience, waiting
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _RECOVERY = (
@@ -35,7 +37,7 @@ class SqliteDatabase:
         self._rebuildable = rebuildable
         self._prepare_folder = prepare_folder
         self.lock = threading.RLock()
-        self._connection: sqlite3.Connection | None = None
+        self._connection: SharedConnection | None = None
         self._inode: int | None = None
         self._is_on_disk = False
         self._is_frozen = False
@@ -57,17 +59,11 @@ class SqliteDatabase:
                 connection.rollback()
                 connection = self._connected(create=True)
                 connection.execute("BEGIN IMMEDIATE")
-            with connection:
+            with connection.at_work() if write else nullcontext(), connection:
                 yield
 
-    @contextmanager
-    def impatient(self) -> Iterator[None]:
-        with self.lock:
-            self.rows("PRAGMA busy_timeout = 200")
-            try:
-                yield
-            finally:
-                self.rows(f"PRAGMA busy_timeout = {sqlite_schema.BUSY_SECONDS * 1000}")
+    def impatient(self) -> AbstractContextManager[None]:
+        return waiting(Patience(seconds=0.2))
 
     def verify(self) -> None:
         """Reads every page, which finds the damage that ordinary queries pass by."""
@@ -91,7 +87,7 @@ class SqliteDatabase:
                 self._connection.close()
             self._connection = None
 
-    def _connected(self, *, create: bool) -> sqlite3.Connection:
+    def _connected(self, *, create: bool) -> SharedConnection:
         if self._connection and self._connection.in_transaction:
             return self._connection
         # Writing on to a file that was deleted or replaced would lose the write.

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from palace.errors import PalaceError
 from palace.workspace.files.safe_io import refuse_planted
+from palace.workspace.sqlite_locks import SharedConnection
 
 BUSY_SECONDS = 60
 
@@ -61,17 +62,13 @@ def is_frozen(file: Path) -> bool:
     return not os.access(file.parent, os.W_OK) and file.exists() and not os.path.exists(f"{file}-wal")
 
 
-def connect(file: Path | None) -> sqlite3.Connection:
+def connect(file: Path | None) -> SharedConnection:
     """Open and migrate a memory file. With no file, open an empty database in RAM."""
     if file:
         refuse_planted(file)
     frozen = f"{file.as_uri()}?mode=ro&immutable=1" if file and is_frozen(file) else ""
-    connection = sqlite3.connect(
-        frozen or file or ":memory:",
-        uri=bool(frozen),
-        timeout=BUSY_SECONDS,
-        isolation_level=None,
-        check_same_thread=False,
+    connection = SharedConnection(
+        frozen or file or ":memory:", f"the memory in {file}", BUSY_SECONDS, uri=bool(frozen)
     )
     try:
         connection.execute("PRAGMA trusted_schema = OFF")
@@ -107,10 +104,10 @@ def _format_of(connection: sqlite3.Connection, file: Path | None) -> int:
     return version
 
 
-def _migrate(connection: sqlite3.Connection, file: Path | None) -> None:
-    _use_write_ahead_log(connection)
+def _migrate(connection: SharedConnection, file: Path | None) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("BEGIN IMMEDIATE")
-    with connection:
+    with connection.at_work(), connection:
         version = _format_of(connection, file)  # another process may have done it while we waited
         if file and 0 < version < len(MIGRATIONS):
             copy(file, file.with_name(f"{file.name}.format-{version}.backup"))
@@ -118,16 +115,3 @@ def _migrate(connection: sqlite3.Connection, file: Path | None) -> None:
             for statement in statements:
                 connection.execute(statement)
         connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-
-
-def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    deadline = time.monotonic() + BUSY_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            # SQLite's own waiting doesn't cover this statement.
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)

@@ -47,7 +47,7 @@ def find_text(
             scan_id=index.summary.scan_id,
             results=[_result(index, file, lines) for file, lines in found[:limit]],
             total=sum(len(lines) for _, lines in found),
-            unsearched=len(index.summary.skipped),
+            unsearched=len({*index.summary.skipped, *index.excluded}),
             omitted={"results": unlisted} if unlisted else {},
         )
 

@@ -29,9 +29,15 @@ _TEXT_THAT_IS_SKIPPED = (
     SkipReason.MINIFIED,
     SkipReason.TOO_LARGE,
     SkipReason.PARSE_TIMEOUT,
-    SkipReason.PARSE_CRASH,
 )
-NEVER_READ = (SkipReason.SECRET, SkipReason.DO_NOT_TOUCH, SkipReason.UNREADABLE, SkipReason.BAD_NAME)
+NEVER_READ = (
+    SkipReason.SECRET,
+    SkipReason.DO_NOT_TOUCH,
+    SkipReason.EXCLUDED,
+    SkipReason.UNREADABLE,
+    SkipReason.READ_ERROR,
+    SkipReason.BAD_NAME,
+)
 
 
 class Use(NamedTuple):
@@ -182,7 +188,8 @@ def _count_in_skipped(
     index: Index, word: str, keep: Callable[[FileEntry], bool] | None, usage: Usage
 ) -> None:
     """Minified and very large files are not indexed, but grep would find the word in them."""
-    for path, reason in index.summary.skipped.items():
+    excluded = dict.fromkeys(index.excluded, SkipReason.EXCLUDED)
+    for path, reason in (index.summary.skipped | excluded).items():
         if reason not in NEVER_READ and reason not in _TEXT_THAT_IS_SKIPPED:
             continue
         if keep and not keep(FileEntry(-1, path, 0, role_by_name(path), 0, 0, 0)):

@@ -1,5 +1,6 @@
 """A file's text and hash, or the reason that it has no place in the index."""
 
+import errno
 import hashlib
 from collections.abc import Callable
 from enum import StrEnum
@@ -24,6 +25,18 @@ _MAX_EMBEDDED = 50_000
 _LONGEST_PARAGRAPH = 20_000
 _MINIFIED_SUFFIXES = (".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")
 _PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".tex", ".org")
+MACHINE_ERRORS = (
+    errno.EIO,
+    errno.ENOMEM,
+    errno.EMFILE,
+    errno.ENFILE,
+    errno.ESTALE,
+    errno.EAGAIN,
+    errno.ETIMEDOUT,
+    errno.ENOTCONN,
+    errno.EBUSY,
+)
+"""Failures to read that come from the disk, the network or a lack of resources, and so may pass."""
 
 
 class SkipReason(StrEnum):
@@ -38,7 +51,9 @@ class SkipReason(StrEnum):
     BINARY = "binary"
     MINIFIED = "minified or generated"
     UNREADABLE = "unreadable"
+    READ_ERROR = "read error"
     DO_NOT_TOUCH = "do-not-touch"
+    EXCLUDED = "excluded"
     BAD_NAME = "name is not UTF-8"
     PARSE_TIMEOUT = "parser timed out"
     PARSE_CRASH = "parser crashed"
@@ -68,8 +83,8 @@ def read_source(root: Path, path: str, find_encoding: EncodingFinder | None = No
             return source_of(path, file.read(), find_encoding or partial(cached_encoding, root=root))
     except SymlinkError:
         return SkipReason.SYMLINK
-    except OSError:
-        return SkipReason.UNREADABLE
+    except OSError as error:
+        return SkipReason.READ_ERROR if error.errno in MACHINE_ERRORS else SkipReason.UNREADABLE
 
 
 def source_of(path: str, data: bytes, find_encoding: EncodingFinder = detect_encoding) -> Source | SkipReason:

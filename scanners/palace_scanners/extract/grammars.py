@@ -20,6 +20,10 @@ Settings = dict[str, str | None]
 Match = tuple[Settings, Captures]
 
 
+class GrammarError(OSError):
+    """A grammar's library is missing or broken, which says nothing about the file that needed it."""
+
+
 class Grammar(NamedTuple):
     language: tree_sitter.Language
     query: tree_sitter.Query
@@ -47,9 +51,12 @@ class Grammar(NamedTuple):
 @functools.cache
 def grammar_of(language: Language) -> Grammar:
     module, function = language.grammar.split(":")
-    compiled = tree_sitter.Language(getattr(importlib.import_module(module), function)())
-    source = "\n".join((LANGUAGES_FOLDER / name).read_text("utf-8") for name in language.queries)
-    query = tree_sitter.Query(compiled, source)
+    try:
+        compiled = tree_sitter.Language(getattr(importlib.import_module(module), function)())
+        source = "\n".join((LANGUAGES_FOLDER / name).read_text("utf-8") for name in language.queries)
+        query = tree_sitter.Query(compiled, source)
+    except Exception as error:
+        raise GrammarError(f"The grammar {module} can't be loaded ({error}). Reinstall Palace.") from error
     return Grammar(compiled, query, [query.pattern_settings(i) for i in range(query.pattern_count)])
 
 
