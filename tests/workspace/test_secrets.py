@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from palace.workspace.secrets.masking import find_credential, mask_secrets
 from palace.workspace.secrets.names import is_secret_file
 from palace_outputs.blocks import MASK
+from support.credentials import WAYS
 
 VALUE = "q7Zr" + "4mXw9Lp2"
 BEGIN, END = (f"-----{word} RSA " + "PRIVATE KEY-----" for word in ("BEGIN", "END"))
@@ -88,6 +89,11 @@ def test_masking_keeps_every_line(lines: list[str]) -> None:
         ("a.ts", 'const s =\n  process.env["JWT_SECRET"] ??\n  "@@";', VALUE),
         ("a.py", 'API_KEY = (\n    "@@"\n    "@@"\n)', VALUE),
         ("a.js", 'const apiKey =\r\n  "@@";', VALUE),
+        ("a.py", 'user, password = "ann", "@@"', VALUE),
+        ("a.py", 'DB_PASSWORD = "@@"', "Sword" + "fish"),
+        ("a.py", 'PASSWORD = """\n@@\n"""', VALUE),
+        ("a.json", '{"name": "DB_PASSWORD", "value": "@@"}', VALUE),
+        ("a.py", 'secret_key = b"@@"', "kqXw" + "LJVOcV"),
         ("a.py", 'DB_PASSWORD_PROD = "@@"', VALUE),
         ("a.py", 'STRIPE_KEY = "@@"', VALUE * 2),
         ("a.yaml", "- name: DB_PASSWORD\n  value: @@\n- name: HOST\n  value: db1.local", VALUE),
@@ -115,6 +121,18 @@ def test_a_secret_is_masked_in_its_language(path, template, secret):
         ("", "self.password = hashed2pw"),
         ("a.js", "  accessToken: oauth2Token"),
         ("a.go", "password := sha256sum"),
+        ("a.go", 'user, password := "username", "password"'),
+        ("a.js", "type = hidden ? 'password' : 'text'"),
+        ("a.js", "mode = hidden ? 'password' : 'visible'"),
+        ("de.json", '"password": "Passwort"'),
+        ("lang/nl/auth.php", "'password' => 'wachtwoord',"),
+        ("a.js", "password: 'required|min:8'"),
+        ("a.ts", "ResetPassword = 'auth/resetPassword'"),
+        ("a.js", "fetch(url, { credentials: 'include' })"),
+        ("a.js", "login('bannedUser4', name)"),
+        ("a.py", 'row = {"key1": "value1", "cover_key": "OL1111795M"}'),
+        ("a.py", 'password = read("prod2-db")'),
+        ("a.yaml", "existingSecret: postgres-admin"),
         ("a.py", 'name = form.get("password", "missing")'),
         ("a.py", 'FIELDS = ("DB_PASSWORD", "hostname")'),
         ("a.py", 'SESSION_KEY = "_auth_user_backend"'),
@@ -128,6 +146,11 @@ def test_a_secret_is_masked_in_its_language(path, template, secret):
 )
 def test_code_that_only_handles_a_secret_is_untouched(path, text):
     assert mask_secrets(text, path) == text
+
+
+@pytest.mark.parametrize(("path", "template", "secret"), WAYS)
+def test_ordinary_ways_to_write_a_credential(path, template, secret):
+    assert mask_secrets(template.replace("@@", secret, 1), path) == template.replace("@@", MASK, 1)
 
 
 def test_credentials_are_named() -> None:

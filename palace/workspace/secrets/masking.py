@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from palace.workspace.secrets.assignments import assigned_secrets
+from palace.workspace.secrets.bindings import bound_secrets
 from palace.workspace.secrets.names import TextKind, text_kind_of
 from palace.workspace.secrets.shapes import Finding, known_tokens, private_keys, url_passwords
 from palace_outputs.blocks import MASK
@@ -44,4 +44,4 @@ def _findings(text: str, text_kind: TextKind) -> Iterator[Finding]:
     yield from private_keys(text)
     yield from known_tokens(text)
     yield from url_passwords(text)
-    yield from assigned_secrets(text, text_kind)
+    yield from bound_secrets(text, text_kind)

@@ -1,16 +1,18 @@
-"""Judging by name whether a variable or a file holds a secret, and whether a value could be that secret."""
+"""Judging by name whether a variable or a file holds a secret."""
 
+import functools
 import re
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from palace.workspace.secrets.shapes import is_placeholder
+from palace.workspace.secrets.values import Look, words_of
 
-_WORDS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
 _KEY_QUALIFIERS = {"api", "secret", "access", "private", "signing", "encryption", "auth", "master", "account"}
 _OPEN_KEYS = {"public", "pub", "publishable", "cache", "primary", "foreign", "sort", "partition", "row"}
 _TOKEN_QUALIFIERS = {"api", "auth", "access", "refresh", "bearer", "secret", "bot", "github", "slack"}
-_PASS_QUALIFIERS = {"db", "database", "smtp", "mail", "user", "admin", "root", "redis", "mysql", "ftp"}
-_FIELD_WORDS = {"new", "old", "current", "confirm", "user", "id", "x", "http", "field", "raw", "the", "a"}
+_PASS_QUALIFIERS = {
+    *("db", "database", "smtp", "mail", "user", "admin", "root", "redis", "mysql", "ftp", "ssh"),
+    *("require", "store", "key"),
+}
 # Last words that say which secret it is, where `_FILE` or `_LABEL` would say that it is something else.
 _VARIANTS = {
     *("prod", "production", "live", "staging", "stage", "dev", "development", "local", "test", "testing"),
@@ -19,81 +21,74 @@ _VARIANTS = {
 }
 
 
-def kind_of(name: str) -> str | None:
-    """Return the kind of secret that a variable's name suggests, such as "password", or None."""
-    words = _words(name)
+# A name with one of these words is about a secret, and holds a label, an action or another thing's name.
+_ABOUT = {
+    *("reset", "forgot", "change", "update", "show", "hide", "enter", "confirm", "use", "is", "has", "no"),
+    *("invalid", "wrong", "missing", "error", "err", "label", "type", "field", "icon"),
+    *("existing", "pull", "tls"),
+}
+_SIGNING_IN = ("auth", "authorization", "login", "authenticate", "credential", "credentials")
+
+TELLING_PARTS = (
+    *(b"pass", b"pwd", b"secret", b"token", b"key", b"credential", b"auth", b"login"),
+    *(b"getconnection", b"identified by"),
+)
+"""Every telling name holds one of these, in some letter case."""
+
+
+class Telling(NamedTuple):
+    """What a name says about its value."""
+
+    kind: str
+    least: Look
+    """How secret the value must look. The vaguer the name, the higher this is."""
+    takes_user: bool = False
+    """Whether the name may be given a user and then a password, as in `login("ann", "...")`."""
+
+
+@functools.lru_cache(maxsize=4096)
+def telling(name: str) -> Telling | None:
+    """Return what a name such as `DB_PASSWORD` says about its value, or None if it suggests no secret."""
+    words = words_of(name)
     while words and words[-1] in _VARIANTS:
         words.pop()
     *_, previous, last = ["", "", *words]
-    if last.endswith(("password", "passwd", "passphrase")):
-        return "password"
-    if last in ("pass", "pwd"):
-        return "password" if previous in _PASS_QUALIFIERS else "token"
+    least = Look.PLAIN if _ABOUT.isdisjoint(words) else Look.MIXED
+    if last.endswith(("password", "passwd", "passphrase")) or (previous, last) == ("identified", "by"):
+        return Telling("password", least)
+    if last in ("pass", "pwd") or (last.endswith("pass") and last[:-4] in _PASS_QUALIFIERS):
+        return Telling("password", least if previous in _PASS_QUALIFIERS else Look.MIXED)
     if last.endswith("secret"):
-        return "secret"
+        return Telling("secret", least)
     if last.endswith("key"):
         qualifier = last.removesuffix("key") or previous
         if qualifier in _KEY_QUALIFIERS:
-            return "secret key"
-        return "key" if (qualifier or name.isupper()) and qualifier not in _OPEN_KEYS else None
+            return Telling("secret key", least)
+        # Most keys only look something up.
+        is_open = qualifier in _OPEN_KEYS or not (qualifier or name.isupper())
+        return None if is_open else Telling("key", Look.RANDOM)
     if last.endswith("token"):
-        return "access token" if (last.removesuffix("token") or previous) in _TOKEN_QUALIFIERS else "token"
-    return "token" if last.startswith("credential") else None
+        if (last.removesuffix("token") or previous) in _TOKEN_QUALIFIERS:
+            return Telling("access token", least)
+        return Telling("token", Look.LONG)  # Lexers have tokens too.
+    if last in _SIGNING_IN or (previous, last) == ("get", "connection"):
+        return Telling("credential", Look.LONG, takes_user=True)
+    return None
 
 
-def could_be_secret(value: str, name: str, kind: str) -> bool:
-    if len(value) < 4 or is_placeholder(value) or _is_location(value):
-        return False
-    if re.fullmatch(r"[~^<>=v]*\d+\.\d+\.[\w.-]+", value):
-        return False  # The version of a package whose name ends in a secret word.
-    words, name_words = set(_words(value)), set(_words(name))
-    if " " in value:  # A passphrase, unless it reads like a label or a message.
-        return (
-            kind == "password"
-            and re.fullmatch(r"[a-z0-9]+(?: [a-z0-9]+){2,}", value) is not None
-            and (words.isdisjoint(name_words | {"is", "be", "not", "the", "to"}))
-        )
-    if re.fullmatch(r"[A-Za-z_.-]+[12]?", value) and words <= name_words | _FIELD_WORDS:
-        return False  # The name of a field or a header.
-    if re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+|[a-z_]+(?:\.[A-Za-z_]+){2,}", value):
-        return False  # The name of an environment variable or of a class.
-    if kind == "key":  # Most keys only look something up.
-        return _looks_random(value)
-    if kind == "token":  # Lexers have tokens too, so this one must look random.
-        return len(value) >= 12 and bool(re.search(r"\d[A-Za-z]|\d{4}|^[A-Za-z]{24,}$", value))
-    return kind == "password" or len(value) >= 6
-
-
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(_WORDS, name)]
-
-
-def _is_location(value: str) -> bool:
-    if value.startswith("/"):  # One base64 value in 64 starts with a slash too.
-        is_base64 = re.fullmatch(r"(?=.*[A-Z])[A-Za-z0-9+/]{16,}=*", value) is not None
-        return not is_base64 or re.match(r"/[A-Za-z][a-z]{2,}/", value) is not None
-    return value.startswith(("./", "~/")) or "://" in value
-
-
-def _looks_random(value: str) -> bool:
-    """Say whether a value is a UUID, or has a long run that keeps mixing digits and letter cases."""
-    if re.fullmatch(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", value):
-        return True
-    return any(
-        len(stretch) < (3 if stretch.isalpha() else 4) * len(re.findall(rf"\d+|{_WORDS}", stretch))
-        for stretch in re.findall(r"[A-Za-z0-9+/]{12,}", value)
-    )
-
-
-TextKind = Literal["source", "settings", "like code", "plain"]
+TextKind = Literal["source", "settings", "translations", "like code", "plain"]
 """The kind of text, which decides if an unquoted word can be a secret. The last two are only guesses."""
 
 # Shell scripts are absent, because their bare words are values.
 _SOURCE = (
     r"pyi?|pyx|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|cs|fs|swift|dart|rb|php|lua|pl|exs?|erl"
-    r"|[ch](?:pp|xx)?|cc|hh|mm?|zig|hs|ml|jl|r|sol|tf"
+    r"|[ch](?:pp|xx)?|cc|hh|mm?|zig|hs|ml|jl|r|sol|tf|gradle"
 )
 _SETTINGS = r"ya?ml|properties|ini|cfg|cnf|conf|env"
+_TRANSLATIONS = (
+    r"(?:^|/)(?:i18n|l10n|locales?|langs?|languages?|translations?)/(?:.*[/._])?[a-z]{2}(?:[-_@]\w{2,5})?[/.]"
+    r"|\.(?:pot?|strings|arb|xlf)$"
+)
 _CODE = (
     r"(?m)^[ \t]*+(?:(?:def|class|import|function|func|fn|const|let|var|return|package|public|interface) "
     r"|from \S++ import )|\)[;:]$"
@@ -101,6 +96,8 @@ _CODE = (
 
 
 def text_kind_of(text: str, path: str) -> TextKind:
+    if re.search(_TRANSLATIONS, path):
+        return "translations"
     _, dot, suffix = path.lower().rpartition(".")
     if dot and re.fullmatch(_SOURCE, suffix):
         return "source"

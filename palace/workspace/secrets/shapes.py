@@ -33,6 +33,8 @@ _TOKENS = (
     ("JSON web token", ("eyJ",), r"eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,}+"),
     ("authorization header", ("Bearer ",), r"Bearer (?=[\w.+/-]{0,40}\d)([\w.+/-]{20,}+=*+)"),
     ("authorization header", ("Basic ",), r"[Aa]uthorization\W{1,8}Basic ([A-Za-z0-9+/]{12,}+=*+)"),
+    ("password", ("curl ",), r"""curl [^\n]{0,200}?(?<= )(?:-u|--user) ["']?[\w.@-]++:([^\s"'`$<{]{4,}+)"""),
+    ("password", ("mysql",), r"""mysql\w*+ [^\n]{0,200}?(?<= )-p["']?([^\s"'`$<{]{4,}+)"""),
 )
 _URL_PASSWORD = r"""://[^\s:/"'<>]{0,128}+:([^\s/"'<>]{1,256})@[\w\[${%]"""
 _PLACEHOLDER = (
@@ -55,7 +57,8 @@ def known_tokens(text: str) -> Iterator[Finding]:
     for kind, needles, pattern in _TOKENS:
         if any(needle in text for needle in needles):
             for match in re.finditer(rf"(?<![A-Za-z0-9_-]){pattern}", text):
-                if len(set(match[0][-16:])) > 1 or not match[0].endswith(("x", "X")):
+                is_blank = len(set(match[0][-16:])) == 1 and match[0].endswith(("x", "X"))
+                if not is_blank and not is_placeholder(match[match.lastindex or 0]):
                     yield Finding(*match.span(match.lastindex or 0), kind)
 
 
