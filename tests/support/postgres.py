@@ -6,7 +6,9 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 
 class Cluster:
@@ -44,6 +46,29 @@ class Cluster:
         language = "TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-u-ka-shifted'"
         self.sql(self.url("postgres"), f"CREATE DATABASE {name} OWNER {user} {language}")
         return self.url(name, user)
+
+    @contextmanager
+    def pooled(self, url):
+        """Yield the database's URL through PgBouncer, which resets a session after each transaction."""
+        program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+        assert program, "Install PgBouncer, as .ci/run does."
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        (self._folder / "users").write_text(f'"{urlsplit(url).username}" ""\n')
+        (self._folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = trust\nauth_file = users\npool_mode = transaction\ndefault_pool_size = 2\n"
+            "server_reset_query_always = 1\nlog_connections = 0\nlog_disconnections = 0\n"
+        )
+        with subprocess.Popen(
+            [program, "pgbouncer.ini"], cwd=self._folder, user=self._user, stderr=subprocess.PIPE, text=True
+        ) as pooler:
+            try:
+                assert any("process up" in line for line in pooler.stderr)
+                yield url.replace(f":{self.port}/", f":{port}/")
+            finally:
+                pooler.kill()
 
     def url(self, database, user="admin"):
         return f"postgresql://{user}@127.0.0.1:{self.port}/{database}"

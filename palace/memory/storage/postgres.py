@@ -42,11 +42,12 @@ _BAD_URL = (
     "PALACE_MEMORY_URL can't be read. Write postgresql://USER@HOST/DATABASE, "
     "with the password in ~/.pgpass or percent-encoded."
 )
+# These are set in each transaction, because a pooler such as PgBouncer may give the next one another session.
 # A laptop that sleeps in a transaction must not hold the team's lock, and a commit must be on the disk.
-_SESSION = """
-SET search_path = palace, public; SET lock_timeout = '60s'; SET idle_in_transaction_session_timeout = '30s';
-SET jit = off;
-SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
+_SETTINGS = """
+SET LOCAL search_path = palace, public; SET LOCAL jit = off;
+SET LOCAL lock_timeout = '60s'; SET LOCAL idle_in_transaction_session_timeout = '30s';
+SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'
 """
 
 
@@ -85,15 +86,13 @@ class PostgresDatabase:
         self._failure = 0.0, ""
 
     def rows(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]:
-        """Run a statement. Outside a transaction it must only read, since it may be retried on a new
-        connection.
-        """
+        """Run a statement. Outside a transaction it must only read, because it is rolled back."""
         sql = sql.replace("?", "%s")
         with self._explained():
             if connection := getattr(self._thread, "connection", None):
                 return _fetched(connection.execute(sql, arguments))
-            with self._started(sql, arguments) as cursor:
-                return _fetched(cursor)
+            with self._begun("BEGIN") as connection:
+                return _fetched(connection.execute(sql, arguments))
 
     @contextmanager
     def transaction(self, *, write: bool = True, key: str = "") -> Iterator[None]:
@@ -102,12 +101,12 @@ class PostgresDatabase:
                 self._take_turn(write, key)
                 yield
                 return
-            with self._started("BEGIN" if write else "BEGIN ISOLATION LEVEL REPEATABLE READ") as cursor:
-                self._thread.connection, self._thread.keys = cursor.connection, set()
+            with self._begun("BEGIN" if write else "BEGIN ISOLATION LEVEL REPEATABLE READ") as connection:
+                self._thread.connection, self._thread.keys = connection, set()
                 try:
                     self._take_turn(write, key)
                     yield
-                    self._commit(cursor.connection)
+                    self._commit(connection)
                 finally:
                     self._thread.connection = None
 
@@ -143,21 +142,21 @@ class PostgresDatabase:
             ) from error
 
     @contextmanager
-    def _started(self, sql: str, arguments: Sequence[object] = ()) -> Iterator[psycopg.Cursor[Any]]:
-        """Borrow a connection and run a first statement on it, trying another if an idle one has died."""
+    def _begun(self, begin: str) -> Iterator[Connection]:
+        """Borrow a connection and begin a transaction on it, trying another if an idle one has died."""
         with self._slots:
-            cursor = None
-            while cursor is None:
+            while True:
                 connection, was_idle = self._connection()
                 try:
-                    cursor = connection.execute(sql, arguments)
-                except (psycopg.Error, UnicodeEncodeError):
+                    connection.execute(f"{begin}; {_SETTINGS}")
+                    break
+                except psycopg.Error:
                     is_dead = connection.closed
                     self._give_back(connection)
                     if not (was_idle and is_dead):
                         raise
             try:
-                yield cursor
+                yield connection
             finally:
                 self._give_back(connection)
 
@@ -181,8 +180,9 @@ class PostgresDatabase:
             self._failure = time.monotonic() + RETRY_SECONDS, str(error)
             raise
         try:
-            connection.execute(_SESSION)
-            postgres_schema.migrate(connection, self.name)
+            with connection.transaction():
+                connection.execute(_SETTINGS)
+                postgres_schema.migrate(connection, self.name)
         except BaseException:
             connection.close()
             raise

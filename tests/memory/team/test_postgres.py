@@ -2,6 +2,7 @@
 
 import os
 import runpy
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -68,6 +69,19 @@ def test_an_export_moves_in_whole_and_survives_dump_and_restore(postgres, tools,
             assert export_text(restored.project).split("\n")[1:] == expected
             assert restored.json("recall", query="退款")["records"][0]["anchor"] == "current"
             restored.call("store", content="It can be written to")
+
+
+def test_through_pgbouncer_in_transaction_mode(postgres, shop, monkeypatch):
+    postgres.sql(postgres.url("postgres"), "CREATE ROLE pooled LOGIN")
+    direct = postgres.new_database("pooled")
+    with postgres.pooled(direct) as url:
+        monkeypatch.setenv("PALACE_MEMORY_URL", url)
+        with serve(shop) as server, ThreadPoolExecutor(4) as threads:
+            list(threads.map(lambda n: server.call("store", content=f"Refund rule {n}"), range(8)))
+            assert len(server.json("recall", query="refund")["records"]) == 8
+        assert len(shop.palace("export").stdout.splitlines()) == 1 + 8
+    assert postgres.sql(direct, "SELECT count(*) FROM palace.records WHERE kind = 'learning'") == "8\n"
+    assert postgres.sql(direct, "SELECT count(*) FROM pg_tables WHERE schemaname = 'public'") == "0\n"
 
 
 def test_a_newer_format_is_refused(postgres, shop):
