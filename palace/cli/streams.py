@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Literal, TextIO
 
 from palace.errors import PalaceError
-from palace.workspace.files.decoding import decode
+from palace.workspace.files.decoding import decode, decode_exactly
 from palace_outputs.phrases import visible
 
 _MAX_PIPED_BYTES = 8_000_000
@@ -57,16 +57,31 @@ def complain(label: Literal["error", "warning"], message: str) -> None:
 
 
 def text_argument(argument: str) -> str:
-    """The argument as valid Unicode, or standard input if it is `-`."""
-    raw = (
-        sys.stdin.buffer.read(_MAX_PIPED_BYTES + 1)
-        if argument == "-"
-        else argument.encode(errors="surrogateescape")
-    )
-    if len(raw) > _MAX_PIPED_BYTES:
-        raise PalaceError("Standard input holds far more than any query or note. Shorten it.")
+    """A query from the argument, or from standard input if it is `-`. A stray byte does a search no harm."""
+    raw = _bytes_of(argument)
     # Python has decoded an argument already, so only its stray bytes need replacing.
     text = decode(raw) if argument == "-" else raw.decode("utf-8-sig", errors="replace")
     if text is None:
         raise PalaceError("Standard input is not text. Pipe in plain text, or give it as an argument.")
     return text.strip()
+
+
+def stored_argument(argument: str) -> str:
+    """Text to be stored, from the argument or from standard input. It is read exactly, or refused."""
+    if argument != "-":
+        return argument.removeprefix("\ufeff").strip()  # memory itself refuses stray bytes
+    raw = _bytes_of(argument)
+    try:
+        return decode_exactly(raw).strip()
+    except PalaceError as error:
+        raise PalaceError(
+            f"Nothing was stored from standard input: {error}. Convert it to UTF-8, for example with iconv."
+        ) from error
+
+
+def _bytes_of(argument: str) -> bytes:
+    if argument != "-":
+        return argument.encode(errors="surrogateescape")
+    if len(raw := sys.stdin.buffer.read(_MAX_PIPED_BYTES + 1)) > _MAX_PIPED_BYTES:
+        raise PalaceError("Standard input holds far more than any query or note. Shorten it.")
+    return raw

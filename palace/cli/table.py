@@ -32,6 +32,7 @@ COMMANDS = {
     "recall": "memory.notes:run_recall",
     "scope": "memory.notes:scope",
     "notes list": "memory.folders:run_list_notes",
+    "notes restore": "memory.folders:restore",
     "notes link": "memory.folders:link",
     "notes unlink": "memory.folders:unlink",
     "notes review": "memory.notes:run_review",

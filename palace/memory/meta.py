@@ -67,6 +67,8 @@ class NoteMeta(RecordMeta, frozen=True):
     outcome: str = ""
     """How a decision turned out."""
     outcome_notes: str = ""
+    outcome_note: str = ""
+    """Where release 0.1.0 put `outcome_notes` when it imported a Go Mind Palace decision."""
     decay: DecayProgress | None = None
     promoted_from: str = ""
     """For a personal learning, the id of the project's learning that it was copied from."""

@@ -1,13 +1,14 @@
 """Describes the last scan, and saves that description as `scan.json` beside the index."""
 
 from palace.index.snapshot import Index
-from palace.workspace.files.safe_io import write_atomically
 from palace_outputs.document import to_json
 from palace_outputs.documents.index import ScanReport, Skipped
 
 
 def save_report(index: Index, updated: int) -> None:
-    write_atomically(index.workspace.index_dir / "scan.json", to_json(scan_report(index, updated)).encode())
+    index.workspace.write(
+        index.workspace.index_dir / "scan.json", to_json(scan_report(index, updated)).encode()
+    )
 
 
 def scan_report(index: Index, updated: int) -> ScanReport:

@@ -15,6 +15,7 @@ from palace.workspace.discovery import (
     OUTPUTS_FOLDER,
     PALACE_FOLDER,
     Checkout,
+    checkout_at,
     enclosing_checkout,
     locate,
 )
@@ -29,10 +30,15 @@ from palace.workspace.files.safe_io import (
 
 
 class Workspace:
-    """A project's root and git checkout. Opening one is cheap, because settings are read on first use."""
+    """A project's root and git checkout. Opening one is cheap, because settings are read on first use.
+
+    A server keeps it open for days, in which the folder may be moved or removed. So whatever belongs to the
+    project is written through `make_folder` and `write`, which make sure that the project is still there.
+    """
 
     def __init__(self, root: Path, checkout: Checkout | None) -> None:
         self.root = root
+        self.inode = os.stat(root).st_ino
         self.checkout = checkout
         self.is_git = checkout is not None
         self.git_common_dir = checkout.common_dir if checkout else None
@@ -76,6 +82,7 @@ class Workspace:
 
     def reload(self) -> None:
         """Forget the settings and their warnings, so that a long-lived server sees edits to them."""
+        self.require_in_place()
         for cached in ("config", "curated_rooms", "guardrails"):
             self.__dict__.pop(cached, None)
         self.warnings.clear()
@@ -83,6 +90,18 @@ class Workspace:
         self.checkout = enclosing_checkout(self.root)
         self.is_git = self.checkout is not None
         self.git_common_dir = self.checkout.common_dir if self.checkout else None
+
+    def require_in_place(self) -> None:
+        """Fail unless the root is still the folder that was opened, and still in the checkout that it had."""
+        try:
+            is_same_folder = os.stat(self.root).st_ino == self.inode
+        except OSError:
+            is_same_folder = False
+        if not is_same_folder or (self.checkout and not checkout_at(self.checkout.top)):
+            raise PalaceError(
+                "The project's folder or its git repository was moved, removed or replaced after Palace "
+                "opened it. Nothing was written. Start Palace again where the project is now."
+            )
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:
@@ -109,9 +128,27 @@ class Workspace:
     def ensure_generated(self, folder: Path) -> None:
         """Create a folder for generated files that keeps itself out of `git status`."""
         self.refuse_links_to(folder)
+        self.make_folder(folder)
+        if not os.path.lexists(folder / ".gitignore"):
+            self.write(folder / ".gitignore", b"*\n")
+
+    def make_folder(self, folder: Path) -> None:
+        """Create a folder for the project's data. The root and git's directory are never made again."""
+        self.require_in_place()
+        tops = [top for top in (self.git_common_dir, self.root) if top and folder.is_relative_to(top)]
         try:
-            folder.mkdir(parents=True, exist_ok=True)
+            if not tops:
+                folder.mkdir(parents=True, exist_ok=True)
+                return
+            # One level at a time, so that this fails if the project goes after the check above.
+            level = tops[0]
+            for part in folder.relative_to(level).parts:
+                level /= part
+                level.mkdir(exist_ok=True)
         except OSError as error:
             raise write_failure(folder, error) from error
-        if not os.path.lexists(folder / ".gitignore"):
-            write_atomically(folder / ".gitignore", b"*\n")
+
+    def write(self, file: Path, data: bytes) -> None:
+        """Write one of the project's files atomically, and create its folder if needed."""
+        self.make_folder(file.parent)
+        write_atomically(file, data, make_folders=False)

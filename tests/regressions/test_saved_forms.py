@@ -101,7 +101,7 @@ def test_every_time_in_an_export_is_read_as_a_time(project, time):
 @pytest.mark.parametrize(
     ("save", "cause"),
     [
-        (lambda text: text.encode("cp1251"), "line 2 is not valid UTF-8. Save the file as UTF-8"),
+        (lambda text: text.encode("cp1251"), "line 2 is not valid UTF-8.* saved as UTF-8"),
         (lambda text: text.replace('To": null', 'To": "01/02/2026"').encode(), "line 2 .*as 2026-04-09"),
         (lambda text: text.replace('Version": 1,', 'Version": "1",').encode(), "header .*schemaVersion"),
         (lambda text: text.replace("{", "{\n").encode(), "each object on one line"),

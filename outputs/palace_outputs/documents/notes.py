@@ -46,14 +46,17 @@ class Note(Part, kw_only=True, omit_defaults=True):
     created_at: str = ""
 
     def outcome_text(self) -> str:
-        return f"[outcome {self.outcome}{': ' if self.outcome_notes else ''}{self.outcome_notes}]"
+        return (
+            f"[outcome {self.outcome or 'unknown'}{': ' if self.outcome_notes else ''}{self.outcome_notes}]"
+        )
 
     def item(self) -> Item:
         place = "::".join(filter(None, (self.scope_path, self.symbol)))
         return Item(
             self.content,
             self.rationale and f" Because: {self.rationale}",
-            self.outcome and Span(f" {self.outcome_text()}", "bad" if self.outcome == "failed" else "plain"),
+            (self.outcome or self.outcome_notes)
+            and Span(f" {self.outcome_text()}", "bad" if self.outcome == "failed" else "plain"),
             doubt(self.anchor, self.change),
             *aside_on(
                 self.files or ([place] if place else []),
@@ -93,6 +96,9 @@ class Stored(Trimmable, kw_only=True):
     id: str
     kind: str
     anchor: AnchorState
+    path: str = ""
+    """For a note on a symbol, the file in which it was anchored."""
+    symbol: str = ""
     existed: bool = False
     """True if the same note was already stored. `id` is then the id of that note."""
     source: str = ""
@@ -105,6 +111,8 @@ class Stored(Trimmable, kw_only=True):
         yield Text(
             f"{'Already stored as' if self.existed else 'Stored'} {self.kind} ",
             name(self.id),
+            " on " if self.symbol else "",
+            name(f"{self.path}::{self.symbol}" if self.symbol else ""),
             " in " if self.source else "",
             name(self.source),
             doubt(self.anchor, ""),

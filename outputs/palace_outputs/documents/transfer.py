@@ -95,6 +95,17 @@ class LinkedFolders(Document, kw_only=True):
         yield from _folders_section(self.folders)
 
 
+class RestoredNotes(Document, kw_only=True):
+    """The team notes that were written back from their spare copies."""
+
+    files: list[str]
+
+    def view(self) -> Iterator[Block]:
+        if not self.files:
+            yield Text("No uncommitted team note is missing.")
+        yield from (Text("Restored ", name(file)) for file in self.files)
+
+
 class TeamNotes(Trimmable, kw_only=True):
     """The notes shared with the team as Markdown files, and the linked folders."""
 

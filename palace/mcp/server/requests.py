@@ -27,11 +27,18 @@ class Wire:
     async def __aiter__(self) -> AsyncIterator[str]:
         while line := await _read_line():
             if len(line) > MAX_REQUEST_BYTES:
-                await self._refuse(line)
+                await self._refuse(line, f"The request is over {MAX_REQUEST_BYTES // 10**6} MB. Split it.")
+                continue
+            try:
+                text = line.decode("utf-8-sig")
+            except UnicodeDecodeError:
+                await self._refuse(
+                    line, "The request is not valid UTF-8, so nothing was done. Send it as UTF-8."
+                )
                 continue
             if request_id := _id_of(line, "method"):
                 self._unanswered.add(request_id)
-            yield line.decode("utf-8-sig", "replace")
+            yield text
         with anyio.move_on_after(SECONDS_TO_FINISH):
             while self._unanswered:
                 await anyio.sleep(0.01)
@@ -47,16 +54,13 @@ class Wire:
         self._output.write(text)
         self._output.flush()
 
-    async def _refuse(self, start: bytes) -> None:
+    async def _refuse(self, start: bytes, message: str) -> None:
         end = start
         while not end.endswith(b"\n") and (more := await _read_line()):
             end = more
         # Clients write the id before the arguments or after them.
         found = _ID.search(start[:200]) or _ID.search(end[-200:])
-        error = {
-            "code": _INVALID_REQUEST,
-            "message": f"The request is over {MAX_REQUEST_BYTES // 10**6} MB. Split it.",
-        }
+        error = {"code": _INVALID_REQUEST, "message": message}
         await self.write(
             json.dumps({"jsonrpc": "2.0", "id": found and json.loads(found[1]), "error": error}) + "\n"
         )

@@ -24,7 +24,7 @@ _NOTE_META = {
     "rationale": "rationale",
     "context": "context",
     "outcome": "outcome",
-    "outcome_note": "outcomeNote",
+    "outcome_note": "outcomeNotes",
     "obsolete_reason": "reason",
     "session_id": "sessionId",
 }

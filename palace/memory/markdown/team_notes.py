@@ -15,11 +15,11 @@ from palace.memory.anchors.tracker import Tracker
 from palace.memory.markdown.manifest import Entry, Manifest, Summary
 from palace.memory.markdown.markdown_folder import read_markdown
 from palace.memory.markdown.note_format import AnchorEntry, NoteFile, parse, render
+from palace.memory.markdown.spare_notes import save_spare
 from palace.memory.meta import NoteMeta
 from palace.memory.records import ABOUT, NOTES_FOLDER, NOTES_PATH, Link, Record
 from palace.memory.storage.store import Store
 from palace.workspace.clock import timestamp_of
-from palace.workspace.files.safe_io import write_atomically
 from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
 
@@ -82,7 +82,8 @@ def write_note(mirror: Mirror, record: Record, anchors: list[Link]) -> None:
     except PalaceError as error:
         raise PalaceError(f"Can't write {NOTES_FOLDER}/{name}, as {error}. Nothing was changed.") from error
     uses_crlf = copy and (folder / name).read_bytes().endswith(b"\r\n")
-    write_atomically(folder / name, (text.replace("\n", "\r\n") if uses_crlf else text).encode())
+    mirror.workspace.write(folder / name, (text.replace("\n", "\r\n") if uses_crlf else text).encode())
+    save_spare(mirror.workspace, name, text.encode())
 
 
 def _read(mirror: Mirror, name: str, stamp: str, notes: dict[str, tuple[NoteFile, float]]) -> Entry:

@@ -11,9 +11,11 @@ from palace.memory.admission import admit, admit_text
 from palace.memory.memory import Memory
 from palace.memory.meta import NoteMeta
 from palace.memory.notes.contradictions import neighbours
-from palace.memory.records import PERSONAL, Link, Record, Selection
+from palace.memory.records import NOTE_KINDS, PERSONAL, Link, Record, Selection
 
 SUPERSEDES, SUPERSEDED = "supersedes", "superseded"
+LINKABLE = (*NOTE_KINDS, "postmortem")
+"""The kinds of record that can be linked, and so superseded."""
 MAX_SAME_TEXT = 200
 _FORMER_STATUS = "targetWas"
 """The key, in the details of a `supersedes` link, of the status that the superseded record had."""
@@ -35,7 +37,7 @@ def add_note(
     *,
     kinds: list[str],
     confidence: float | None,
-    supersedes: Record | None,
+    supersedes: str | None,
     share: bool,
 ) -> AddedNote:
     """Store a note, as a team note's file if `share` is set, unless memory already holds the same note.
@@ -44,10 +46,10 @@ def add_note(
     that confidence.
     """
     admit(note)
+    replaced_id = _supersedable(memory, supersedes, memory.shared.space).id if supersedes else None
     similar, contradicting = neighbours(memory, note)
     selection = Selection(kinds=kinds, live=True, scope="file:" if anchors else note.scope)
     stores = [store for store in memory.refreshed_stores() if store is memory.copies or not share]
-    replaced_id = supersedes.id if supersedes else None
     with memory.shared.transaction():
         identical = (
             other
@@ -59,8 +61,8 @@ def add_note(
         )
         existing = next(identical, None)
         stored = existing or (memory.write_team_note if share else memory.shared.add)(note, anchors)
-        if supersedes:
-            _supersede(memory, stored, memory.get(supersedes.id), {})
+        if replaced_id:
+            add_link(memory, stored, SUPERSEDES, memory.get(replaced_id), "")
     duplicates, contradictions = (
         [other for other in found if other.id not in (replaced_id, stored.id)]
         for found in (similar, contradicting)
@@ -74,8 +76,8 @@ def add_link(memory: Memory, source: Record, relation: str, target: Record, reas
         raise PalaceError(f"{source.id} can't be linked to itself. Give two different ids.")
     if relation == SUPERSEDES and not source.is_live:
         raise PalaceError(f"{source.id} is {source.status}, so it can't supersede. Give a record in force.")
-    if relation == SUPERSEDES and target.space == PERSONAL != source.space:
-        raise PalaceError(f"{target.id} is personal, and other projects use it. Link it as `contradicts`.")
+    if relation == SUPERSEDES:
+        target = _supersedable(memory, target.id, source.space)
     admit_text(reason)
     with memory.shared.transaction():
         earlier = memory.shared.links(sources=[source.id], target=target.id, relation=relation)
@@ -104,6 +106,14 @@ def remove_links(memory: Memory, links: list[Link], target: Record) -> bool:
 def status_in_force(record: Record) -> str:
     """The status that a retired record gets when it is brought back."""
     return "open" if record.kind == "postmortem" else "active"
+
+
+def _supersedable(memory: Memory, record_id: str, by_space: str) -> Record:
+    """Return the record with this id, if a record in `by_space` may supersede it."""
+    record = memory.get(record_id, *LINKABLE)
+    if record.space == PERSONAL != by_space:
+        raise PalaceError(f"{record.id} is personal, and other projects use it. Link it as `contradicts`.")
+    return record
 
 
 def _supersede(memory: Memory, new: Record, old: Record, detail: dict[str, Any]) -> None:

@@ -2,16 +2,18 @@
 
 import os
 import threading
-from contextlib import closing
-from functools import cached_property
+from contextlib import closing, suppress
+from functools import cached_property, partial
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 
 from palace.errors import PalaceError
 from palace.memory.access import View
 from palace.memory.records import PROJECT
 from palace.memory.storage import locations
 from palace.memory.storage.merging import move_over
+from palace.memory.storage.spare_copy import keeping_spare
 from palace.memory.storage.sql import Database
 from palace.memory.storage.sqlite import SqliteDatabase
 from palace.memory.storage.store import Store
@@ -89,26 +91,54 @@ class Databases:
         workspace, file = self._workspace, locations.project_file(self._workspace)
         if not workspace.is_git:
             workspace.refuse_links_to(file.parent)
+            # Checked on every use, because a write to a new, empty file would replace the spare copy.
+            self._recover_spare(file)
         if isinstance(self._shared, SqliteDatabase):
             if self._shared.file == file:
                 return self._shared
             self._shared.close()
-        database = SqliteDatabase(
-            file, locations.make_folder if workspace.is_git else workspace.ensure_generated
-        )
-        self._adopt_plain_memory(database)
+        if workspace.is_git:
+            self._recover_spare(file)
+            database = self._open(file)
+            self._adopt_plain_memory(database)
+            return database
+        database = self._open(file)
+        database.around_write = partial(keeping_spare, workspace)
+        if file.exists() and not locations.spare_file(workspace).exists():
+            # An empty write makes the copy. If it fails, so will the next real one, which says why.
+            with suppress(PalaceError), database.impatient(), database.transaction():
+                pass
         return database
+
+    def _open(self, file: Path) -> SqliteDatabase:
+        workspace = self._workspace
+        return SqliteDatabase(file, workspace.make_folder if workspace.is_git else workspace.ensure_generated)
+
+    def _recover_spare(self, file: Path) -> None:
+        """If the memory in the project's folder has been deleted, merge its spare copy into `file`."""
+        plain, spare = locations.plain_file(self._workspace), locations.spare_file(self._workspace)
+        if os.path.exists(spare) and not os.path.lexists(plain):
+            with (
+                closing(SqliteDatabase(spare, locations.make_folder)) as old,
+                closing(self._open(file)) as new,
+            ):
+                move_over(old, Store(new, self.key_of(PROJECT)))
+            self._workspace.warn(f"{plain} had been deleted, so memory was restored from its spare copy.")
+            if self._shared:
+                self._shared.close()
+                self._shared = None
 
     def _adopt_plain_memory(self, database: SqliteDatabase) -> None:
         """Move what was stored before the folder became a repository into the database under
         git's directory.
         """
         plain = locations.plain_file(self._workspace)
-        if plain != database.file and plain.exists() and plain.resolve() == plain:
+        if plain.exists() and plain.resolve() == plain:
             try:
                 if locations.is_tracked(plain):
                     raise PalaceError("it came with the repository, so it isn't trusted. Delete it.")
-                with closing(SqliteDatabase(plain, locations.make_folder)) as old:
+                with closing(SqliteDatabase(plain, self._workspace.make_folder)) as old:
                     move_over(old, Store(database, self.key_of(PROJECT)))
+                SqliteDatabase(locations.spare_file(self._workspace), locations.make_folder).remove_files()
             except PalaceError as error:
                 self._workspace.warn(f"{plain} was not taken into memory: {error}")

@@ -28,6 +28,19 @@ def plain_file(workspace: Workspace) -> Path:
     return workspace.root / PALACE_FOLDER / "memory" / FILE_NAME
 
 
+def spare_file(workspace: Workspace) -> Path:
+    """Where the copy of `plain_file` lies. Another folder that later takes the project's path has its own."""
+    return home() / "spare" / _digest(f"{workspace.root} {workspace.inode}") / FILE_NAME
+
+
+def spare_notes_folders(workspace: Workspace) -> list[Path]:
+    """Where the copies of team notes lie: first where new ones go, then any from before `git init`."""
+    outside_git = spare_file(workspace).with_name("notes")
+    if not workspace.git_common_dir:
+        return [outside_git]
+    return [workspace.git_common_dir / "palace" / "notes" / _digest(project_space(workspace)), outside_git]
+
+
 def is_tracked(file: Path) -> bool:
     """Whether git tracks a database, or its log. Asking from its own folder covers a submodule too."""
 

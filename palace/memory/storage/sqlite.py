@@ -36,6 +36,9 @@ class SqliteDatabase:
         self.file = file
         self._rebuildable = rebuildable
         self._prepare_folder = prepare_folder
+        """Called before every write, which it can refuse."""
+        self.around_write: Callable[[sqlite3.Connection], AbstractContextManager[object]] = nullcontext
+        """Entered inside each write transaction."""
         self.lock = threading.RLock()
         self._connection: SharedConnection | None = None
         self._inode: int | None = None
@@ -59,7 +62,11 @@ class SqliteDatabase:
                 connection.rollback()
                 connection = self._connected(create=True)
                 connection.execute("BEGIN IMMEDIATE")
-            with connection.at_work() if write else nullcontext(), connection:
+            with (
+                connection.at_work() if write else nullcontext(),
+                connection,
+                self.around_write(connection) if write else nullcontext(),
+            ):
                 yield
 
     def impatient(self) -> AbstractContextManager[None]:
@@ -90,6 +97,8 @@ class SqliteDatabase:
     def _connected(self, *, create: bool) -> SharedConnection:
         if self._connection and self._connection.in_transaction:
             return self._connection
+        if create:
+            self._prepare_folder(self.file.parent)
         # Writing on to a file that was deleted or replaced would lose the write.
         inode = self._inode_now()
         # A read-only connection never sees later writes by the file's owner, so it is reopened.
@@ -97,8 +106,6 @@ class SqliteDatabase:
             self.close()
         if self._connection is None or inode != self._inode or (create and not self._is_on_disk):
             self.close()
-            if create:
-                self._prepare_folder(self.file.parent)
             # A rebuildable file lies in the repository, which could plant a link to someone's real memory.
             is_planted = self._rebuildable and not self._is_ours()
             is_absent = not create and (is_planted or inode is None)

@@ -12,7 +12,7 @@ from palace.workspace.clock import utc_now
 from palace.workspace.config.settings import CuratedRoom, is_left_out, room_paths
 from palace.workspace.config.templates import room_file, starter_config
 from palace.workspace.discovery import CONFIG_PATH
-from palace.workspace.files.safe_io import open_inside, write_atomically, write_failure
+from palace.workspace.files.safe_io import open_inside, write_failure
 from palace.workspace.workspace import Workspace
 from palace_outputs.documents.index import InitReport
 
@@ -37,7 +37,7 @@ def _write_files(project: Project, force: bool, backups: str) -> InitReport:
         raise PalaceError(
             f"{rooms_folder} is behind a symlink, which Palace won't write through. Remove the link."
         )
-    rooms_folder.mkdir(parents=True, exist_ok=True)
+    workspace.make_folder(rooms_folder)
     report = InitReport(written=[], kept=[])
 
     def write(path: str, text: str) -> None:
@@ -46,7 +46,7 @@ def _write_files(project: Project, force: bool, backups: str) -> InitReport:
         if exists and force and not _holds(workspace, path, text):
             _back_up(workspace, path, backups)
         if not keep:
-            write_atomically(workspace.root / path, text.encode())
+            workspace.write(workspace.root / path, text.encode())
         (report.kept if keep else report.written).append(path)
 
     write(CONFIG_PATH, starter_config(workspace.root.name))

@@ -11,8 +11,7 @@ from palace.memory.exchange.go_import import read_go_memory
 from palace.memory.storage.merging import Contents, MergeResult, contents_of, merge
 from palace.memory.storage.store import Store
 from palace.project import Project
-from palace.workspace.files.decoding import decode_as, detect_encoding
-from palace.workspace.files.safe_io import write_atomically
+from palace.workspace.files.decoding import decode_exactly
 from palace_outputs.documents.transfer import Exported, Imported
 from palace_outputs.phrases import counted
 
@@ -26,7 +25,7 @@ def export_to(project: Project, file: str, *, personal: bool = False) -> Exporte
     if os.path.lexists(path) and not _is_replaceable(path):
         raise PalaceError(f"{file} exists, and is not an earlier export. Choose another name, or remove it.")
     spaces = _everything(project, personal)
-    write_atomically(path, b"".join(line + b"\n" for line in export_lines(spaces)))
+    project.workspace.write(path.absolute(), b"".join(line + b"\n" for line in export_lines(spaces)))
     return Exported(
         file=file,
         record_count=sum(len(contents.records) for contents in spaces.values()),
@@ -76,19 +75,12 @@ def _import(
 
 
 def _text_of(data: bytes) -> str:
-    if (detected := detect_encoding(data)) is None:
-        raise PalaceError("it is not text. Give a file from `palace export`, unpacked if it is compressed.")
-    # JSON must be Unicode. A guessed code page, or a replaced byte, would silently change a record.
-    encoding = detected if detected.startswith("utf") else "utf-8"
     try:
-        data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        return decode_exactly(data)
+    except PalaceError as error:
         raise PalaceError(
-            f"line {line} is not valid {encoding.removesuffix('-sig').upper()}. "
-            "Save the file as UTF-8, or export again."
+            f"{error}. Give a file from `palace export`, saved as UTF-8 and unpacked if it is compressed."
         ) from error
-    return decode_as(data, encoding)
 
 
 def _stores(project: Project, personal: bool) -> dict[Space, Store]:

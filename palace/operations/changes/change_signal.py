@@ -13,7 +13,6 @@ from palace.project import Project
 from palace.retrieval.definitions import definitions_in
 from palace.retrieval.graph.impact import file_dependents, orphaned_importers, tests_for
 from palace.retrieval.uses.dependents import symbol_dependents
-from palace.workspace.files.safe_io import write_atomically
 from palace.workspace.git.revisions import FileChange
 from palace.workspace.secrets.answers import masked_answer
 from palace.workspace.workspace import Workspace
@@ -73,7 +72,7 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
         _add_notes(project, signal)
     if workspace.can_save("change signal"):
         workspace.ensure_generated(workspace.outputs_dir)
-        write_atomically(workspace.root / SIGNAL_PATH, to_json(masked_answer(signal)).encode())
+        workspace.write(workspace.root / SIGNAL_PATH, to_json(masked_answer(signal)).encode())
     return signal
 
 

@@ -12,7 +12,6 @@ from palace.operations.change_set import ChangeSet
 from palace.operations.code.floor_map_overlays import Rooms, add_changes, add_churn, add_notes
 from palace.operations.notes.anchored import memory_optional
 from palace.project import Project
-from palace.workspace.files.safe_io import write_atomically
 from palace.workspace.git.command import head_commit
 from palace.workspace.secrets.answers import masked_answer
 from palace.workspace.workspace import Workspace
@@ -56,7 +55,7 @@ def save_map(workspace: Workspace, document: FloorMap, form: MapFormat, output: 
         workspace.ensure_generated(workspace.outputs_dir)
     elif inside and not workspace.guardrails.editable(file):
         raise PalaceError(f"{file} is guarded, so the map was not written. Give --output another path.")
-    write_atomically(path, (to_html(document) if form == "html" else to_mermaid(document) + "\n").encode())
+    workspace.write(path, (to_html(document) if form == "html" else to_mermaid(document) + "\n").encode())
     document.file = file
 
 

@@ -69,7 +69,7 @@ def with_notes(project: Project, frame: ContextPack, draft: ContextPack, query: 
 def packed_note(note: Note, most: int = SHORT_NOTE_CHARACTERS) -> PackedNote:
     content = f"{note.content} Because: {note.rationale}" if note.rationale else note.content
     # Shortened apart, so that a long decision can't lose the news that it failed.
-    outcome = f" {shorten(note.outcome_text(), most // 2)}" if note.outcome else ""
+    outcome = f" {shorten(note.outcome_text(), most // 2)}" if note.outcome or note.outcome_notes else ""
     return PackedNote(
         id=note.id,
         content=shorten(content, most) + outcome,

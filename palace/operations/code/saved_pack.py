@@ -12,7 +12,7 @@ from palace.workspace.config.guardrails import Guardrails
 from palace.workspace.discovery import CONFIG_PATH
 from palace.workspace.files.decoding import decode
 from palace.workspace.files.reading import SkipReason, hash_file, read_source
-from palace.workspace.files.safe_io import open_inside, write_atomically
+from palace.workspace.files.safe_io import open_inside
 from palace.workspace.git.command import commit_of
 from palace.workspace.git.revisions import changed_files, resolve_range
 from palace.workspace.listing import every_path
@@ -53,8 +53,8 @@ def save_pack(project: Project, pack: ContextPack, format: PackFormat) -> str:
         record = _PackRecord(pack, [], _uncommitted(workspace, pack, guardrails), guardrails)
     workspace.ensure_generated(workspace.outputs_dir)
     workspace.ensure_generated(workspace.root / _RECORDS)
-    write_atomically(workspace.root / _record_path(text), msgspec.json.encode(record))
-    write_atomically(workspace.root / _PATHS[format], text.encode())
+    workspace.write(workspace.root / _record_path(text), msgspec.json.encode(record))
+    workspace.write(workspace.root / _PATHS[format], text.encode())
     for old in sorted((workspace.root / _RECORDS).glob("*.json"), key=_modified)[:-KEPT_RECORDS]:
         old.unlink(missing_ok=True)
     return _PATHS[format]

@@ -208,7 +208,7 @@ def _note(record: Record, places: list[Location]) -> Note:
         files=files if len(files) > 1 else [],
         change=change,
         outcome=meta.outcome,
-        outcome_notes=meta.outcome_notes,
+        outcome_notes=meta.outcome_notes or meta.outcome_note,
         rationale=meta.rationale,
         tags=meta.tags,
         source=meta.source,

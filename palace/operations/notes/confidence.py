@@ -71,7 +71,8 @@ def record_outcome(project: Project, decision_id: str, outcome: Outcome, notes: 
     memory.get(decision_id, "decision")
     with memory.shared.transaction():
         decision = memory.get(decision_id, "decision")
-        memory.update(decision, meta=NoteMeta.revised(decision, outcome=outcome, outcome_notes=notes.strip()))
+        meta = NoteMeta.revised(decision, "outcome_note", outcome=outcome, outcome_notes=notes.strip())
+        memory.update(decision, meta=meta)
         links = [*memory.shared.links(sources=[decision.id]), *memory.shared.links(target=decision.id)]
         # A learning is adjusted once, however many links it has. The links store the amount, to undo it
         # later.

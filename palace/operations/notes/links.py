@@ -3,8 +3,8 @@
 from typing import Literal
 
 from palace.errors import PalaceError
-from palace.memory.notes.writing import SUPERSEDES, add_link, remove_links
-from palace.memory.records import ABOUT, NOTE_KINDS, Link, Record, Selection
+from palace.memory.notes.writing import LINKABLE, SUPERSEDES, add_link, remove_links
+from palace.memory.records import ABOUT, Link, Record, Selection
 from palace.operations.notes.anchored import present
 from palace.operations.notes.store import changed
 from palace.project import Project
@@ -12,7 +12,6 @@ from palace_outputs.documents.note_review import RecordLink, RecordLinks
 from palace_outputs.documents.notes import Changed
 
 Relation = Literal["supports", "contradicts", "implements", "supersedes", "inspired_by", "related"]
-LINKABLE = (*NOTE_KINDS, "postmortem")
 _LISTED = 200
 
 

@@ -7,16 +7,24 @@ from palace.errors import PalaceError
 from palace.memory.markdown.copies import rules_of
 from palace.memory.markdown.linked_folders import add_folder, linked_folders, remove_folder, tree_path_of
 from palace.memory.markdown.manifest import Manifest, Summary
+from palace.memory.markdown.spare_notes import restore_missing
 from palace.memory.records import NOTES_FOLDER, NOTES_PATH, Selection
 from palace.operations.notes.anchored import present
 from palace.project import Project
-from palace_outputs.documents.transfer import LinkedFolder, LinkedFolders, TeamNotes
+from palace_outputs.documents.transfer import LinkedFolder, LinkedFolders, RestoredNotes, TeamNotes
 
 
 def list_notes(project: Project) -> TeamNotes:
     folders = _folders(project)
     notes = present(project, project.memory.copies.find(Selection(path=NOTES_PATH)))
     return TeamNotes(notes=sorted(notes, key=lambda note: note.source), folders=folders)
+
+
+def restore_notes(project: Project) -> RestoredNotes:
+    """Write back the team notes that Palace wrote, and that were deleted before they were committed."""
+    memory = project.memory
+    memory.refresh_copies()
+    return RestoredNotes(files=restore_missing(project.workspace, memory.copies))
 
 
 def link_folder(project: Project, spelling: str) -> LinkedFolders:

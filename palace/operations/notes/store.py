@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from palace.errors import PalaceError
 from palace.index.roles import Role
+from palace.index.snapshot import Index
 from palace.memory.admission import admit
 from palace.memory.meta import NoteMeta
 from palace.memory.notes.classification import classify
@@ -13,7 +14,7 @@ from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, scope_ke
 from palace.operations.notes.anchored import about, present, reanchored
 from palace.operations.notes.scopes import checked_scope, warn_if_missing
 from palace.project import Project
-from palace.retrieval.definitions import definitions_named
+from palace.retrieval.definitions import Definition, definitions_named
 from palace.workspace.clock import timestamp
 from palace_outputs.documents.notes import Changed, Stored
 
@@ -60,16 +61,20 @@ def store_note(
     )
     admit(record)  # refuse the text before the slower work of anchoring it
     anchors = [about(project, record.id, place, symbol or "")] if level == "file" else []
-    old = memory.get(supersedes) if supersedes else None
     if level == "file":
         warn_if_missing(project, place)
     kinds = [kind] if kind else list(NOTE_KINDS)
-    added = add_note(memory, record, anchors, kinds=kinds, confidence=confidence, supersedes=old, share=share)
+    added = add_note(
+        memory, record, anchors, kinds=kinds, confidence=confidence, supersedes=supersedes, share=share
+    )
     record = added.record
+    (note,) = present(project, [record])
     return Stored(
         id=record.id,
         kind=record.kind,
-        anchor=present(project, [record])[0].anchor,
+        anchor=note.anchor,
+        path=note.scope_path if note.symbol else "",
+        symbol=note.symbol,
         existed=added.existed,
         source=NoteMeta.of(record).source,
         duplicates=present(project, added.duplicates),
@@ -170,21 +175,18 @@ def _knowledge(project: Project, record_id: str) -> Record:
 
 
 def _file_defining(project: Project, symbol: str) -> str:
+    def defined(index: Index) -> list[Definition]:
+        return [
+            d for d in definitions_named(index, symbol) if (project.workspace.root / d.file.path).is_file()
+        ]
 
-    found = project.index.last_scan(lambda index: definitions_named(index, symbol))
-    if found is None:
-        raise PalaceError(
-            f"There is no index yet to look {symbol} up in. Give its file as the path, or run `palace scan`."
-        )
-    found = [d for d in found if (project.workspace.root / d.file.path).is_file()]
+    # A note waits for a scan only if the last one doesn't know the symbol.
+    found = project.index.last_scan(defined) or project.index.answer(defined)
     paths = list(
         dict.fromkeys(d.file.path for d in [d for d in found if d.file.role == Role.SOURCE] or found)
     )
     if not paths:
-        raise PalaceError(
-            f"No symbol called {symbol} is known from the last scan. Check the name with `explore`; "
-            "if it is new or has moved, give its file as the path."
-        )
+        raise PalaceError(f"No symbol called {symbol} is known. Check the name with `explore`.")
     if len(paths) > 1:
         raise PalaceError(f"{symbol} is defined in {', '.join(paths[:5])}. Give its file as the path.")
     return paths[0]

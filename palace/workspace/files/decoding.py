@@ -11,6 +11,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+from palace.errors import PalaceError
 from palace.workspace.discovery import INDEX_FOLDER
 from palace.workspace.files.safe_io import append_inside, open_inside
 
@@ -34,6 +35,19 @@ def decode(data: bytes, root: Path | None = None) -> str | None:
     """Return the text, or None for binary data. Given a project's root, this uses its cache of encodings."""
     encoding = cached_encoding(data, root) if root else detect_encoding(data)
     return encoding and decode_as(data, encoding)
+
+
+def decode_exactly(data: bytes) -> str:
+    """Decode Unicode, and refuse anything else. A guessed code page could silently change a record."""
+    if (detected := detect_encoding(data)) is None:
+        raise PalaceError("it is not text")
+    encoding = detected if detected.startswith("utf") else "utf-8"
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise PalaceError(f"line {line} is not valid {encoding.removesuffix('-sig').upper()}") from error
+    return decode_as(data, encoding)
 
 
 def decode_as(data: bytes, encoding: str) -> str:

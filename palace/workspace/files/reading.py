@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from palace.workspace.files.decoding import cached_encoding, decode_as, detect_encoding
+from palace.workspace.files.own_outputs import START_BYTES, is_own_output
 from palace.workspace.files.safe_io import SymlinkError, open_inside
 from palace.workspace.secrets.names import is_secret_file
 
@@ -50,6 +51,7 @@ class SkipReason(StrEnum):
     TOO_LARGE = "too large"
     BINARY = "binary"
     MINIFIED = "minified or generated"
+    OWN_OUTPUT = "export or pack from Palace"
     UNREADABLE = "unreadable"
     READ_ERROR = "read error"
     DO_NOT_TOUCH = "do-not-touch"
@@ -77,9 +79,11 @@ def read_source(root: Path, path: str, find_encoding: EncodingFinder | None = No
     try:
         with open_inside(root, path) as file:
             size = file.seek(0, 2)
-            if size > size_limit(path):
-                return SkipReason.TOO_LARGE
             file.seek(0)
+            if size > size_limit(path):
+                return (
+                    SkipReason.OWN_OUTPUT if is_own_output(file.read(START_BYTES)) else SkipReason.TOO_LARGE
+                )
             return source_of(path, file.read(), find_encoding or partial(cached_encoding, root=root))
     except SymlinkError:
         return SkipReason.SYMLINK
@@ -91,6 +95,8 @@ def source_of(path: str, data: bytes, find_encoding: EncodingFinder = detect_enc
     """Apply the rules for what is indexed to bytes from anywhere, such as an old commit."""
     if is_secret_file(path):
         return SkipReason.SECRET
+    if is_own_output(data):
+        return SkipReason.OWN_OUTPUT
     if len(data) > size_limit(path):
         return SkipReason.TOO_LARGE
     if (encoding := find_encoding(data)) is None:

@@ -63,14 +63,15 @@ def append_inside(root: Path, path: str, data: bytes, *, start_over: bool = Fals
         file.write(data)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, *, make_folders: bool = True) -> None:
     """Write a file so that readers see the old contents or the new, never a part.
 
     A symlink at the path is replaced, not written through.
     """
     temporary = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if make_folders:
+            path.parent.mkdir(parents=True, exist_ok=True)
         with open(temporary, "xb") as file:
             file.write(data)
             file.flush()

@@ -150,7 +150,7 @@ def test_kinds_statuses_and_links(tools):
         ({"content": "x", "scope": "room", "scopePath": "attic"}, "no room"),
         ({"content": "x", "scopePath": "../outside.py"}, "outside"),
         ({"content": "x", "scopePath": BASKET, "symbol": "totl"}, "total"),
-        ({"content": "x", "supersedes": "l_000000000000"}, "no record"),
+        ({"content": "x", "supersedes": "l_000000000000"}, "with the id"),
     ],
 )
 def test_a_refused_note_names_the_cause_and_stores_nothing(tools, arguments, cause):

@@ -56,9 +56,7 @@ def test_a_mistyped_path_is_warned_of(tools):
     assert "corridor personal (0 notes)" in explained
 
 
-def test_a_symbol_that_is_not_found_gets_the_true_cause(shop, tools):
-    assert "no index yet" in tools.error("store", content="x", symbol="make_token")
-    shop.palace("scan")
+def test_a_symbol_that_is_not_found_gets_the_true_cause(tools):
     assert "No symbol called nonesuch" in tools.error("store", content="x", symbol="nonesuch")
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from palace.cli.run import MaxTokens, Run
-from palace.operations.notes.note_files import link_folder, list_notes, unlink_folder
+from palace.operations.notes.note_files import link_folder, list_notes, restore_notes, unlink_folder
 from palace_outputs.document import Document
 
 Folder = Annotated[
@@ -17,6 +17,11 @@ def run_list_notes(run: Run, max_tokens: MaxTokens = None) -> Document:
     """List team notes and linked folders."""
     run.max_tokens = max_tokens
     return list_notes(run.project)
+
+
+def restore(run: Run) -> Document:
+    """Bring back team notes that were deleted before they were committed."""
+    return restore_notes(run.project)
 
 
 def link(run: Run, folder: Folder) -> Document:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from palace.cli.run import Run, refuse
-from palace.cli.streams import text_argument
+from palace.cli.streams import stored_argument, text_argument
 from palace.errors import PalaceError
 from palace.operations.notes.recall import recall, review_queue
 from palace.operations.notes.store import review, store_note
@@ -42,7 +42,7 @@ def store(
     """Store a learning, a decision or an idea."""
     return store_note(
         run.project,
-        text_argument(" ".join(text)),
+        stored_argument(" ".join(text)),
         kind=kind,
         scope=scope,
         scope_path=path,

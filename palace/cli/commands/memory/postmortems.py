@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from palace.cli.run import Run
-from palace.cli.streams import text_argument
+from palace.cli.streams import stored_argument
 from palace.operations.notes.postmortems import (
     get_postmortem,
     lessons_to_learnings,
@@ -53,7 +53,7 @@ def add(
     return store_postmortem(
         run.project,
         title,
-        text_argument(what_happened),
+        stored_argument(what_happened),
         root_cause=root_cause,
         lessons=lesson or (),
         prevention=prevention or (),
