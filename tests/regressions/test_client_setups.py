@@ -65,7 +65,7 @@ def test_an_old_hook_is_upgraded_to_one_that_passes_without_palace(repo, tmp_pat
             [program, "-c", group["hooks"][0]["command"]],
             input=json.dumps({"tool_input": {"file_path": "a.py"}}),
             cwd=repo.root,
-            env=os.environ | {"PATH": path},
+            env=os.environ | {"PATH": f"{path}{os.pathsep}{os.defpath}"},
             capture_output=True,
             text=True,
             check=True,
