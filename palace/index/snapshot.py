@@ -334,8 +334,12 @@ class Index:
             self._lines[file.id] = self.text(file).split("\n")
         return self._lines[file.id]
 
-    def forget_texts(self) -> None:
-        """The resolver's cycles keep an index alive after its answer, until a rare garbage collection."""
+    def release(self) -> None:
+        """End the answer. The resolver's cycles keep an index alive until a rare garbage collection, and it
+        must not keep the caches of an outdated scan alive with it.
+        """
+        vars(self).pop("_shared", None)
+        self._symbols.clear()
         self._texts.clear()
         self._lines.clear()
 

@@ -216,7 +216,7 @@ class IndexStore:
         with ExitStack() as cleanup:
             history = functools.partial(cleanup.enter_context, self._history.reading())
             index = Index(connection, self._workspace, self._caches, history)
-            cleanup.callback(index.forget_texts)
+            cleanup.callback(index.release)
             return ask(index)
 
     @contextmanager

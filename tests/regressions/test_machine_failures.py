@@ -1,5 +1,7 @@
 """The real program on a machine that pauses it, kills it, lacks a library or a resource, or holds a lock."""
 
+import gc
+import itertools
 import json
 import os
 import signal
@@ -11,8 +13,10 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from palace.index.snapshot import _ScanCaches
 from palace.memory.storage.locations import project_file
 from palace.workspace.workspace import Workspace
+from support.long_run import varied_calls
 from support.repo import Repo
 from support.server import serve
 
@@ -166,3 +170,20 @@ def test_a_held_history_or_memory_is_named_and_a_hook_still_guards(till):
         assert json.loads(hook("till.py").stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
         # Only a wait that was cut short ends with this message.
         assert "Nothing was changed; try again." in hook("other.py").stderr
+
+
+def test_a_server_keeps_the_caches_of_one_scan_however_many_edits_it_sees(shop, tools):
+    def caches():
+        return sum(type(each) is _ScanCaches for each in gc.get_objects())
+
+    calls = (call for call in varied_calls(shop.root) if call[0] in ("explore_uses", "explore_callers"))
+    next(calls)  # the generator opens the index too
+    gc.collect()
+    before = caches()
+    gc.disable()  # they must go at once, and not with a collection that may be hours away
+    try:
+        for tool, arguments in itertools.islice(calls, 14):
+            tools.call(tool, **arguments)
+        assert caches() == before + 1
+    finally:
+        gc.enable()

@@ -1,6 +1,5 @@
 """Runs the server over streamable HTTP. It keeps no sessions, so any replica can take any request."""
 
-import gc
 import socket
 import sys
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from palace.index.watch.watcher import Watcher
 from palace.mcp.call import MAX_REQUEST_BYTES
 from palace.mcp.catalog import listed_tools
 from palace.mcp.server.app import create_server
+from palace.mcp.server.garbage import prepare_for_long_run
 from palace.mcp.server.gate import Gate
 from palace.project import Project
 
@@ -41,7 +41,7 @@ def serve_http(
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
         gate = Gate(app, project, {url, *(origin.rstrip("/") for origin in origins)}, per_minute)
         project.index.watch(Watcher(project.workspace))
-        gc.freeze()
+        prepare_for_long_run()
         print(f"Serving MCP at {url}/mcp", file=sys.stderr, flush=True)
         settings = uvicorn.Config(
             gate, log_level="warning", ws="none", timeout_graceful_shutdown=_SECONDS_TO_FINISH

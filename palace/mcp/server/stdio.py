@@ -1,6 +1,5 @@
 """Runs the server over standard input and output."""
 
-import gc
 import os
 import signal
 import sys
@@ -14,6 +13,7 @@ from mcp.server.stdio import stdio_server
 from palace.index.watch.watcher import Watcher
 from palace.mcp.catalog import listed_tools
 from palace.mcp.server.app import create_server
+from palace.mcp.server.garbage import prepare_for_long_run
 from palace.mcp.server.requests import Wire
 from palace.project import Project
 
@@ -32,8 +32,7 @@ def serve_stdio(output: TextIO, root: str | None, groups: Sequence[str], spaces:
         async with stdio_server(both_ways, both_ways) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
-    # Otherwise each full collection walks the SDK's many objects, in the middle of some answer.
-    gc.freeze()
+    prepare_for_long_run()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda number, _frame: _leave(project.close, 128 + number))
     try:
