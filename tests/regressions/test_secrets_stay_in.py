@@ -82,6 +82,8 @@ def test_no_tool_shows_a_secret(server):
 
 
 def test_no_command_or_saved_file_shows_a_secret(planted, capfd, monkeypatch):
+    monkeypatch.chdir(planted.root)  # `export` writes the file that it is given
+
     def run(*words):
         monkeypatch.setattr(sys, "argv", ["palace", *words, "--root", str(planted.root)])
         return run_program()
@@ -109,7 +111,13 @@ def test_no_command_or_saved_file_shows_a_secret(planted, capfd, monkeypatch):
     assert MASK in pack and MARK not in pack
 
 
-def test_a_masked_excerpt_says_so(server):
+def test_a_masked_excerpt_says_so(planted, server):
+    uses = planted.json("explore", "--uses", "unlock")["uses"]
+    assert [use["text"] for use in uses if use.get("masked") and use["path"] == "app/main.py"] == [
+        f'unlock(api_key="{MASK}")'
+    ]
+    (best,) = server.json("explore", query="DOOR_PASSWORD", limit=1)["results"]
+    assert best["lines"][0]["masked"] is True
     assert MASK_NOTICE in server.call("explore_symbol", name="unlock")
     assert server.json("explore_symbol", name="unlock")["source"]["masked"] is True
     assert MASK_NOTICE not in server.call("explore_symbol", name="knock")

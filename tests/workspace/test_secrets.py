@@ -129,6 +129,7 @@ def test_a_secret_is_masked_in_its_language(path, template, secret):
         ("a.js", "password: 'required|min:8'"),
         ("a.ts", "ResetPassword = 'auth/resetPassword'"),
         ("a.js", "fetch(url, { credentials: 'include' })"),
+        ("a.js", "login(user, 'oauth2')"),
         ("a.js", "login('bannedUser4', name)"),
         ("a.py", 'row = {"key1": "value1", "cover_key": "OL1111795M"}'),
         ("a.py", 'password = read("prod2-db")'),

@@ -12,11 +12,13 @@ from palace_outputs.documents.sources import Section, outline_view
 from palace_outputs.phrases import aside, counted, labelled_names, line_range, names
 
 
-class MatchingLine(Part, kw_only=True):
+class MatchingLine(Part, kw_only=True, omit_defaults=True):
     line: int
     symbol: str
     text: str
     """The line without its indentation, shortened if it is long."""
+    masked: bool = False
+    """True when `[REDACTED]` stands for a secret in the text."""
 
     def parts(self) -> list[str | Span]:
         """Its symbol, unless the line itself says as much, and its text."""

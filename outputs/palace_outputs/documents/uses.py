@@ -15,7 +15,7 @@ _KINDS_WORTH_SAYING = ("write", "extends", "implements", "overrides")
 _MOST_TEXT_FILES = 12
 
 
-class Use(Part, kw_only=True):
+class Use(Part, kw_only=True, omit_defaults=True):
     """One line that uses the symbol."""
 
     path: str
@@ -27,6 +27,8 @@ class Use(Part, kw_only=True):
     """False for a possible use: the word stands there, and Palace could not tell what it refers to."""
     text: str
     """The line, without its indentation. A very long one is cut around the name."""
+    masked: bool = False
+    """True when `[REDACTED]` stands for a secret in the text."""
 
 
 class TextCount(Part, kw_only=True):

@@ -100,4 +100,5 @@ def _best_lines(candidates: Candidates, matches: list[Excerpt]) -> Iterator[int]
 def _matching_line(index: Index, file: FileEntry, number: int) -> MatchingLine:
     symbol = enclosing_symbol(index, file, number, number)
     line = excerpt_of(index, file, symbol.qualified if symbol else "", number, number)
-    return MatchingLine(line=number, symbol=line.symbol, text=shorten(line.content.strip(), LINE_CHARACTERS))
+    text = shorten(line.content.strip(), LINE_CHARACTERS)
+    return MatchingLine(line=number, symbol=line.symbol, text=text, masked=line.masked)

@@ -71,6 +71,7 @@ def described(index: Index, uses: list[finder.Use], name: str) -> list[Use]:
                 kind=use.kind,
                 resolved=use.resolved,
                 text=line_text(lines[use.line - 1], lines[use.line - 1].find(name)),
+                masked=index.is_masked(file, lines[use.line - 1]),
             )
             for use in own
         ]

@@ -17,6 +17,7 @@ from palace.workspace.secrets.values import Look, look_of
 
 _MOST_TOKENS = 20
 _MOST_CONTINUATIONS = 8
+_SHORTEST_ARGUMENT = 8
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 _NAME_END = re.compile(r"[A-Za-z0-9_]{0,40}+")
 _STRING = (
@@ -110,7 +111,7 @@ def _telling_names(text: str) -> Iterator[_Name]:
 
 def _literal(text: str, name: _Name, text_kind: TextKind) -> _Literal | None:
     if name.telling.takes_user and (match := _match(_LAST_ARGUMENT, text, name.end)):
-        return _Literal(match, Look.MIXED)
+        return _Literal(match, Look.MIXED) if len(match["value"]) >= _SHORTEST_ARGUMENT else None
     if "<" in name.before and re.search(r"(?<!\w)<(?:\w+:)?\Z", name.before):
         if match := _match(_ELEMENT, text, name.end):
             return _Literal(match, name.telling.least)
