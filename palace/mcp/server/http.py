@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import uvicorn
 from mcp.server.transport_security import TransportSecuritySettings
+from starlette.middleware.cors import CORSMiddleware
 
 from palace.errors import PalaceError
 from palace.index.watch.watcher import Watcher
@@ -39,7 +40,15 @@ def serve_http(
     with _listening(*address) as listener:
         host, port = address[0], listener.getsockname()[1]
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
-        gate = Gate(app, project, {url, *(origin.rstrip("/") for origin in origins)}, per_minute)
+        allowed = [url, *(origin.rstrip("/") for origin in origins)]
+        # This stands outside the gate: a preflight has no token, and a page must be able to read a refusal.
+        gate = CORSMiddleware(
+            Gate(app, project, allowed, per_minute),
+            allow_origins=allowed,
+            allow_methods=["GET", "POST", "DELETE"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After", "WWW-Authenticate"],
+        )
         project.index.watch(Watcher(project.workspace))
         prepare_for_long_run()
         print(f"Serving MCP at {url}/mcp", file=sys.stderr, flush=True)

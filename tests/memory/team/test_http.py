@@ -32,6 +32,20 @@ def test_tokens_origins_and_limits(shop):
     assert "credential" in shop.palace("store", f"Use {token}", code=2).stderr
 
 
+def test_a_browser_at_an_allowed_origin_may_call(shop):
+    token, page = member(shop, "ada"), "https://app.example"
+    asked = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
+    with serve_http(shop, "--allow-origin", f"{page}/") as url:
+        allowed, other = (
+            httpx2.options(url, headers=asked | {"Origin": origin}, trust_env=False)
+            for origin in (page, "https://other.example")
+        )
+        answers = [allowed, post(url, token, Origin=page), post(url, None, Origin=page), other]
+    assert allowed.headers["Access-Control-Allow-Headers"] == "authorization"
+    seen = [(each.status_code, each.headers.get("Access-Control-Allow-Origin")) for each in answers]
+    assert seen == [(200, page), (200, page), (401, page), (400, None)]
+
+
 def test_a_team_at_work(backend, shop):
     tokens = [
         member(shop, "ada", "/share owner", "/ read --space wiki"),
