@@ -1,7 +1,7 @@
 """What every document has in common."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 import msgspec
@@ -46,9 +46,14 @@ class Trimmable(Document, kw_only=True):
         return True
 
     def footnotes(self) -> Iterator[Block]:
-        cuts = [f"{re.sub('(?=[A-Z])', ' ', key).lower()} {n:,}" for key, n in self.omitted.items() if n]
-        if cuts:
-            yield Text(dim(f"Left out: {', '.join(cuts)}."))
+        if cuts := left_out(self.omitted):
+            yield Text(dim(cuts))
+
+
+def left_out(omitted: Mapping[str, int]) -> str:
+    """Say in a sentence how much was cut from each field, or return nothing if all are whole."""
+    cuts = [f"{re.sub('(?=[A-Z])', ' ', key).lower()} {n:,}" for key, n in omitted.items() if n]
+    return f"Left out: {', '.join(cuts)}." if cuts else ""
 
 
 class Provenance(Part, kw_only=True):

@@ -84,6 +84,11 @@ def bind(arguments: Sequence[Argument], given: Mapping[str, object]) -> dict[str
     return values
 
 
+def is_given(name: str, given: Mapping[str, object]) -> bool:
+    """Tell whether the caller gave a value for an argument, in any spelling."""
+    return any(_spelling(key) == _spelling(name) and value is not None for key, value in given.items())
+
+
 def nearest(word: str, known: Iterable[str]) -> str:
     return "".join(f" Did you mean `{match}`?" for match in get_close_matches(word, list(known), 1, 0.5))
 

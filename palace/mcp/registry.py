@@ -13,6 +13,8 @@ from palace.mcp.call import Format
 ANSWER_TOKENS = 2000
 SELF_SIZED_TOKENS = 8000
 """The most that an answer may take when it sizes itself."""
+MOST_TOKENS = 16_000
+"""Without `maxTokens`, the limit on what is otherwise sent whole. Clients refuse much longer answers."""
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
@@ -61,19 +63,20 @@ def tool(
     max_tokens: its default budget. Setting it advertises `maxTokens`, which every tool accepts anyway.
     self_sized: it advertises `maxTokens` with no default, and sizes its own answer when given none.
     foreign: it speaks another server's protocol. Arguments keep their names unless `camel_case` is set,
-        and what it returns is sent whole, as JSON.
+        and what it returns is sent as JSON, within `MOST_TOKENS` by default.
     """
 
     def register(function: Function) -> Function:
         own = arguments_of(function, camel_case=camel_case or not foreign)
-        budget, answer_format = _shared_arguments(None if self_sized else max_tokens or ANSWER_TOKENS)
+        default = MOST_TOKENS if foreign else ANSWER_TOKENS
+        budget, answer_format = _shared_arguments(None if self_sized else max_tokens or default)
         entry = Tool(
             name=function.__name__,
             group=group,
             function=function,
             description=" ".join((inspect.getdoc(function) or "").split()),
             advertised=[*own, budget] if max_tokens or self_sized else own,
-            accepted=own if foreign else [*own, budget, answer_format],
+            accepted=[*own, budget] if foreign else [*own, budget, answer_format],
             listed=listed,
             read_only=read_only,
             destructive=destructive,

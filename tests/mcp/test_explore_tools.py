@@ -39,6 +39,7 @@ def test_only_the_main_tools_are_listed(client):
     tools = {tool.name: tool for tool in client.tools()}
     assert "explore_file" not in tools
     assert tools["explore"].annotations.read_only_hint
+    assert {tool.annotations.open_world_hint for tool in tools.values()} == {False}
     assert "explore_context" in client.client.instructions
 
 
@@ -69,7 +70,9 @@ def test_answers_fit_and_say_what_they_left_out(client):
 
 def test_failures_say_how_to_mend_them(client):
     assert "Did you mean `query`?" in client.error("explore", querry="cart")
-    assert "Did you mean `explore`?" in client.error("exploer")
+    with pytest.raises(MCPError, match="Did you mean `explore`") as unknown:
+        client.call("exploer")
+    assert unknown.value.code == -32602
     assert "nowhere.py" in client.error("explore_file", path="nowhere.py")
     assert "needs at least" in client.error("explore", query="cart", maxTokens=1)
     assert "bug in Palace" not in client.error("explore_context", goal="cart", maxTokens=1)

@@ -1,8 +1,8 @@
-"""Cuts any listing down to a token budget, and records what was cut."""
+"""Cuts any answer down to a token budget, and records what was cut."""
 
 from collections import Counter
-from collections.abc import Callable
-from itertools import accumulate
+from collections.abc import Callable, Mapping
+from itertools import accumulate, islice
 from math import ceil
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from palace_outputs.document import Document, Excerpt, Part, Trimmable
 from palace_outputs.tokens import estimate_tokens
 
 AnyListing = TypeVar("AnyListing", bound=Trimmable)
+Value = TypeVar("Value")
 AnyPart = TypeVar("AnyPart", bound=Part)
 
 # One allowance, counted in lines of code, limits everything at once, so that no list starves another.
@@ -21,9 +22,12 @@ _LINES_PER_INNER_ITEM = 20
 # These keep one enormous line or docstring from costing everything after it its place.
 _CHARACTERS_PER_LINE = 160
 _CHARACTERS_ALWAYS_KEPT = 500
+# A dictionary with a few short keys is a record, whose fields a reader relies on. Any other is a listing.
+_MOST_FIELDS = 24
+_MOST_FIELD_CHARACTERS = 300
 _TOKENS_PER_LINE = 12
 _FULL_ENOUGH = 0.98
-_NESTED = (Excerpt, Part, list)
+_NESTED = (Excerpt, Part, list, dict)
 
 
 class BudgetTooSmallError(ValueError):
@@ -38,12 +42,28 @@ def fit(document: AnyListing, render: Callable[[Document], str], max_tokens: int
     """Return as much of the document as renders within the budget. Lists are cut from the end, as the best
     come first.
     """
-    whole = estimate_tokens(render(document))
-    if whole <= max_tokens or not document.may_be_cut():
+    if not document.may_be_cut():
         return document
 
+    def counted(kept: AnyListing, omitted: Mapping[str, int]) -> AnyListing:
+        return replace(kept, omitted=dict(Counter(document.omitted) + Counter(omitted))) if omitted else kept
+
+    return counted(*shorten(document, lambda kept, omitted: render(counted(kept, omitted)), max_tokens))
+
+
+def shorten(
+    value: Value, render: Callable[[Value, Mapping[str, int]], str], max_tokens: int
+) -> tuple[Value, Mapping[str, int]]:
+    """Cut a document or plain JSON data until it renders within the budget.
+
+    Return what is kept, and how much was left out of each field. `render` is given the same two.
+    """
+    whole = estimate_tokens(render(value, {}))
+    if whole <= max_tokens:
+        return value, {}
+
     def cost(allowance: int) -> int:
-        return estimate_tokens(render(_cut(document, allowance)))
+        return estimate_tokens(render(*_cut(value, allowance)))
 
     if (frame := cost(0)) > max_tokens:
         raise BudgetTooSmallError(max_tokens, min(frame, whole))
@@ -62,43 +82,52 @@ def fit(document: AnyListing, render: Callable[[Document], str], max_tokens: int
         else:
             share = (aim - spent) / (overspent - spent)
             allowance = fits + max(1, int((too_much - fits) * min(0.9, max(0.1, share))))
-    return _cut(document, fits)
+    return _cut(value, fits)
 
 
-def _cut(document: AnyListing, allowance: int) -> AnyListing:
-    cutter = _Cutter(allowance, Counter(document.omitted))
-    kept = cutter.part(document, inner=False)
-    return replace(kept, omitted={name: count for name, count in cutter.omitted.items() if count})
+def _cut(value: Value, allowance: int) -> tuple[Value, Mapping[str, int]]:
+    cutter = _Cutter(allowance)
+    kept = cutter.value(value, "items", inner=False)
+    return kept, dict(+cutter.omitted)
 
 
 class _Cutter:
-    def __init__(self, allowance: int, omitted: Counter[str]) -> None:
+    def __init__(self, allowance: int) -> None:
         self.allowance = allowance
-        self.omitted = omitted
+        self.omitted: Counter[str] = Counter()
 
-    def part(self, part: AnyPart, inner: bool) -> AnyPart:
+    def _part(self, part: AnyPart, inner: bool) -> AnyPart:
         values = zip(part.__struct_fields__, part.__struct_encode_fields__, astuple(part), strict=True)
         cuts = {
-            field: self._value(value, key, inner)
+            field: self.value(value, key, inner)
             for field, key, value in values
             if value
             and (len(value) > _CHARACTERS_ALWAYS_KEPT if type(value) is str else isinstance(value, _NESTED))
         }
         return replace(part, **cuts) if cuts else part
 
-    def _value(self, value: Any, key: str, inner: bool) -> Any:
+    def value(self, value: Any, key: str, inner: bool) -> Any:
         match value:
             case Excerpt():
                 return self._excerpt(value)
             case Part():
-                return self.part(value, inner)
+                return self._part(value, inner)
             case list():
-                kept = value[: ceil(self.allowance / (_LINES_PER_INNER_ITEM if inner else _LINES_PER_ITEM))]
+                kept = value[: self._most_items(inner)]
                 self.omitted[key] += len(value) - len(kept)
-                return [self._value(item, key, inner=True) for item in kept]
+                return [self.value(item, key, inner=True) for item in kept]
+            case dict():
+                if len(value) <= _MOST_FIELDS and sum(map(len, map(str, value))) <= _MOST_FIELD_CHARACTERS:
+                    return {name: self.value(item, str(name), inner) for name, item in value.items()}
+                entries = list(islice(value.items(), self._most_items(inner)))
+                self.omitted[key] += len(value) - len(entries)
+                return {name: self.value(item, key, inner=True) for name, item in entries}
             case str():
                 return self._text(value)
         return value
+
+    def _most_items(self, inner: bool) -> int:
+        return ceil(self.allowance / (_LINES_PER_INNER_ITEM if inner else _LINES_PER_ITEM))
 
     def _excerpt(self, excerpt: Excerpt) -> Excerpt:
         """Cut an excerpt to whole lines. If none is left, its range ends one line before it starts."""

@@ -13,9 +13,11 @@ from mcp.shared.exceptions import MCPError
 
 from palace.errors import PalaceError
 from palace.mcp.call import PRINCIPAL, ServerState
+from palace.mcp.catalog import find_tool
 from palace.mcp.registry import Tool
 from palace.mcp.sent_code import SentCode
 from palace.mcp.server.dispatch import answer_call
+from palace.mcp.server.limits import short_error
 from palace.mcp.server.progress import ProgressReporter
 from palace.mcp.server.prompts import PROMPTS, instructions, prompt_text
 from palace.mcp.server.resources import RESOURCES, read_resource
@@ -53,11 +55,11 @@ def describe(tool: Tool, spaces: Sequence[str] = ()) -> types.Tool:
     schema = tool.input_schema()
     if len(spaces) > 1 and tool.group != "explore":
         schema["properties"]["space"] = {"type": "string", "enum": list(spaces), "default": spaces[0]}
-    # Clients take a tool that writes to be destructive unless it says otherwise.
+    # Unless told otherwise, clients assume that a tool reaches outside, and that its writes are destructive.
     hints = (
-        types.ToolAnnotations(read_only_hint=True)
+        types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
         if tool.read_only
-        else types.ToolAnnotations(destructive_hint=tool.destructive)
+        else types.ToolAnnotations(destructive_hint=tool.destructive, open_world_hint=False)
     )
     return types.Tool(name=tool.name, description=tool.description, input_schema=schema, annotations=hints)
 
@@ -75,6 +77,10 @@ class _Handlers:
         return types.ListToolsResult(tools=[describe(tool, self._state.spaces) for tool in self._listed])
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            find_tool(params.name, self._state.listed)
+        except PalaceError as error:
+            raise MCPError(types.INVALID_PARAMS, short_error(str(error))) from error
         failed = True
         try:
             text, document = await self._work(
@@ -88,7 +94,7 @@ class _Handlers:
             text = str(error)
         except Exception as error:
             _log.exception("%s failed", params.name)
-            cause = type(error).__name__ if self._over_http else repr(error)
+            cause = type(error).__name__ if self._over_http else short_error(repr(error))
             text = f"{params.name} met a bug in Palace: {cause}. The server's log has the details."
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
 

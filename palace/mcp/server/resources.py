@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from palace.errors import PalaceError
-from palace.mcp.server.dispatch import render
+from palace.mcp.server.limits import render
 from palace.operations.code.rooms import room_contents
 from palace.operations.code.symbols import file_text
 from palace.project import Project
