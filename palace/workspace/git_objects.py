@@ -1,17 +1,20 @@
 """Reads files from git's object store. Settings can come from there, so this needs no `Workspace`."""
 
+import os
 import threading
-import weakref
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from palace.workspace.discovery import PALACE_FOLDER, Checkout
-from palace.workspace.git_process import MissingObjectError, is_partial_clone, run_git, split_nul, start_git
-
-if TYPE_CHECKING:
-    import subprocess
+from palace.workspace.discovery import PALACE_FOLDER, Checkout, enclosing_checkout
+from palace.workspace.git_process import (
+    SAFE_ENVIRONMENT,
+    SAFE_SETTINGS,
+    MissingObjectError,
+    git_program,
+    is_partial_clone,
+    run_git,
+    split_nul,
+)
 
 
 def read_blob(folder: Path, object_id: str, path: str) -> bytes:
@@ -40,35 +43,38 @@ def left_out_settings(root: Path, checkout: Checkout | None) -> dict[str, str]:
 
 
 class _BlobReader:
-    """Keeps one `git cat-file` running, so that reading many files starts one process."""
+    """GitPython keeps one `git cat-file` running, so reading many files starts one process."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        # GitPython runs git as it is imported, and would look for it in the current folder too.
+        os.environ.setdefault("GIT_PYTHON_GIT_EXECUTABLE", git_program())
+        import git
+
+        class Git(git.Git):
+            GIT_PYTHON_GIT_EXECUTABLE = git_program()
+
+            def _parse_object_header(self, header_line: str) -> tuple[str, str, int]:
+                """GitPython's own version refuses the 64-character ids of a SHA-256 repository."""
+                object_id, kind, size = header_line.split()
+                return object_id, kind, int(size)
+
         self._lock = threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._git = Git(folder)
+        self._git.set_persistent_git_options(c=list(SAFE_SETTINGS))
+        self._git.update_environment(**SAFE_ENVIRONMENT)
+        # GitPython can't drop the variables that a git hook passes down, so they are overridden.
+        if checkout := enclosing_checkout(folder):
+            self._git.update_environment(
+                GIT_DIR=str(checkout.git_dir), GIT_COMMON_DIR=str(checkout.common_dir)
+            )
 
     def read(self, object_id: str) -> bytes | None:
         with self._lock:
-            # The process is kept only after a whole answer, because git may end when an object is missing.
-            process, self._process = self._process, None
-            if process is None or process.poll() is not None:
-                process = start_git(self._folder, "cat-file", "--batch", has_input=True)
-                self._stop = weakref.finalize(self, _stop, process)
-            assert process.stdin and process.stdout
-            with suppress(OSError, ValueError):
-                process.stdin.write(f"{object_id}\n".encode())
-                process.stdin.flush()
-                _, _, size = process.stdout.readline().split()
-                if len(data := process.stdout.read(int(size) + 1)) > int(size):
-                    self._process = process
-                    return data[:-1]
-            self._stop()
-            return None
-
-
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(OSError), process:
-        process.kill()
+            try:
+                return self._git.get_object_data(object_id)[3]
+            except (ValueError, OSError):
+                self._git.clear_cache()  # git may have ended, as it does when a partial clone lacks an object
+                return None
 
 
 _blob_reader = lru_cache(maxsize=4)(_BlobReader)
