@@ -50,6 +50,7 @@ _PER_FRAGMENT = 104
 _PER_UNFAMILIAR_WORD = 30
 _PER_UNFAMILIAR_TRIGRAM = 66
 _EXTRA_FOR_CAPITALS = 20
+_EXTRA_FOR_QUOTE = 50
 _PER_CHARACTER_OF_LARGE_SCRIPT = 130
 _PER_BYTE = 112
 
@@ -69,12 +70,15 @@ def trigrams(word: str) -> list[str]:
 def _cost(fragment: str) -> int:
     if fragment[0] in " _" and fragment[-1] in string.digits:
         return 2 * _PER_FRAGMENT
+    is_quoted = fragment.startswith((' "', " '"))
     fragment = fragment.removeprefix(" ")
     if word := _WORD.search(fragment):
         unfamiliar = sum(trigram not in _FAMILIAR for trigram in trigrams(word[0]))
         cost = max(_PER_FRAGMENT, _PER_UNFAMILIAR_WORD + _PER_UNFAMILIAR_TRIGRAM * unfamiliar)
         if len(word[0]) > 1 and word[0].isupper():
             cost += _EXTRA_FOR_CAPITALS
+        if is_quoted:
+            cost += _EXTRA_FOR_QUOTE
         return cost + _PER_FRAGMENT if fragment[0] in _STANDS_ALONE else cost
     if known := _IN_VOCABULARY.match(fragment):
         return _PER_CHARACTER_OF_LARGE_SCRIPT if known["large_script"] else _PER_FRAGMENT
