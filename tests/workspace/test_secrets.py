@@ -171,3 +171,8 @@ def test_secret_files() -> None:
     secret = [".env", "app/.env.local", "tls/server.key", "id_rsa", ".aws/credentials", ".NPMRC"]
     ordinary = [".env.example", "sample.env", "env.py", "secrets.py", "id_rsa.pub", "credentials.go"]
     assert [path for path in secret + ordinary if is_secret_file(path)] == secret
+
+
+def test_a_capitalised_word_is_a_password_in_a_variable_and_a_label_under_a_key():
+    assert mask_secrets('password = "Sword' + 'fish"', "app.py") == 'password = "[REDACTED]"'
+    assert mask_secrets('{"password": "Passwort"}', "app.py") == '{"password": "Passwort"}'

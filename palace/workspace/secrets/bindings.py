@@ -83,7 +83,8 @@ def bound_secrets(text: str, text_kind: TextKind) -> Iterator[Finding]:
             start, end = match.span("value")
             if scheme := _match(_SCHEME, text, start):
                 start = scheme.end()
-            if look_of(text[start:end], name.text) >= max(least, floor):
+            is_variable = name.text[:1].islower() and _match(r" *:?= *[\"']", text, name.end) is not None
+            if look_of(text[start:end], name.text, is_variable=is_variable) >= max(least, floor):
                 yield Finding(start, end, name.telling.kind)
                 yield from _continuations(match, name)
 

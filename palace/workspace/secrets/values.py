@@ -42,8 +42,8 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(WORDS, name)]
 
 
-def look_of(value: str, name: str) -> Look:
-    """Judge a value that is bound to this name."""
+def look_of(value: str, name: str, *, is_variable: bool = False) -> Look:
+    """Judge a value that is bound to this name, which is a variable or else a key or a parameter."""
     if len(value) < 4 or is_placeholder(value) or _is_path(value):
         return Look.ORDINARY
     value = value[:_JUDGED_CHARACTERS]
@@ -54,7 +54,7 @@ def look_of(value: str, name: str) -> Look:
     if re.fullmatch(r"[A-Za-z]{8,}", value) and len(value) < 2.2 * len(words_of(value)):
         return Look.MIXED  # Its letter case changes too often for it to be words.
     if " " in value or not re.search(r"\d|.[!@#$%^&*]", value):
-        return Look.PLAIN if _is_passphrase(value, name) else Look.ORDINARY
+        return Look.PLAIN if _is_passphrase(value, name, is_variable) else Look.ORDINARY
     if re.fullmatch(r"[A-Za-z]\w*(?:[./:]+[A-Za-z][\w-]*)+", value) or not value.isascii():
         return Look.PLAIN if re.search(r"\d\d", value) and value.isascii() else Look.ORDINARY
     if re.fullmatch(r"[A-Za-z_-]+[12]", value) and set(words_of(value)) <= {*words_of(name), "new", "old"}:
@@ -64,11 +64,11 @@ def look_of(value: str, name: str) -> Look:
     return Look.LONG if len(value) >= 12 and re.search(r"\d[A-Za-z]|\d{4}", value) else Look.MIXED
 
 
-def _is_passphrase(value: str, name: str) -> bool:
-    """Words that have nothing to do with the name. A capital starts a label, except in a setting."""
+def _is_passphrase(value: str, name: str, is_variable: bool) -> bool:
+    """Words that have nothing to do with the name. Under a key, a capital starts a label."""
     words = set(words_of(value))
     is_setting = name.isupper() and "_" in name and not value.isupper()
-    spelling = r"[A-Za-z]+" if is_setting else r"[a-z]+"
+    spelling = r"[A-Za-z]+" if is_setting or (is_variable and not value.isupper()) else r"[a-z]+"
     return (
         re.fullmatch(rf"{spelling}(?:-{spelling})*|[a-z0-9]+(?: [a-z0-9]+){{2,}}", value) is not None
         and words.isdisjoint(_PROSE_WORDS | _SETTING_WORDS | _TELLING_WORDS)
