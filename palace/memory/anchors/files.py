@@ -56,6 +56,8 @@ class Files:
             return None
         key = (file.path, file.hash)
         if key not in self._parsed:
+            for outdated in [each for each in self._parsed if each[0] == file.path]:
+                del self._parsed[outdated]
             self._parsed[key] = self._parse(file.path, file.text)
         self._parsed.move_to_end(key)
         if len(self._parsed) > MAX_KEPT_TREES:
