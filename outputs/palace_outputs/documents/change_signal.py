@@ -49,6 +49,8 @@ class ChangeSignal(Document, kw_only=True):
     broken_imports: list[str]
     """The files that still import a file that the range deletes or renames."""
     tests: list[str]
+    test_commands: list[str] = field(default_factory=list)
+    """Shell commands that run those tests with the project's own runner, each from the repository's root."""
     violations: list[Violation]
     notes_in_doubt: list[PackedNote] = field(default_factory=list)
     learnings: list[PackedNote] = field(default_factory=list)

@@ -86,6 +86,8 @@ class Impact(Trimmable, kw_only=True):
     dependents: list[Dependent]
     tests: list[str]
     """The tests to run, those most likely to fail first."""
+    test_commands: list[str] = field(default_factory=list)
+    """Shell commands that run those tests with the project's own runner, each from the repository's root."""
     rooms: list[str]
     """The rooms that hold the target and the files that use it directly."""
     changed_together: list[str]

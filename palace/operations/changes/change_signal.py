@@ -11,7 +11,8 @@ from palace.operations.notes.anchored import memory_optional, notes_about, notes
 from palace.operations.provenance import provenance
 from palace.project import Project
 from palace.retrieval.definitions import definitions_in
-from palace.retrieval.graph.impact import file_dependents, orphaned_importers, tests_for
+from palace.retrieval.graph.impact import file_dependents, orphaned_importers
+from palace.retrieval.testing.selection import select_tests
 from palace.retrieval.uses.dependents import symbol_dependents
 from palace.workspace.git.revisions import FileChange
 from palace.workspace.secrets.answers import masked_answer
@@ -47,6 +48,7 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
             for file in users.depths
             if dependents.get(file, LISTED_DEPTH + 1) > LISTED_DEPTH and file not in present
         ]
+        tests = select_tests(index, present, dependents, symbols)
         return ChangeSignal(
             diff_range=diff,
             base_commit=changes.range.base,
@@ -63,7 +65,8 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
             ],
             unfollowed=users.unfollowed,
             broken_imports=sorted(file.path for file in orphans),
-            tests=tests_for(index, present, dependents),
+            tests=tests.paths,
+            test_commands=tests.commands,
             violations=changes.violations,
         )
 

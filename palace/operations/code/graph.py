@@ -11,8 +11,9 @@ from palace.operations.code.uses import text_counts_of
 from palace.project import Project
 from palace.retrieval.definitions import Definition, definitions_in, definitions_named
 from palace.retrieval.graph.calls import Graph
-from palace.retrieval.graph.impact import file_dependents, tests_for
+from palace.retrieval.graph.impact import file_dependents
 from palace.retrieval.graph.walks import MAX_DEPTH, Walk, caller_link, definition_link
+from palace.retrieval.testing.selection import select_tests
 from palace.retrieval.uses.dependents import MAX_SEARCHED, Dependents, naming, symbol_dependents
 from palace.retrieval.uses.finder import Usage, find_uses
 from palace.retrieval.uses.mentions import mentions, other_callers, unlisted_calls
@@ -87,9 +88,9 @@ def impact(project: Project, target: str, file: str | None = None) -> Impact:
 
     def ask(index: Index) -> Impact:
         changed = [] if file else _files_under(index, target)
-        is_symbol = not changed
-        if is_symbol:
-            symbol = _symbol(index, target, file)
+        symbols = [] if changed else [_symbol(index, target, file)]
+        if symbols:
+            symbol = symbols[0]
             label = f"{symbol.symbol.qualified} in {symbol.file.path}"
             found, changed = symbol_dependents(index, [symbol]), [symbol.file]
         else:
@@ -97,13 +98,15 @@ def impact(project: Project, target: str, file: str | None = None) -> Impact:
         dependents = found.depths
         nearest = [*changed, *(dependent for dependent, depth in dependents.items() if depth == 1)]
         together = index.history.usually_changed_with({entry.path for entry in changed})
+        tests = select_tests(index, changed, dependents, symbols)
         return Impact(
             target=label,
             dependents=[
                 Dependent(path=each.path, depth=depth, resolved=each not in found.possible)
                 for each, depth in dependents.items()
             ],
-            tests=tests_for(index, changed, dependents, whole_files=not is_symbol),
+            tests=tests.paths,
+            test_commands=tests.commands,
             rooms=list(dict.fromkeys(index.rooms.room_of(near.path) for near in nearest)),
             changed_together=[path for path in together if path in index.catalog.by_path][:MAX_TOGETHER],
             in_text=text_counts_of(found.in_text),
