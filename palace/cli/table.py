@@ -85,6 +85,7 @@ MODES = {
     "explore --full": "palace.cli.commands.code.pack:write_pack",
     "explore --rooms": "palace.operations.code.rooms:list_rooms",
     "explore --rooms --room": "palace.operations.code.rooms:room_contents",
+    "explore --routes": "palace.operations.code.routes:list_routes",
     "explore --uses": "palace.operations.code.uses:list_uses",
     "explore --exact": "palace.operations.code.exact:find_text",
     "explore --map": "palace.operations.code.graph:call_map",

@@ -9,7 +9,7 @@ import palace.operations.code.explore
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.operations.code import exact, graph, pack, rooms, sources, symbols, uses
+from palace.operations.code import exact, graph, pack, rooms, routes, sources, symbols, uses
 from palace_outputs.document import Document
 from palace_outputs.documents.uses import UseKind
 
@@ -177,3 +177,9 @@ def explore_deps(
 ) -> Document:
     """List a file's imports, with the files of this repository that each one refers to."""
     return graph.dependencies(call.project, file)
+
+
+@tool("explore", read_only=True)
+def explore_routes(call: Call, path: Path = None) -> Document:
+    """List the HTTP routes, with their prefixes applied, and each one's handler."""
+    return routes.list_routes(call.project, path)

@@ -21,6 +21,7 @@ _MODES = {
     "--regex": ("QUERY", "--path", "--room", "--limit", "--no-tests", "--max-tokens"),
     "--impact": ("--file", "--max-tokens"),
     "--rooms": ("--room",),
+    "--routes": ("--path", "--max-tokens"),
     "--full": ("QUERY", "--name", "--path", "--room", "--diff", "--max-tokens", "--format"),
     "": ("QUERY", "--name", "--path", "--room", "--limit", "--fuzzy", "--explain", "--no-tests"),
 }
@@ -58,6 +59,7 @@ def run_explore(
     rooms: Annotated[
         bool, typer.Option("--rooms", help="List rooms, their entry points and what they depend on.")
     ] = False,
+    routes: Annotated[bool, typer.Option("--routes", help="List HTTP routes and their handlers.")] = False,
     fuzzy: Annotated[bool, typer.Option("--fuzzy", help="Correct misspelt words in the query.")] = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show what each ranking feature adds to a score.")
@@ -108,6 +110,7 @@ def run_explore(
         "--fuzzy": fuzzy,
         "--explain": explain,
         "--rooms": rooms,
+        "--routes": routes,
         "--full": full,
         "--diff": diff,
         "--max-tokens": max_tokens,
@@ -130,7 +133,7 @@ def run_explore(
         each for each, flags in _MODES.items() if any(unused.get(f) not in (None, False) for f in flags)
     ]
     refuse(f"with {mode}" if mode else f"without {' or '.join(needed)}", unused)
-    if mode in ("--map", "--uses", "--impact", "--exact", "--regex"):
+    if mode in ("--map", "--routes", "--uses", "--impact", "--exact", "--regex"):
         run.max_tokens = max_tokens or (None if run.as_json else _SCREEN_TOKENS)
     if uses is not None:
         return load_mode("explore --uses")(run.project, uses, file, kind, path, offset or 0, run.max_tokens)
@@ -138,6 +141,8 @@ def run_explore(
         return load_mode("explore --impact")(run.project, impact, file)
     if symbol is not None:
         return load_mode("explore --map")(run.project, symbol, file, depth or 1, direction or "both")
+    if routes:
+        return load_mode("explore --routes")(run.project, path)
     if rooms:
         if room is None:
             return load_mode("explore --rooms")(run.project)
