@@ -43,6 +43,10 @@ class IndexLookup:
     def file(self, view: View) -> FileEntry:
         return self.index.catalog.by_path[view.path]
 
+    def source(self, path: str) -> str:
+        file = self.index.catalog.by_path.get(path)
+        return self.index.text(file) if file else ""
+
     def views(self, words: str) -> list[View]:
         files = (file for file in self.index.files_with_words(words) if file.role in APPLICATION_ROLES)
         return [self.view(file) for file in files if language_of(file.path).grammar]

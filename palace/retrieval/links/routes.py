@@ -7,12 +7,10 @@ from typing import NamedTuple
 from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition, definitions_in
 from palace.retrieval.links.lookup import APPLICATION_ROLES, MAX_STEPS, IndexLookup
-from palace_scanners.frameworks.routes import Mount, Route, RoutePlugin, Router, route_plugins
+from palace_scanners.frameworks.routes import UNKNOWN_PREFIX, Mount, Route, RoutePlugin, Router, route_plugins
 from palace_scanners.frameworks.view import DEFAULT_EXPORT, Block, Call, Expression, Name, View
 from palace_scanners.languages import BY_NAME, language_of
 
-UNKNOWN_PREFIX = "{?}"
-"""Stands for a prefix that is worked out when the application runs."""
 MAX_PREFIXES = 50
 """The most places at which one router is listed."""
 
@@ -24,19 +22,25 @@ class Endpoint(NamedTuple):
     line: int
     handler: Definition | None
     """None if the handler has no name or is not in the repository. The line is then the route's own."""
+    declared_at: tuple[str, int]
+    """The path and line of the call or decorator that declares the route."""
 
 
-def endpoints(index: Index) -> list[Endpoint]:
-    """Every route, in the order of files and lines. It is worked out once for each scan."""
+def endpoints(index: Index, family: str | None = None) -> list[Endpoint]:
+    """Return every route, or those of one family of languages, in the order of files and lines."""
+    lookup = IndexLookup(index)
 
-    def build() -> list[Endpoint]:
-        lookup = IndexLookup(index)
-        families = {BY_NAME[name].family for name in index.languages()}
-        plugins = (plugin for plugin in route_plugins() if families.intersection(plugin.families))
-        found = dict.fromkeys(each for plugin in plugins for each in _Application(plugin, lookup).endpoints())
-        return sorted(found, key=lambda each: (each.file.role, each.file.path, each.line))
+    def of(plugin: RoutePlugin) -> list[Endpoint]:
+        return index.derived(
+            ("endpoints", plugin),
+            lambda: list(_Application(plugin, lookup).endpoints()),
+            lambda each: len(each) + 1,
+        )
 
-    return index.derived("endpoints", build, len)
+    families = {family} if family is not None else {BY_NAME[name].family for name in index.languages()}
+    plugins = (plugin for plugin in route_plugins() if families.intersection(plugin.families))
+    found = {each[:4]: each for plugin in plugins for each in of(plugin)}.values()
+    return sorted(found, key=lambda each: (each.file.role, each.file.path, each.line))
 
 
 class _Application:
@@ -63,13 +67,15 @@ class _Application:
             if path is not None and (router or route.router is None):
                 for prefix in self._prefixes(router):
                     whole, place = self._joined(prefix, path) or "/", self._handler(route)
-                    yield from (Endpoint(method.upper(), whole, *place) for method in route.methods)
+                    at = route.at.view.path, route.at.line
+                    yield from (Endpoint(method.upper(), whole, *place, at) for method in route.methods)
 
     def _read_candidates(self) -> None:
         plugin, index = self._plugin, self._index
         files = [file for trigger in plugin.triggers for file in index.files_with_words(trigger)]
         if files:
             files += [file for path, file in index.catalog.by_path.items() if plugin.claims(path)]
+        files += map(index.catalog.by_path.__getitem__, plugin.files(index.catalog.by_path, self._lookup))
         for file in files:
             if file.role in APPLICATION_ROLES and language_of(file.path).family in plugin.families:
                 view, count = self._lookup.view(file), len(self._routers)

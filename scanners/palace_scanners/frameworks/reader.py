@@ -136,8 +136,10 @@ class _Reader:
         values = self.read_all(child for child in children if child.type not in _STRING_MARKS)
         if kind == "qualified_name" or (kind in _MEMBERS and values and isinstance(values[0], Name)):
             return Name(*self._place(node), _SEPARATOR.sub(".", self._text(node)).strip("."))
-        if kind == "export_statement" and _field(node, "value"):
+        if kind == "export_statement" and values and any(each.type == "default" for each in node.children):
             self._view.assignments.append(Assignment(*self._place(node), DEFAULT_EXPORT, values[-1]))
+        if kind == "export_specifier" and len(values) == 2:
+            self._view.assignments.append(Assignment(*self._place(node), self._text(children[1]), values[0]))
         if kind in ("return_statement", "return_expression") and self._within:
             self._within.results += values[:1]
         if kind == "block":

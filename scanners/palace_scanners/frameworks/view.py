@@ -145,5 +145,8 @@ class Lookup(Protocol):
     def module(self, importer: View, name: str) -> View | None:
         """Return the file that importing this name would give."""
 
+    def source(self, path: str) -> str:
+        """Return a file's text, or nothing if there is no such file."""
+
     def views(self, words: str) -> list[View]:
         """Return the files of code, other than tests, that hold all these words."""

@@ -8,13 +8,15 @@ across files: it follows names to routers, puts prefixes together, and drops wha
 import functools
 import importlib
 import pkgutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from palace_scanners.frameworks.view import Expression, Located, Lookup, View
 
 ANY = "ANY"
 """The method of a route that takes every method."""
+UNKNOWN_PREFIX = "{?}"
+"""Stands for a prefix that is worked out when the application runs."""
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
 
 
@@ -67,6 +69,10 @@ class RoutePlugin:
     def claims(self, path: str) -> bool:
         """Return whether a file is read for its path alone, once some file holds a trigger."""
         return False
+
+    def files(self, paths: Iterable[str], lookup: Lookup) -> Iterable[str]:
+        """Return the paths that are read whether or not any file holds a trigger."""
+        return ()
 
     def read(self, view: View, lookup: Lookup) -> Iterator[Fact]:
         raise NotImplementedError

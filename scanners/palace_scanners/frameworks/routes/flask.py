@@ -8,7 +8,7 @@ from palace_scanners.frameworks.view import Block, Call, Expression, Lookup, Vie
 
 class Plugin(RoutePlugin):
     families = ("python",)
-    triggers = ("Flask", "Quart", "Blueprint", "register_blueprint", "add_url_rule")
+    triggers = ("Flask", "Quart", "Blueprint", "register_blueprint")
     keeps_trailing_slash = True
 
     def read(self, view: View, lookup: Lookup) -> Iterator[Fact]:
