@@ -57,7 +57,15 @@ class Code(NamedTuple):
     masked: bool = False
 
 
-Block = Text | Item | Heading | Fields | Table | Code
+class Diff(NamedTuple):
+    """A hunk of a unified diff. Each line starts with a space, `-` or `+`, or with `\\` for a remark."""
+
+    header: str
+    lines: Sequence[str]
+    masked: bool = False
+
+
+Block = Text | Item | Heading | Fields | Table | Code | Diff
 
 
 def with_mask_notice(blocks: list[Block]) -> list[Block]:

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import msgspec
 
-from palace_outputs.blocks import MASK, Block, Code, Item, Text, bad, dim, name
+from palace_outputs.blocks import MASK, Block, Code, Diff, Item, Text, bad, dim, name
 from palace_outputs.phrases import aside, fence_language
 
 
@@ -65,6 +65,19 @@ class Provenance(Part, kw_only=True):
     commit: str | None
 
 
+class Edit(Part, kw_only=True, omit_defaults=True):
+    """One place where a diff changed an excerpt: `added` lines from `line` on replaced the `removed` ones."""
+
+    line: int
+    added: int
+    old_line: int
+    """Where the removed lines started in the old file."""
+    removed: list[str]
+    """Secrets are masked, and a very long line is cut."""
+    more_removed: int = 0
+    """How many further lines were removed, and are not shown."""
+
+
 class Excerpt(Part, kw_only=True, omit_defaults=True):
     """A range of lines copied exactly from a file, except that secrets are masked."""
 
@@ -78,6 +91,8 @@ class Excerpt(Part, kw_only=True, omit_defaults=True):
     """True when these lines are only a part of their symbol."""
     masked: bool = False
     """True when `[REDACTED]` stands for a secret in these lines. Don't copy that text into an edit."""
+    edits: list[Edit] = []
+    """In the review of a diff, what changed in these lines."""
 
     def __post_init__(self) -> None:
         # A shorter copy of an excerpt may have lost the masked lines.
@@ -90,6 +105,27 @@ class Excerpt(Part, kw_only=True, omit_defaults=True):
     def code(self, path: str) -> Code:
         label = f"part of {self.symbol}" if self.partial and self.symbol else self.symbol
         return Code(self.lines(), self.start_line, fence_language(path), label, self.masked)
+
+    def hunk(self, path: str) -> Code | Diff:
+        """Return the lines as a unified diff if they have edits, and otherwise as plain code."""
+        if not self.edits:
+            return self.code(path)
+        current, rows, position = self.lines(), list[str](), 0
+        for edit in self.edits:
+            start = edit.line - self.start_line
+            rows += [f" {line}" for line in current[position:start]]
+            rows += [f"-{line}" for line in edit.removed]
+            rows += [f"\\ {edit.more_removed:,} more removed lines"] if edit.more_removed else []
+            position = start + edit.added
+            rows += [f"+{line}" for line in current[start:position]]
+        rows += [f" {line}" for line in current[position:]]
+        old_start = self.edits[0].old_line - (self.edits[0].line - self.start_line)
+        old_size = len(current) + sum(len(e.removed) + e.more_removed - e.added for e in self.edits)
+        # A side without lines is given by the line before it, as git does.
+        old = f"-{old_start - (not old_size)},{old_size}"
+        new = f"+{self.start_line - (not current)},{len(current)}"
+        is_masked = self.masked or any(MASK in line for edit in self.edits for line in edit.removed)
+        return Diff(f"@@ {old} {new} @@ {self.symbol}".rstrip(), rows, is_masked)
 
 
 class Violation(Part, kw_only=True):

@@ -6,9 +6,10 @@ from typing import Literal
 from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, bad, dim, name
-from palace_outputs.document import Document, Part, Provenance, Violation
+from palace_outputs.document import Document, Excerpt, Part, Provenance, Violation
 from palace_outputs.documents.graph import Dependent, dependents_view
 from palace_outputs.documents.pack import PackedNote
+from palace_outputs.documents.review import Review
 from palace_outputs.phrases import aside, counted, labelled_names, names, short_id
 
 # A view names this many and counts the rest; the JSON has them all.
@@ -25,6 +26,8 @@ class ChangedFile(Part, kw_only=True):
     """The hash of the file's content at the end of the range, or null if the file was deleted."""
     editable: bool
     symbols: list[str]
+    hunks: list[Excerpt] = field(default_factory=list)
+    """The changed lines inside their symbols, as they are at the end of the range, with the old lines."""
 
     def item(self) -> Item:
         origin: list[str | Span] = [" from ", name(self.old_path)] if self.old_path else []
@@ -61,8 +64,21 @@ class ChangeSignal(Document, kw_only=True):
     postmortems: list[PackedNote] = field(default_factory=list)
     unfollowed: int = 0
     """How many changed symbols were followed through imports alone, because the change has so many."""
+    review: Review = field(default_factory=Review)
+    omitted_hunks: int = 0
+    """How many hunks were left out, because the change is so large."""
 
     def view(self) -> Iterator[Block]:
+        yield from self.terminal_view()
+        for change in self.changes:
+            if change.hunks:
+                yield Heading(name(change.path), level=2)
+                yield from (hunk.hunk(change.path) for hunk in change.hunks)
+        if self.omitted_hunks:
+            yield Text(dim(f"Left out: {counted(self.omitted_hunks, 'hunk')}."))
+
+    def terminal_view(self) -> Iterator[Block]:
+        """Everything but the hunks, for which a terminal has `git diff`."""
         ends = f"{short_id(self.base_commit)} to {short_id(self.head_commit) or 'the working tree'}"
         # In CI the range is often two whole commit ids, which say no more than the short ones.
         label = [ends] if self.base_commit in self.diff_range else [name(self.diff_range), aside(ends)]
@@ -75,6 +91,7 @@ class ChangeSignal(Document, kw_only=True):
         if len(self.changes) > _MOST_CHANGES:
             yield Text(dim(f"And {len(self.changes) - _MOST_CHANGES:,} more files."))
         yield from labelled_names("Rooms", self.rooms)
+        yield from self.review.view()
         if self.dependents or self.broken_imports:
             yield Heading("What it can affect", level=2)
         yield from labelled_names("Still imports a removed file", self.broken_imports, _MOST_FILES)

@@ -8,6 +8,7 @@ from msgspec import field
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance
 from palace_outputs.documents.notes import AnchorState, doubt
+from palace_outputs.documents.review import Review
 from palace_outputs.phrases import aside, aside_on, counted, labelled_names
 
 Match = Literal["strong", "fair", "weak"]
@@ -20,6 +21,8 @@ class Scope(Part, kw_only=True):
     diff_range: str | None
     files: list[str] = field(default_factory=list)
     """For a pack that is limited to a git range, the files that may be edited."""
+    without_hunks: list[str] = field(default_factory=list)
+    """The changes that have no lines to show, such as `deleted old.py` or a binary or generated file."""
 
 
 class Budget(Part, kw_only=True):
@@ -49,7 +52,7 @@ class PackedFile(Part, kw_only=True):
 
     def view(self) -> Iterator[Block]:
         yield Heading(name(self.path), aside("" if self.editable else "read-only", self.why), level=2)
-        yield from (excerpt.code(self.path) for excerpt in self.excerpts)
+        yield from (excerpt.hunk(self.path) for excerpt in self.excerpts)
 
     def extent(self) -> str:
         lines = sum(excerpt.end_line - excerpt.start_line + 1 for excerpt in self.excerpts)
@@ -113,6 +116,8 @@ class ContextPack(Document, kw_only=True):
     files: list[PackedFile]
     leads: list[Lead] = field(default_factory=list)
     """The next likeliest places, and those that would complete a change, best first."""
+    review: Review | None = None
+    """For a pack that is limited to a git range, what the change may have forgotten."""
     guardrails: PackedGuardrails
     learnings: list[PackedNote] = field(default_factory=list)
     decisions: list[PackedNote] = field(default_factory=list)
@@ -121,12 +126,13 @@ class ContextPack(Document, kw_only=True):
     def view(self) -> Iterator[Block]:
         yield self._verdict()
         if self.scope.diff_range:
-            yield Text("Scope: the changes in ", name(self.scope.diff_range), ".")
-            yield from labelled_names("Edit only", self.scope.files)
+            yield from self._scope(self.scope.diff_range)
         yield from labelled_names("Do not touch", self.guardrails.do_not_touch_globs)
         yield from labelled_names("Read-only", self.guardrails.read_only_globs)
         for file in self.files:
             yield from file.view()
+        if self.review:
+            yield from self.review.view()
         if self.leads:
             yield Heading("Leads", level=2)
             yield from (lead.item() for lead in self.leads)
@@ -145,9 +151,19 @@ class ContextPack(Document, kw_only=True):
             yield Item(
                 name(file.path), f"  {file.extent()}", aside("" if file.editable else "read-only", file.why)
             )
+        if self.review:
+            yield from self.review.view()
         spent = f"{self.budget.used_tokens:,} of {self.budget.max_tokens:,} tokens"
         yield Text(f"{counted(len(self.files), 'file')}, {counted(len(self.leads), 'lead')}, {spent}.")
         yield from self._what_is_missing(most_files=3)
+
+    def _scope(self, diff_range: str) -> Iterator[Block]:
+        scope = self.scope
+        are_all_shown = len(scope.files) == scope.file_count and {*scope.files} <= {*self.files_referenced}
+        rule = " Edit only the changed files." if are_all_shown else ""
+        yield Text("Scope: the changes in ", name(diff_range), f".{rule}")
+        yield from labelled_names("Edit only", [] if are_all_shown else scope.files)
+        yield from labelled_names("Not shown", scope.without_hunks)
 
     def _verdict(self) -> Text:
         said = f"Match: {self.match}."

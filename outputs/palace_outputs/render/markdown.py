@@ -8,6 +8,7 @@ from palace_outputs.blocks import (
     MASK_NOTICE,
     Block,
     Code,
+    Diff,
     Fields,
     Heading,
     Item,
@@ -56,7 +57,7 @@ def blocks_to_markdown(blocks: Iterable[Block]) -> str:
 
 def _separator(previous: Block | None, block: Block) -> str:
     """Return a blank line only where a Markdown parser would otherwise join the two blocks."""
-    closed = isinstance(previous, Heading | Code)
+    closed = isinstance(previous, Heading | Code | Diff)
     interrupts = isinstance(block, Heading | Item | Fields) and not isinstance(previous, Table)
     return "\n" if closed or interrupts else "\n\n"
 
@@ -77,6 +78,8 @@ def _block(block: Block) -> str:
             return "\n".join([header, "|-" * len(block.header) + "|", *rows]) if rows else ""
         case Code():
             return _code(block) if block.lines else ""
+        case Diff():
+            return _diff(block)
 
 
 def _row(cells: Iterable[str | Span]) -> str:
@@ -92,6 +95,13 @@ def _code(code: Code) -> str:
     if code.masked:
         caption += f" ({MASK_NOTICE})"
     return f"{caption}\n{fence}{language}\n{text}\n{fence}"
+
+
+def _diff(diff: Diff) -> str:
+    notice = f" ({MASK_NOTICE})" if diff.masked else ""
+    text = "\n".join([one_line(diff.header) + notice, *diff.lines])
+    fence = "`" * max(3, _longest_backtick_run(text) + 1)
+    return f"{fence}diff\n{text}\n{fence}"
 
 
 @functools.lru_cache(maxsize=512)  # fitting a budget renders the same lines several times

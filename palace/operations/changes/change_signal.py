@@ -2,6 +2,8 @@
 
 import hashlib
 
+from msgspec.structs import replace
+
 from palace.index.roles import Role
 from palace.index.snapshot import Index
 from palace.operations.change_set import ChangeSet
@@ -9,22 +11,27 @@ from palace.operations.changes.saved_signal import SIGNAL_PATH
 from palace.operations.code.pack_notes import packed_note
 from palace.operations.notes.anchored import memory_optional, notes_about, notes_in_doubt
 from palace.operations.provenance import provenance
+from palace.operations.review import Reviewer
 from palace.project import Project
 from palace.retrieval.definitions import definitions_in
 from palace.retrieval.graph.impact import file_dependents, orphaned_importers
+from palace.retrieval.review.hunks import in_turns, without_repeats
 from palace.retrieval.testing.selection import select_tests
 from palace.retrieval.uses.dependents import symbol_dependents
 from palace.workspace.git.revisions import FileChange
 from palace.workspace.secrets.answers import masked_answer
 from palace.workspace.workspace import Workspace
-from palace_outputs.document import to_json
+from palace_outputs.document import Excerpt, to_json
 from palace_outputs.documents.change_signal import ChangedFile, ChangeSignal
 from palace_outputs.documents.graph import Dependent
+from palace_outputs.tokens import estimate_tokens
 from palace_scanners.scanner import changed_symbols
 from palace_scanners.time_limit import ParseTimeoutError, time_limit
 
 LISTED_DEPTH = 3
 """How many steps of dependents to list. Beyond this, nearly everything depends on everything."""
+HUNK_TOKENS = 8000
+"""The most that the hunks may take. A CI summary has a size limit, and a reviewer has the diff itself."""
 _USED_ROLES = (Role.SOURCE, Role.GENERATED, Role.VENDORED)
 
 
@@ -49,13 +56,17 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
             if dependents.get(file, LISTED_DEPTH + 1) > LISTED_DEPTH and file not in present
         ]
         tests = select_tests(index, present, dependents, symbols)
+        reviewer = Reviewer(index, changes)
+        hunks, omitted_hunks = _hunks_that_fit(index, reviewer)
         return ChangeSignal(
             diff_range=diff,
             base_commit=changes.range.base,
             head_commit=changes.range.head,
             generated_at=made.created_at,
             provenance=made,
-            changes=changed,
+            changes=[replace(change, hunks=hunks.get(change.path, [])) for change in changed],
+            omitted_hunks=omitted_hunks,
+            review=without_repeats(reviewer.review(), hunks, changes.unlike_head),
             rooms=sorted(
                 {index.rooms.room_of(path) for c in changed for path in (c.path, c.old_path) if path}
             ),
@@ -71,12 +82,30 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
         )
 
     signal = project.index.answer(ask)
+    if changes.unlike_head:
+        workspace.warn(
+            f"Uses were looked for in the working tree, which differs from {changes.range.head_name} "
+            f"in files such as {min(changes.unlike_head)}. Check out the end of the range for an exact list."
+        )
     with memory_optional(project):
         _add_notes(project, signal)
     if workspace.can_save("change signal"):
         workspace.ensure_generated(workspace.outputs_dir)
         workspace.write(workspace.root / SIGNAL_PATH, to_json(masked_answer(signal)).encode())
     return signal
+
+
+def _hunks_that_fit(index: Index, reviewer: Reviewer) -> tuple[dict[str, list[Excerpt]], int]:
+    """The hunks by path, and how many were left out. A file that was not compared counts as one."""
+    hunks: dict[str, list[Excerpt]] = {}
+    room, omitted = HUNK_TOKENS, len(reviewer.readable) - len(reviewer.comparisons)
+    for path, hunk in in_turns(reviewer.hunks(of_head=True), index.catalog.by_path):
+        if (cost := estimate_tokens("\n".join(hunk.hunk(path).lines))) <= room:
+            hunks.setdefault(path, []).append(hunk)
+            room -= cost
+        else:
+            omitted += 1
+    return hunks, omitted
 
 
 def _add_notes(project: Project, signal: ChangeSignal) -> None:

@@ -17,7 +17,8 @@ from palace.retrieval.pack.confidence import missing_from
 from palace.retrieval.pack.forecast import forecast
 from palace.retrieval.pack.leads import Leads
 from palace.retrieval.pack.packing import Packer, Sent
-from palace.retrieval.pack.pieces import USUAL_BUDGET
+from palace.retrieval.pack.pieces import USUAL_BUDGET, Piece
+from palace.retrieval.pack.review_packing import with_review
 from palace.retrieval.search.pipeline import Ranking, search
 from palace.workspace.secrets.masking import mask_secrets
 from palace_outputs.documents.pack import (
@@ -90,13 +91,18 @@ def build_pack(
             ranking, query.text or ", ".join(query.names) or f"Review the changes in {diff}", plan, budget
         )
         packer = Packer(ranking.candidates, leads, RENDERERS[format], describe_file, describe_room, sent)
-        draft = packer.pack(frame, plan.pieces, plan.connections)
+
+        def fill(frame: ContextPack, pieces: list[Piece]) -> ContextPack:
+            reviewed = with_review(frame, plan.review, packer) if plan.review else frame
+            return packer.pack(reviewed, pieces, plan.connections)
+
+        draft = fill(frame, plan.pieces)
         if (noted := with_notes(project, frame, draft, query)) is frame:
             return draft
         # Only the draft's files, so that no file is packed without its notes.
         noted_paths = {*draft.files_referenced, *(each[0] for each in sent)}
         kept = [piece for piece in plan.pieces if piece.found.file.path in noted_paths]
-        return packer.pack(noted, kept, plan.connections)
+        return fill(noted, kept)
 
     return project.index.answer(pack)
 

@@ -3,28 +3,35 @@
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from palace.index.roles import Role
 from palace.index.rooms.profiles import RoomProfiles
 from palace.index.snapshot import FileEntry
 from palace.operations.arguments import room_named
 from palace.operations.change_set import ChangeSet
+from palace.operations.review import Reviewer
 from palace.retrieval.pack.confidence import match_of
 from palace.retrieval.pack.connections import CERTAIN, Connection, connections_of
-from palace.retrieval.pack.diff import MAX_DIFF_FILES, diff_pieces
+from palace.retrieval.pack.diff import called_definitions
 from palace.retrieval.pack.forecast import Forecast
 from palace.retrieval.pack.pieces import Piece, pieces_to_show
+from palace.retrieval.pack.review_packing import PlannedReview
 from palace.retrieval.pack.shortlist import chunks_in
+from palace.retrieval.review.hunks import in_turns
 from palace.retrieval.search.candidates import Candidates
 from palace.workspace.git.command import head_commit
 from palace.workspace.git.revisions import FileChange
 from palace.workspace.workspace import Workspace
+from palace_outputs.document import Excerpt
 from palace_outputs.documents.pack import Match, Scope
 from palace_outputs.tokens import estimate_tokens
 
 LIST_SHARE = 0.1
 """The most of the budget that the list of files in scope, or of guardrails, may take."""
 FALLBACK_FILES = 5
-MAX_USED_LEADS = 10
+MAX_USED_LEADS = 5
+MAX_USED_PIECES = 2
+USED_TOKENS = 150
+"""A definition that the changed lines use is shown if it is this short, and is otherwise a lead."""
+MAX_GOAL_LEADS = 3
 
 
 @dataclass
@@ -38,6 +45,7 @@ class Plan:
     """For the files that are in the pack for another reason than their rank."""
     editable: set[str] | None = None
     left_out: int = 0
+    review: PlannedReview | None = None
 
 
 def plan_for_goal(expected: Forecast, max_tokens: int, room: str | None) -> Plan:
@@ -59,46 +67,58 @@ def plan_for_goal(expected: Forecast, max_tokens: int, room: str | None) -> Plan
 def plan_for_diff(
     candidates: Candidates, changes: ChangeSet, for_goal: Plan, max_tokens: int, *, is_lean: bool
 ) -> Plan:
-    """With `is_lean`, what the changed code uses becomes leads, and unchanged code is left out."""
-    by_path = candidates.index.catalog.by_path
+    """With `is_lean`, what the changed lines use is only given as leads."""
+    index, by_path = candidates.index, candidates.index.catalog.by_path
+    reviewer = Reviewer(index, changes, candidates.keeps)
+    hunks = reviewer.hunks()
     editable = [c.path for c in changes.changes if c.status != "deleted" and changes.editable(c.path)]
-    shown = [
-        c
-        for c in changes.changes
-        if c.status != "deleted"
-        and c.path in by_path
-        and not changes.hidden(c.path)
-        and candidates.keeps(by_path[c.path])
-    ]
-    shown = sorted(
-        (c for c in shown if by_path[c.path].role != Role.GENERATED), key=lambda c: by_path[c.path].role
-    )
-    before = {
-        by_path[c.path]: changes.text_at(changes.range.base, c.old_path or c.path)
-        for c in shown[:MAX_DIFF_FILES]
-    }
-    changed, used, rest = diff_pieces(candidates, before)
     listed = as_many_as_fit(editable, max_tokens)
+    unshown = [c for c in changes.changes if c.path not in hunks and reviewer.is_in_scope(c)]
+    absent = {c for c in unshown if c.status != "deleted" and c.path in changes.unlike_head}
+    named = as_many_as_fit([_described(c) for c in unshown if c not in absent], max_tokens)
     scope = Scope(
-        mode="diff", source="git-diff", file_count=len(editable), diff_range=changes.range.text, files=listed
+        mode="diff",
+        source="git-diff",
+        file_count=len(editable),
+        diff_range=changes.range.text,
+        files=listed,
+        without_hunks=named,
     )
-    absent = [
-        c
-        for c in changes.changes
-        if c.status != "deleted" and c.path in changes.unlike_head and c.path not in by_path
-    ]
-    left_out = len(shown) - len(before) + len(editable) - len(listed) + len(absent)
-    plan = Plan(scope, "strong" if changed else for_goal.match, editable=set(editable), left_out=left_out)
-    reasons = {change.path: _why_changed(changes, change) for change in shown}
-    plan.why = for_goal.why | {piece.found.file: "used by the changed code" for piece in used}
-    plan.why |= {piece.found.file: reasons[piece.found.file.path] for piece in (*changed, *rest)}
-    _warn_unless_checked_out(candidates.index.workspace, changes)
-    plan.pieces = changed + [piece for piece in for_goal.pieces if piece.found.file in before]
-    plan.pieces += [] if is_lean and changed else used + rest + for_goal.pieces
-    plan.connections = [
-        Connection(p.found, CERTAIN, "used by the changed code") for p in used[:MAX_USED_LEADS]
+    left_out = len(unshown) - len(named) + len(editable) - len(listed)
+    plan = Plan(
+        scope, "strong" if hunks or named else for_goal.match, editable=set(editable), left_out=left_out
+    )
+    turns = [(by_path[path], hunk) for path, hunk in in_turns(hunks, by_path)]
+    plan.review = PlannedReview(turns, reviewer.review())
+    _warn_unless_checked_out(index.workspace, changes)
+
+    used = called_definitions(candidates, reviewer.comparisons)
+    used = [found for found in used if not changes.hidden(found.file.path)][:MAX_USED_LEADS]
+    plan.why = for_goal.why | {found.file: "used by the changed code" for found in used}
+    plan.why |= {by_path[c.path]: _why_changed(changes, c) for c in reviewer.readable if c.path in by_path}
+    plan.connections = [Connection(found, CERTAIN, "used by the changed code") for found in used]
+    wanted = [piece for piece in for_goal.pieces if not changes.hidden(piece.found.file.path)]
+    if not hunks:
+        plan.pieces = wanted
+        return plan
+    plan.pieces = [] if is_lean else [Piece(found, USED_TOKENS) for found in used[:MAX_USED_PIECES]]
+    plan.connections += [
+        Connection(piece.found, CERTAIN, "matches the goal")
+        for piece in wanted[:MAX_GOAL_LEADS]
+        if (for_goal.match == "strong" or piece.found.file.path in hunks)
+        and not _overlaps(piece, hunks.get(piece.found.file.path, []))
     ]
     return plan
+
+
+def _overlaps(piece: Piece, hunks: list[Excerpt]) -> bool:
+    chunk = piece.found.chunk
+    return any(hunk.start_line <= chunk.end_line and chunk.start_line <= hunk.end_line for hunk in hunks)
+
+
+def _described(change: FileChange) -> str:
+    origin = f"{change.old_path} to " if change.old_path else ""
+    return f"{change.status} {origin}{change.path}"
 
 
 def _why_changed(changes: ChangeSet, change: FileChange) -> str:

@@ -1,80 +1,43 @@
-"""The chunks for a diff-scoped pack: what changed, then what that code uses."""
+"""The definitions in other files that a diff's new lines call."""
 
-import difflib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from palace.index.roles import Role
-from palace.index.snapshot import FileEntry
-from palace.retrieval.pack.pieces import Piece
-from palace.retrieval.pack.shortlist import chunks_in
+from palace.retrieval.pack.shortlist import FileChunk, chunks_in
+from palace.retrieval.review.comparison import Comparison
 from palace.retrieval.search.candidates import Candidates
+from palace_scanners.chains import last_name
 from palace_scanners.terms import split_words
 
-MAX_DIFF_FILES = 200
-"""More than any budget holds. The pack counts the rest as left out."""
-MAX_COMPARED_LINES = 5000
-"""Matching lines can take quadratic time, so a longer stretch counts as changed throughout."""
+
+def called_definitions(candidates: Candidates, comparisons: Mapping[str, Comparison]) -> list[FileChunk]:
+    """Those that the edited lines of source files call, in the unchanged files that they import.
+
+    Names that the change brings in come first, and then shorter definitions.
+    """
+    index = candidates.index
+    found: list[tuple[bool, int, FileChunk]] = []
+    for path, comparison in comparisons.items():
+        file = index.catalog.by_path.get(path)
+        if not file or file.role != Role.SOURCE:
+            continue
+        edited = {n for each in comparison.differences for n in each.new}
+        called = {last_name(call.chain) for call in index.references(file).calls if call.line - 1 in edited}
+        added = _words([comparison.new.lines[n] for n in edited])
+        removed = _words([comparison.old.lines[n] for each in comparison.differences for n in each.old])
+        unchanged = (f for f in index.imports(file) if f.path not in comparisons and f.role != Role.GENERATED)
+        found += [
+            (symbol.name.encode() in removed, symbol.end_line - symbol.line, each)
+            for imported in (unchanged if called else ())
+            for each in chunks_in(candidates, imported)
+            if (symbol := each.symbol)
+            and symbol.name in called
+            and each.chunk.start_line <= symbol.line
+            and all(part.encode() in added for part in symbol.qualified.split("."))
+        ]
+    found.sort(key=lambda each: each[:2])
+    return list({chunk[:2]: chunk for _, _, chunk in found}.values())
 
 
-def diff_pieces(
-    candidates: Candidates, before: Mapping[FileEntry, str]
-) -> tuple[list[Piece], list[Piece], list[Piece]]:
-    """The changed chunks, the definitions that they use, and the rest of the changed files."""
-    changed: list[tuple[float, Piece]] = []
-    rest: list[tuple[float, Piece]] = []
-    used: list[tuple[float, Piece]] = []
-    for file, old_text in before.items():
-        lines = candidates.index.lines(file)
-        edited = _changed_lines(old_text.split("\n"), lines)
-        words: set[bytes] = set()
-        relevance = candidates.chunk_scores.get(file.id, ({}, {}))[0]
-        taken = 0
-        for found in chunks_in(candidates, file):
-            start, end = found.chunk.start_line, found.chunk.end_line
-            focus = next((n for n in range(start, end + 1) if n in edited), 0)
-            # Every file gets its first change in before any gets its second.
-            priority = relevance.get(found.position, 0.0) - taken - 2 * (file.role != Role.SOURCE)
-            (changed if focus else rest).append((priority, Piece(found, focus=focus)))
-            if focus:
-                taken += 1
-                words.update(split_words("\n".join(lines[start - 1 : end]).encode()))
-        for imported in candidates.index.imports(file):
-            if imported not in before and imported.role != Role.GENERATED:
-                used += _definitions(candidates, imported, words)
-    return _in_order(changed), _in_order(used), _in_order(rest)
-
-
-def _in_order(pieces: list[tuple[float, Piece]]) -> list[Piece]:
-    pieces.sort(key=lambda pair: (-round(pair[0], 6), pair[1].found.file.path, pair[1].found.position))
-    return [piece for _, piece in pieces]
-
-
-def _definitions(candidates: Candidates, file: FileEntry, words: set[bytes]) -> Iterator[tuple[float, Piece]]:
-    """The chunks of a file that define these words. A shorter one has the higher priority."""
-    for found in chunks_in(candidates, file):
-        start, end, symbol = found.chunk.start_line, found.chunk.end_line, found.symbol
-        if symbol:
-            is_used = start <= symbol.line and all(p.encode() in words for p in symbol.qualified.split("."))
-        else:
-            inside = (s for s in candidates.index.symbols(file) if start <= s.line <= end)
-            is_used = any(constant.name.encode() in words for constant in inside)
-        if is_used:
-            yield start - end, Piece(found)
-
-
-def _changed_lines(old: list[str], new: list[str]) -> set[int]:
-    """Lines of the new text that differ, or that follow a deletion."""
-    head = next(
-        (n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new))
-    )
-    tail = 0
-    while tail < min(len(old), len(new)) - head and old[-1 - tail] == new[-1 - tail]:
-        tail += 1
-    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
-    if max(len(old), len(new)) > MAX_COMPARED_LINES:
-        return set(range(head + 1, head + len(new) + 2))
-    changed: set[int] = set()
-    for tag, _, _, start, end in difflib.SequenceMatcher(None, old, new).get_opcodes():
-        if tag != "equal":
-            changed.update(range(head + start + (end > start), head + max(end, start + 1) + 1))
-    return changed
+def _words(lines: list[str]) -> set[bytes]:
+    return set(split_words("\n".join(lines).encode(errors="replace")))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry
-from palace.retrieval.pack.connections import CERTAIN, Connection
+from palace.retrieval.pack.connections import Connection
 from palace.retrieval.pack.leads import Leads, lead_to
 from palace.retrieval.pack.pieces import USUAL_BUDGET, Piece, excerpt_within
 from palace.retrieval.search.candidates import Candidates
@@ -42,7 +42,7 @@ class Packer:
     def pack(
         self, frame: ContextPack, pieces: Sequence[Piece], also: Sequence[Connection] = ()
     ) -> ContextPack:
-        """`frame` is the pack with no code or leads in it, and `also` are leads that the caller wants."""
+        """`frame` has no code or leads but a review's, and `also` are leads that the caller wants."""
         limit = frame.budget.max_tokens
         empty = self._assemble(frame, [], [], len(pieces))
         if empty.budget.used_tokens > limit:
@@ -61,8 +61,7 @@ class Packer:
             for piece, excerpt in chosen
             if self._was_sent(piece, excerpt)
         ]
-        changed = [Connection(p.found, CERTAIN, "changed in the diff", p.focus) for p in unfitted if p.focus]
-        leads = reminders + self.leads.besides(_by_file(chosen), [*changed, *also])
+        leads = reminders + self.leads.besides(_by_file(chosen), also)
         # Costs were estimated piece by piece. Only the whole answer, as written, is proof.
         kept = len(leads)
         while True:
@@ -91,7 +90,7 @@ class Packer:
             wrapping = self._wrapping_cost(piece, seen)
             tokens = min(piece.worth, room - wrapping, largest) / (1.1 if self._is_json else 1)
             excerpt = excerpt_within(self.candidates, piece, tokens) if misses < MAX_MISSES else None
-            if excerpt and (not chosen or piece.focus or not excerpt.partial or tokens > 150):
+            if excerpt and (not chosen or not excerpt.partial or tokens > 150):
                 chosen.append((piece, excerpt))
                 seen.update((piece.found.file, self.describe_file(piece.found.file).room))
                 text = msgspec.json.encode(excerpt.content).decode() if self._is_json else excerpt.content
@@ -145,7 +144,8 @@ class Packer:
     def _assemble(
         self, frame: ContextPack, code: Code, leads: list[Lead], omitted: int, cut_leads: Sequence[Lead] = ()
     ) -> ContextPack:
-        files = [self._packed_file(file, code) for file in _by_file(code)]
+        files = [*frame.files, *(self._packed_file(file, code) for file in _by_file(code))]
+        leads = [*frame.leads, *leads]
         rooms = list(dict.fromkeys(file.room for file in files))
         named = {each.path for each in leads} | {file.path for file in files}
         next_files = [path for path in dict.fromkeys(lead.path for lead in cut_leads) if path not in named]

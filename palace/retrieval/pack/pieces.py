@@ -38,8 +38,6 @@ class Piece:
     found: FileChunk
     worth: float = math.inf
     """The most tokens that it may take."""
-    focus: int = 0
-    """The line to show when only a part fits. Without one, the query decides."""
 
 
 def pieces_to_show(forecast: Forecast, connections: Sequence[Connection], budget: int) -> list[Piece]:
@@ -86,7 +84,7 @@ def excerpt_within(candidates: Candidates, piece: Piece, tokens: float) -> Excer
     """The whole piece if it fits, and otherwise the part of it that matters."""
     found, index = piece.found, candidates.index
     lines = index.lines(found.file)
-    start, end = useful_lines(candidates, found, piece.focus)
+    start, end = useful_lines(candidates, found)
     cost = estimate_tokens("\n".join(lines[start - 1 : end])) if end - start < tokens else math.inf
     if cost <= tokens:
         return excerpt_of(index, found.file, found.name, start, end)
@@ -94,7 +92,7 @@ def excerpt_within(candidates: Candidates, piece: Piece, tokens: float) -> Excer
         return None
     size = int(min(end - start, tokens / 6))
     while size >= (1 if piece.worth >= FIRST_PIECE_TOKENS else MIN_WINDOW_LINES):
-        first, last = window_of(candidates, found, (start, end), size, piece.focus)
+        first, last = window_of(candidates, found, (start, end), size)
         if (cost := estimate_tokens("\n".join(lines[first - 1 : last]))) <= tokens:
             excerpt = excerpt_of(index, found.file, found.name, first, last)
             excerpt.partial = True

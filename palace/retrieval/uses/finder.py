@@ -21,7 +21,7 @@ from palace.workspace.files.reading import SkipReason
 from palace.workspace.files.safe_io import open_inside
 from palace_outputs.documents.uses import UseKind
 from palace_scanners.formats import format_of
-from palace_scanners.languages import BY_NAME
+from palace_scanners.languages import BY_NAME, language_of
 
 MAX_SKIPPED_BYTES = 32 * 1024 * 1024
 _SAMPLE_BYTES = 8000
@@ -70,7 +70,13 @@ class Usage:
 def find_uses(
     index: Index, graph: Graph, definition: Definition, keep: Callable[[FileEntry], bool] | None = None
 ) -> Usage:
-    target = target_of(graph, definition)
+    return uses_of_target(index, graph, target_of(graph, definition), keep)
+
+
+def uses_of_target(
+    index: Index, graph: Graph, target: Target, keep: Callable[[FileEntry], bool] | None = None
+) -> Usage:
+    """The target may be a definition that is gone, even with its file."""
     finder, usage = _Finder(index, graph, target), Usage()
     words = [target.name, *sorted(target.aliases), *target.other_spellings]
     holding: dict[FileEntry, list[str]] = {}
@@ -89,7 +95,11 @@ class _Finder:
     def __init__(self, index: Index, graph: Graph, target: Target) -> None:
         self._index, self._graph, self._target = index, graph, target
         self._meaning = Meaning(graph, target)
-        self._family = BY_NAME[index.details(target.definition.file).language].family
+        file = target.definition.file
+        is_indexed = file.id in index.catalog.by_id
+        self._family = (
+            BY_NAME[index.details(file).language] if is_indexed else language_of(file.path)
+        ).family
 
     def account_for(self, file: FileEntry, words: list[str], usage: Usage) -> None:
         """Each line counts once, as the most that any occurrence on it is."""
