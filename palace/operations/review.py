@@ -144,7 +144,7 @@ class Reviewer:
         return Comparison(Version(old_path, old), Version(change.path, new))
 
     def _role(self, change: FileChange) -> Role:
-        return file.role if (file := self._by_path.get(change.path)) else role_by_name(change.path)
+        return Role(file.role) if (file := self._by_path.get(change.path)) else role_by_name(change.path)
 
     def _is_test(self, path: str) -> bool:
         return (file.role if (file := self._by_path.get(path)) else role_by_name(path)) == Role.TEST

@@ -7,7 +7,7 @@ from palace.index.rooms.profiles import RoomProfiles
 from palace.index.snapshot import FileEntry
 from palace.operations.arguments import room_named
 from palace.operations.change_set import ChangeSet
-from palace.operations.review import Reviewer
+from palace.operations.review import MAX_FILES, Reviewer
 from palace.retrieval.pack.confidence import match_of
 from palace.retrieval.pack.connections import CERTAIN, Connection, connections_of
 from palace.retrieval.pack.diff import called_definitions
@@ -74,6 +74,9 @@ def plan_for_diff(
     editable = [c.path for c in changes.changes if c.status != "deleted" and changes.editable(c.path)]
     listed = as_many_as_fit(editable, max_tokens)
     unshown = [c for c in changes.changes if c.path not in hunks and reviewer.is_in_scope(c)]
+    # A file that the working tree has as it was before the range has no hunks, so it is shown as it is.
+    as_before = [c for c in unshown if c.path in changes.unlike_head and c.path in by_path]
+    unshown = [c for c in unshown if c.path not in changes.unlike_head or c.path not in by_path]
     absent = {c for c in unshown if c.status != "deleted" and c.path in changes.unlike_head}
     named = as_many_as_fit([_described(c) for c in unshown if c not in absent], max_tokens)
     scope = Scope(
@@ -98,10 +101,12 @@ def plan_for_diff(
     plan.why |= {by_path[c.path]: _why_changed(changes, c) for c in reviewer.readable if c.path in by_path}
     plan.connections = [Connection(found, CERTAIN, "used by the changed code") for found in used]
     wanted = [piece for piece in for_goal.pieces if not changes.hidden(piece.found.file.path)]
+    plain = [Piece(found) for c in as_before[:MAX_FILES] for found in chunks_in(candidates, by_path[c.path])]
     if not hunks:
-        plan.pieces = wanted
+        plan.pieces = wanted + plain
         return plan
     plan.pieces = [] if is_lean else [Piece(found, USED_TOKENS) for found in used[:MAX_USED_PIECES]]
+    plan.pieces += plain
     plan.connections += [
         Connection(piece.found, CERTAIN, "matches the goal")
         for piece in wanted[:MAX_GOAL_LEADS]
