@@ -2,6 +2,7 @@
 
 import os
 import threading
+import weakref
 from functools import lru_cache
 from pathlib import Path
 
@@ -60,6 +61,8 @@ class _BlobReader:
 
         self._lock = threading.Lock()
         self._git = Git(folder)
+        # Left to the interpreter's shutdown, GitPython's own clean-up can print a traceback.
+        weakref.finalize(self, self._git.clear_cache)
         self._git.set_persistent_git_options(c=list(SAFE_SETTINGS))
         self._git.update_environment(**SAFE_ENVIRONMENT)
         # GitPython can't drop the variables that a git hook passes down, so they are overridden.

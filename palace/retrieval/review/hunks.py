@@ -36,9 +36,10 @@ def hunks_of(comparison: Comparison) -> list[Excerpt]:
             held = its_own + held
         groups.append((window, held))
     return [
-        _hunk(comparison, part, list(_within(held, part, is_last=part.stop == window.stop)))
+        _hunk(comparison, part, own)
         for window, held in groups
         for part in _parts(new, window)
+        if (own := list(_within(held, part, is_last=part.stop == window.stop)))
     ]
 
 
