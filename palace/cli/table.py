@@ -23,6 +23,7 @@ from palace_outputs.document import Document
 # The words that a user types, and the `module:function` under `palace.cli.commands` that they run.
 COMMANDS = {
     "explore": "code.explore:run_explore",
+    "overview": "code.overview:run_overview",
     "scan": "admin.scan:run_scan",
     "check": "code.check:run_check",
     "status": "admin.status:run_status",

@@ -55,7 +55,7 @@ def test_a_monorepo_has_a_room_for_each_package(repo):
         "billing": ("Invoices and payments.", "services/billing/src/billing/run.py"),
         "examples": ("Examples.", "examples/one/index.js"),
         "root": ("The Acme shop.", "package.json"),
-        "tools": ("Defines seed.", "tools/seed.ts"),
+        "tools": ("Provides seed.", "tools/seed.ts"),
         "ui": ("Shared widgets.", "packages/ui/src/kit.ts"),
         "web": ("The storefront that customers see.", "apps/web/src/main.ts"),
     }
@@ -104,7 +104,7 @@ def test_a_licence_header_is_not_a_summary(repo):
         "forms/base.py": 'class Form:\n    """A set of fields."""\n',
     }
     rooms = rooms_of(project_with(repo, files))
-    assert (rooms["pay"].summary, rooms["forms"].summary) == ("Defines Card.", "Form: A set of fields.")
+    assert (rooms["pay"].summary, rooms["forms"].summary) == ("Provides Card.", "Form: A set of fields.")
 
 
 def test_a_crate_is_summarised_from_below_its_title(repo):

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec import field
+from msgspec import UNSET, UnsetType, field
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance
 from palace_outputs.documents.notes import AnchorState, doubt
+from palace_outputs.documents.overview import Overview
 from palace_outputs.documents.review import Review
 from palace_outputs.phrases import aside, aside_on, counted, labelled_names
 
@@ -122,6 +123,8 @@ class ContextPack(Document, kw_only=True):
     learnings: list[PackedNote] = field(default_factory=list)
     decisions: list[PackedNote] = field(default_factory=list)
     postmortems: list[PackedNote] = field(default_factory=list)
+    overview: Overview | UnsetType = UNSET
+    """Present, in place of code, when the goal asks what the project is or how to build or test it."""
 
     def view(self) -> Iterator[Block]:
         yield self._verdict()
@@ -129,6 +132,7 @@ class ContextPack(Document, kw_only=True):
             yield from self._scope(self.scope.diff_range)
         yield from labelled_names("Do not touch", self.guardrails.do_not_touch_globs)
         yield from labelled_names("Read-only", self.guardrails.read_only_globs)
+        yield from self._overview()
         for file in self.files:
             yield from file.view()
         if self.review:
@@ -147,6 +151,7 @@ class ContextPack(Document, kw_only=True):
         """A summary: the pack itself is for an agent."""
         yield Heading("Context pack", self.goal and f": {self.goal}", aside(self.scope.diff_range or ""))
         yield self._verdict()
+        yield from self._overview()
         for file in self.files:
             yield Item(
                 name(file.path), f"  {file.extent()}", aside("" if file.editable else "read-only", file.why)
@@ -164,6 +169,11 @@ class ContextPack(Document, kw_only=True):
         yield Text("Scope: the changes in ", name(diff_range), f".{rule}")
         yield from labelled_names("Edit only", [] if are_all_shown else scope.files)
         yield from labelled_names("Not shown", scope.without_hunks)
+
+    def _overview(self) -> Iterator[Block]:
+        if isinstance(self.overview, Overview):
+            yield from self.overview.view()
+            yield from self.overview.footnotes()
 
     def _verdict(self) -> Text:
         said = f"Match: {self.match}."

@@ -163,7 +163,7 @@ class Rooms(Trimmable, kw_only=True):
             yield Text(dim(_ROOMS_LEGEND))
         for room in self.rooms:
             if self._is_long():
-                yield Item(name(room.name), f": {_clipped(room.summary, 80)} ", *room.doors(3))
+                yield Item(name(room.name), f": {room.summary} ", *room.doors(3))
             else:
                 yield from room.view()
 
@@ -173,7 +173,7 @@ class Rooms(Trimmable, kw_only=True):
             return
         yield Text(dim(_ROOMS_LEGEND))
         for room in self.rooms:
-            yield Text(*room.title(), " ", _clipped(room.summary, _COLUMNS - 1 - _width(room.title())))
+            yield Text(*room.title(), " ", room.summary)
             fitting = next((n for n in (4, 3, 2) if _width(room.doors(n)) <= _COLUMNS - 4), 1)
             if doors := room.doors(fitting):
                 yield Text("    ", *doors)
@@ -184,10 +184,6 @@ class Rooms(Trimmable, kw_only=True):
 
 def _width(parts: list[str | Span]) -> int:
     return sum(len(as_span(part).text) for part in parts)
-
-
-def _clipped(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: max(width, 20) - 1].rsplit(" ", 1)[0].rstrip(",") + "…"
 
 
 class RoomContents(Trimmable, kw_only=True):

@@ -16,6 +16,9 @@ MAX_SIDE_ROOMS = 6
 SPLIT_ABOVE_FILES = 12
 SPLIT_ABOVE_SHARE = 0.2
 MIN_ROOM_FILES = 2
+FLAT_SHARE = 1 / 3
+MIN_SHARE_OF_FLAT = 0.1
+"""Where a folder holds many files itself, a smaller subfolder is one of its members, not a subsystem."""
 
 _WRAPPERS = {"src", "lib", "pkg", "source", "Sources", "packages", "crates", "libs", "modules"}
 _COLLECTIONS = {*_WRAPPERS, "cmd", "apps", "services"}
@@ -83,7 +86,9 @@ class _Cut:
         is_collection = not (is_package or tree.direct[folder]) and (
             folder.rpartition("/")[2] in _COLLECTIONS or inside <= tree.packages
         )
-        parts = {part for part in inside if is_collection or tree.size[part] >= MIN_ROOM_FILES}
+        is_flat = not is_package and folder != self._core and tree.direct[folder] > FLAT_SHARE * size
+        least = max(MIN_ROOM_FILES, is_flat * MIN_SHARE_OF_FLAT * size)
+        parts = {part for part in inside if is_collection or tree.size[part] >= least}
         is_large = size > max(SPLIT_ABOVE_FILES, SPLIT_ABOVE_SHARE * tree.size[""])
         if not (is_collection or is_large or (folder == self._core and len(parts) > 1)):
             return

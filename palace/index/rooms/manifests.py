@@ -21,7 +21,7 @@ DECLARING = {
 """Manifests that name entry points, each with the kinds of file that it can name."""
 
 _PYTHON_SCRIPT = re.compile(r"""= ?["']?([\w.]{1,200}):[A-Za-z_]""")
-_BUILD_FOLDER = re.compile(r"^(?:dist|build|lib|out)/(?:(?:esm|cjs|es|src|types)/)?")
+_BUILD_FOLDER = re.compile(r"^(?:dist|build|lib|out)/(?:(?:esm|cjs|es|src|types|prod|dev)/)?")
 _SCRIPT_SUFFIX = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _DESCRIPTION = re.compile(
     r"""(?im)^[ \t]*(?:<description>|(?:\w+\.summary|description) ?= ?["']?)"""

@@ -31,7 +31,7 @@ class RoomProfiles:
     def __init__(self, index: Index) -> None:
         self._index = index
         read_manifest = functools.cache(lambda file: Manifest(index, file))
-        self._room = functools.cache(lambda name: RoomFiles(index, name, read_manifest))
+        self.room = functools.cache(lambda name: RoomFiles(index, name, read_manifest))
 
     @functools.cached_property
     def files(self) -> dict[str, list[FileEntry]]:
@@ -39,7 +39,7 @@ class RoomProfiles:
         return {name: self.files_in(name) for name in self.names()}
 
     def files_in(self, name: str) -> list[FileEntry]:
-        return self._room(name).files
+        return self.room(name).files
 
     def names(self) -> list[str]:
         return self._index.room_names
@@ -52,8 +52,8 @@ class RoomProfiles:
         curated = self._index.rooms.curated.get(name)
         hidden = self._index.workspace.guardrails.hidden
         chosen = [path for path in curated.entry_points if not hidden(path)] if curated else []
-        text = (curated and curated.summary) or summary(self._room(name))
-        return mask_secrets(text), chosen or entry_points(self._room(name))
+        text = (curated and curated.summary) or summary(self.room(name))
+        return mask_secrets(text), chosen or entry_points(self.room(name))
 
     def profile(self, name: str) -> RoomProfile:
         curated = self._index.rooms.curated.get(name)
@@ -69,7 +69,7 @@ class RoomProfiles:
 
     def _dependencies(self, name: str) -> list[str]:
         """The rooms that its source files import most. In a room of tests, the tests count."""
-        index, room = self._index, self._room(name)
+        index, room = self._index, self.room(name)
         select = (
             "SELECT target, count(*) FROM imports WHERE source IN (SELECT value FROM json_each(?)) GROUP BY 1"
         )

@@ -1,22 +1,23 @@
 """A one-line summary of a room, taken from its own documentation where it has any."""
 
 import re
-import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
 from palace.index.floor_plan import ROOT_ROOM
 from palace.index.roles import Role
-from palace.index.rooms.contents import RoomFiles
+from palace.index.rooms.contents import SUPPORTING, RoomFiles, plain, stem
 from palace.index.rooms.folder_tree import is_manifest
+from palace.index.rooms.guides import folder_descriptions
+from palace.index.rooms.prose import first_sentence, opening_sentence
 from palace.index.snapshot import FileEntry
 from palace_scanners.facts import NO_SYMBOL, Symbol
 from palace_scanners.imports import folder_of, join
 
-MAX_SUMMARY_CHARACTERS = 110
 MAX_FILES_READ = 8
-MAX_NAMES = 3
-README_LINES = 80
+MAX_NAMES = 5
+SMALL_ROOM_FILES = 4
+"""The main type of a room this small speaks for all of it."""
 
 _FRONT_DOORS = ("__init__.py", "doc.go", "lib.rs", "mod.rs", "package-info.java", "index.ts", "index.js")
 _READMES = ("README.md", "README.rst", "README", "README.txt", "readme.md", "Readme.md")
@@ -30,44 +31,48 @@ _WITHOUT_SOURCE = {
     Role.CONFIG: "Configuration.",
     Role.DATA: "Data files.",
 }
-_BOILERPLATE = re.compile(
-    r"(?i)copyright|\(c\)|spdx|licensed?\b|eslint|@ts-|frozen_string|coding[:=]|go:build"
-    r"|^(?:todo|note|if you)\b"
-)
-_TITLE = re.compile(r"\A#+ .*\n\s*")
-_LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
-_SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s")
+_UNTELLING = {"init", "index", "mod", "lib", "main", "base", "src", "core", "module", "doc", "apps"}
 
 
 def summary(room: RoomFiles) -> str:
     # The README of a folder of tests or docs says how to run them, not what they are.
     has_own_words = bool(room.sources) or room.name == ROOT_ROOM
-    if has_own_words and (said := next(filter(None, map(_first_sentence, _own_words(room))), "")):
+    if has_own_words and (said := next(filter(None, _own_words(room)), "")):
         return said
     if room.sources:
-        return _from_definitions(room) or _from_imports(room)
+        return _from_main_type(room) or _from_parts(room)
     roles = Counter(Role(file.role) for file in room.files)
-    return _WITHOUT_SOURCE[roles.most_common(1)[0][0]] if roles else ""
+    return _WITHOUT_SOURCE.get(roles.most_common(1)[0][0], "Build tooling.") if roles else ""
 
 
 def _own_words(room: RoomFiles) -> Iterator[str]:
-    """Yield texts in which the room describes itself, the best first: manifests, docstrings and READMEs."""
+    """Yield sentences that describe the room, the best first: from manifests, docstrings and guides."""
     index = room.index
     for file in room.files:
         if is_manifest(file.path) and folder_of(file.path) == room.home:
-            yield room.read_manifest(file).description()
-    yield from (index.details(file).doc for file in _named(room, _FRONT_DOORS))
+            yield first_sentence(room.read_manifest(file).description())
+    yield from (_file_doc(room, file) for file in _named(room, _FRONT_DOORS))
     # A crate's docs are Markdown, and the index keeps only their first paragraph, which is often a title.
     for file in _named(room, ("lib.rs",)):
-        yield _opening([line[4:] for line in index.lines(file) if line.startswith("//!")])
-    yield from (_opening(index.lines(file)) for file in _named(room, _READMES))
-    topic = _topic(room)
-    for file in room.most_imported:
-        if len(room.sources) == 1 or (_stem(file).lower() == topic and folder_of(file.path) in room.homes):
-            yield index.details(file).doc
+        yield opening_sentence([line[4:] for line in index.lines(file) if line.startswith("//!")])
     # Go allows the package's comment in any of its files.
-    go_files = [f for f in room.sources if f.path.endswith(".go") and folder_of(f.path) == room.home]
-    yield from (doc for file in go_files if (doc := index.details(file).doc).startswith("Package "))
+    for file in room.sources:
+        is_go = file.path.endswith(".go") and folder_of(file.path) == room.home
+        if is_go and index.details(file).doc.startswith("Package "):
+            yield _file_doc(room, file)
+    yield from (opening_sentence(index.lines(file)) for file in _named(room, _READMES))
+    described = index.whole("folder descriptions", lambda: folder_descriptions(index))
+    yield from (described.get(home, "") for home in room.homes)
+    for file in room.central:
+        if len(room.sources) == 1 or (plain(stem(file)) == room.topic and folder_of(file.path) in room.homes):
+            yield _file_doc(room, file)
+
+
+def _file_doc(room: RoomFiles, file: FileEntry) -> str:
+    sentence = first_sentence(room.index.details(file).doc)
+    # The room's name stands beside its summary, so the opening that names it again can go.
+    rest = re.sub(r"^(?:Package \w+|This (?:package|module|crate)) (?:is )?(?=[a-z]+ )", "", sentence)
+    return sentence if rest == sentence else rest[0].upper() + rest[1:]
 
 
 def _named(room: RoomFiles, names: tuple[str, ...]) -> list[FileEntry]:
@@ -75,53 +80,45 @@ def _named(room: RoomFiles, names: tuple[str, ...]) -> list[FileEntry]:
     return [room.by_path[path] for path in paths if path in room.by_path]
 
 
-def _opening(lines: list[str]) -> str:
-    """A README's first paragraph of prose, past its title, badges and code."""
-    text = re.sub(r"(?s)```.*?(?:```|$)|\A---\n.*?\n---", "", "\n".join(lines[:README_LINES]))
-    text = re.sub(r"(?m)^#.*|^.*\n[=~-]{3,}\s*$", "", text)
-    paragraphs = (part.strip("\r\n").removeprefix("> ") for part in re.split(r"\n\s*\n", text))
-    return next((p for p in paragraphs if re.match(r"\**\w", p) and len(p.split()) > 2), "")
-
-
-def _first_sentence(text: str) -> str:
-    paragraph = _TITLE.sub("", text.strip()).partition("\n\n")[0][:1000]
-    plain = re.sub(r"`|\*\*+|^#+ |[=~-]{3,}", "", _LINK.sub(r"\1", paragraph))
-    sentence = _SENTENCE_END.split(" ".join(plain.split()))[0]
-    if (
-        _BOILERPLATE.search(sentence)
-        or sentence.startswith("@")
-        or (sentence.isascii() and " " not in sentence)
-    ):
-        return ""
-    short = textwrap.shorten(sentence, MAX_SUMMARY_CHARACTERS, placeholder="…")
-    return short if short != "…" else f"{sentence[: MAX_SUMMARY_CHARACTERS - 1]}…"
-
-
-def _from_definitions(room: RoomFiles) -> str:
-    """The doc of the type that the room is named after, or else the main things that it defines."""
-    used = sorted(
-        (file for file in room.sources if file.names_length),
-        key=lambda file: -(1 + room.importers[file.id][2]) * file.body_length,
-    )
-    per_file = [_definitions(room, file) for file in used[:MAX_FILES_READ]]
-    topic = _topic(room)
-    for symbol in (symbol for symbols in per_file for symbol in symbols if symbol.kind in _TYPE_KINDS):
-        if symbol.name.lower() in (topic, topic.removesuffix("s")) and (doc := _first_sentence(symbol.doc)):
+def _from_main_type(room: RoomFiles) -> str:
+    """The doc of the type that the room is named after, or else of the main type of its main file."""
+    types = [
+        (file, symbol)
+        for file in room.central[:MAX_FILES_READ]
+        for symbol in _definitions(room, file)
+        if symbol.kind in _TYPE_KINDS and folder_of(file.path) in room.homes
+    ]
+    names = (room.topic, room.topic.removesuffix("s"))
+    is_small = len(room.sources) <= SMALL_ROOM_FILES
+    named = [symbol for _, symbol in types if plain(symbol.name) in names]
+    # The room `shoptls` has its `TLS`, and an application has its `App`.
+    named += [s for _, s in types if len(s.name) > 2 and room.topic.endswith(plain(s.name))]
+    named += [symbol for _, symbol in types if symbol.name in ("App", "Application")]
+    leading = [s for file, s in types if file == room.central[0] and (is_small or plain(stem(file)) in names)]
+    for symbol in (*named, *leading[:1]):
+        if doc := first_sentence(symbol.doc):
             return doc if symbol.name in doc else f"{symbol.name}: {doc}"
-    has_types = any(symbol.kind in _TYPE_KINDS for symbols in per_file for symbol in symbols)
-    modules = [stem for stem in dict.fromkeys(map(_stem, used)) if stem not in ("__init__", "index", "mod")]
-    if not has_types and len(modules) >= MAX_NAMES:
-        return f"Modules: {', '.join(modules[: MAX_NAMES + 1])}."
-    # Each file's largest definition, then each file's second, and so on.
-    in_turn = (symbols[n].name for n in range(MAX_NAMES) for symbols in per_file if len(symbols) > n)
-    if names := list(dict.fromkeys(in_turn))[:MAX_NAMES]:
-        return f"Defines {', '.join(names)}."
     return ""
 
 
-def _from_imports(room: RoomFiles) -> str:
-    imported = room.index.imports(room.most_imported[0])
-    return f"No public definitions; imports {imported[0].path}." if imported else ""
+def _from_parts(room: RoomFiles) -> str:
+    """Name the room's largest subfolders and modules, which is all that is known of a room without docs."""
+    sizes: Counter[str] = Counter()
+    for file in room.sources:
+        top = max((home for home in room.homes if file.path.startswith(f"{home}/")), key=len, default="")
+        part = file.path[len(top) :].lstrip("/").partition("/")[0].partition(".")[0].strip("_")
+        if part and plain(part) not in (*_UNTELLING, room.topic) and not SUPPORTING.fullmatch(part):
+            sizes[part] += round(file.names_length * (1 + room.importers[file.id][2]) ** 0.5)
+    if len(parts := [part for part, size in sizes.most_common(MAX_NAMES) if size]) > 1:
+        return f"Covers {_listed(parts)}."
+    names = (symbol.name for file in room.central[:MAX_FILES_READ] for symbol in _definitions(room, file))
+    if public := sorted(dict.fromkeys(names), key=lambda name: plain(name) != room.topic)[:3]:
+        return f"Provides {_listed(public)}."
+    return "Only imports other code." if any(map(room.index.imports, room.sources)) else "Scripts."
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def _definitions(room: RoomFiles, file: FileEntry) -> list[Symbol]:
@@ -142,12 +139,8 @@ def _definitions(room: RoomFiles, file: FileEntry) -> list[Symbol]:
         and len(symbol.name) > 1
         and not (symbol.private or symbol.name.startswith("_"))
     ]
-    return sorted(public, key=lambda s: (s.kind not in _TYPE_KINDS, s.line - s.end_line))
-
-
-def _topic(room: RoomFiles) -> str:
-    return room.name.rpartition("/")[2].strip("_").lower()
-
-
-def _stem(file: FileEntry) -> str:
-    return file.path.rpartition("/")[2].partition(".")[0]
+    if file.path.endswith(".go"):
+        public = [symbol for symbol in public if symbol.name[0].isupper()]
+    # A type's methods may stand outside it, so its size is theirs too.
+    methods = Counter(symbol.qualified.partition(".")[0] for symbol in symbols)
+    return sorted(public, key=lambda s: (s.kind not in _TYPE_KINDS, -methods[s.name], s.line - s.end_line))

@@ -9,7 +9,7 @@ import palace.operations.code.explore
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.operations.code import exact, graph, pack, rooms, routes, sources, symbols, uses
+from palace.operations.code import exact, graph, overview, pack, rooms, routes, sources, symbols, uses
 from palace_outputs.document import Document
 from palace_outputs.documents.uses import UseKind
 
@@ -123,8 +123,8 @@ def explore_symbol(
 
 @tool("explore", listed=True, read_only=True, advice="get your bearings in a repository that is new to you.")
 def explore_rooms(call: Call, room: Annotated[str | None, "List this room's files."] = None) -> Document:
-    """List the repository's rooms (areas of code), their entry points and dependencies."""
-    return rooms.room_contents(call.project, room) if room else rooms.list_rooms(call.project)
+    """Give an overview: how to build and test, entry points, and rooms (areas of code)."""
+    return rooms.room_contents(call.project, room) if room else overview.overview(call.project)
 
 
 @tool("explore", read_only=True)

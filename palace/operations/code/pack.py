@@ -8,11 +8,13 @@ from palace.index.rooms.profiles import RoomProfiles
 from palace.index.snapshot import FileEntry, Index
 from palace.operations.arguments import file_filter, positive, query_of
 from palace.operations.change_set import ChangeSet
+from palace.operations.code.overview import overview_pack
 from palace.operations.code.pack_notes import with_notes
 from palace.operations.code.pack_plan import Plan, as_many_as_fit, plan_for_diff, plan_for_goal
 from palace.operations.code.saved_pack import RENDERERS, PackFormat
 from palace.operations.provenance import provenance
 from palace.project import Project
+from palace.retrieval.overview.goals import asks_for_overview
 from palace.retrieval.pack.confidence import missing_from
 from palace.retrieval.pack.forecast import forecast
 from palace.retrieval.pack.leads import Leads
@@ -90,6 +92,8 @@ def build_pack(
         frame = _frame(
             ranking, query.text or ", ".join(query.names) or f"Review the changes in {diff}", plan, budget
         )
+        if diff is None and not room and not path and asks_for_overview(goal, project.workspace.root.name):
+            return overview_pack(project, index, frame, query, RENDERERS[format])
         packer = Packer(ranking.candidates, leads, RENDERERS[format], describe_file, describe_room, sent)
 
         def fill(frame: ContextPack, pieces: list[Piece]) -> ContextPack:
