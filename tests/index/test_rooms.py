@@ -72,6 +72,12 @@ def test_a_monorepo_has_a_room_for_each_package(repo):
             modules("src/main/java/com/x/web", "src/main/java/com/x/db", "src/test/java/x", suffix="java"),
             ["db", "test", "web"],
         ),
+        (
+            modules("core/src/main/java/com/x", "cli/src/main/java/com/y", suffix="java")
+            | modules("core/src/main/java/com/x", count=12, suffix="java")
+            | {"core/pom.xml": "<project/>", "cli/pom.xml": "<project/>"},
+            ["cli", "core"],
+        ),
         (modules("cmd/serve", "cmd/sync", "store", count=1, suffix="go"), ["cmd/serve", "cmd/sync", "store"]),
         (modules("app", "app/db", "app/web", "app/locale/de", "app/locale/fr"), ["app", "db", "web"]),
         (modules("root", "other") | {"a.py": "x = 1\n"}, ["other", "root", "root/"]),

@@ -28,8 +28,9 @@ class FolderTree:
         self.size: Counter[str] = Counter()
         """Source files in a folder and below it."""
         self.children: defaultdict[str, set[str]] = defaultdict(set)
-        select = "SELECT path, role FROM files WHERE role IN (?, ?)"
-        rows = connection.execute(select, (int(Role.SOURCE), int(Role.CONFIG))).fetchall()
+        # By its suffix, Maven's manifest counts as data.
+        select = "SELECT path, role FROM files WHERE role IN (?, ?) OR (role = ? AND path GLOB '*pom.xml')"
+        rows = connection.execute(select, (int(Role.SOURCE), int(Role.CONFIG), int(Role.DATA))).fetchall()
         for folder, count in Counter(folder_of(path) for path, role in rows if role == Role.SOURCE).items():
             if not BULK.search(folder):
                 self._add(folder, count)

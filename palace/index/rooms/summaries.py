@@ -114,7 +114,10 @@ def _from_parts(room: RoomFiles) -> str:
     names = (symbol.name for file in room.central[:MAX_FILES_READ] for symbol in _definitions(room, file))
     if public := sorted(dict.fromkeys(names), key=lambda name: plain(name) != room.topic)[:3]:
         return f"Provides {_listed(public)}."
-    return "Only imports other code." if any(map(room.index.imports, room.sources)) else "Scripts."
+    is_scripts = any("." not in file.path.rpartition("/")[2] for file in room.sources)
+    return (
+        "Only imports other code." if not is_scripts and room.index.imports(room.central[0]) else "Scripts."
+    )
 
 
 def _listed(names: list[str]) -> str:
