@@ -47,6 +47,10 @@ class IndexLookup:
         file = self.index.catalog.by_path.get(path)
         return self.index.text(file) if file else ""
 
+    def view_at(self, path: str) -> View | None:
+        file = self.index.catalog.by_path.get(path)
+        return self.view(file) if file else None
+
     def views(self, words: str) -> list[View]:
         files = (file for file in self.index.files_with_words(words) if file.role in APPLICATION_ROLES)
         return [self.view(file) for file in files if language_of(file.path).grammar]

@@ -33,6 +33,7 @@ def _types(names: str) -> frozenset[str]:
 _CALLS = _types("""call call_expression new_expression method_invocation object_creation_expression
     invocation_expression function_call_expression member_call_expression nullsafe_member_call_expression
     scoped_call_expression constructor_invocation macro_invocation""")
+_INCLUDES = _types("require_expression require_once_expression include_expression include_once_expression")
 _ARGUMENT_LISTS = _types("""argument_list arguments annotation_argument_list attribute_argument_list
     value_arguments token_tree""")
 _ARGUMENTS = _types("argument attribute_argument value_argument array_element_initializer")
@@ -50,11 +51,12 @@ _STRING_MARKS = _types("string_start string_end interpolation_start interpolatio
 _SUMS = _types("binary_operator binary_expression binary additive_expression concatenated_string")
 _ITEMS = _types("""list tuple set dictionary array object hash symbol_array string_array array_expression
     element_value_array_initializer array_creation_expression literal_value collection_literal
-    initializer_expression""")
+    initializer_expression collection_expression""")
 _WRAPPERS = _types("""parenthesized_expression await await_expression as_expression satisfies_expression
     non_null_expression unary_expression reference_expression try_expression literal_element expression_list
     list_splat spread_element interpolation template_substitution annotated_lambda generic_name generic_type
-    generic_function user_type expression_statement""")
+    generic_function implicit_array_creation_expression collection_element expression_element
+    user_type expression_statement""")
 _CLASSES = _types("""class_definition class_declaration abstract_class_declaration class module
     interface_declaration record_declaration object_declaration""")
 _FUNCTIONS = _types("""function_definition function_declaration method_definition method_declaration method
@@ -120,8 +122,12 @@ class _Reader:
             return self._text(node).lstrip(":")
         if kind in _CALLS:
             return self._call(node)
+        if kind in _INCLUDES:
+            self._view.calls.append(call := Call(*self._place(node), name="include"))
+            return self._fill(call, node)
         if kind in _ITEMS or kind == "composite_literal":
-            return self._fill(Items(*self._place(node)), _field(node, "body") or node)
+            inner = (child for child in node.named_children if child.type == "initializer_expression")
+            return self._fill(Items(*self._place(node)), _field(node, "body") or next(inner, node))
         is_ruby_block = (
             kind == "block" and self._source[node.start_byte] == ord("{") and self._is_passed(node)
         )
@@ -228,9 +234,11 @@ class _Reader:
         parameters = _field(node, "parameters", "parameter")
         for each in (_children(parameters) or [parameters]) if parameters else ():
             named = _field(each, "name", "pattern", "left") or next(iter(_children(each)), each)
-            if (written := self._text(named)) != "()":
-                declared = self._text(_field(each, "type")).lstrip(": ")
-                block.parameters.append(Parameter(*self._place(each), written, declared))
+            declared = self._text(_field(each, "type")).lstrip(": ")
+            # In Go, `a, b int` declares two parameters.
+            for written in map(self._text, each.children_by_field_name("name") or [named]):
+                if written != "()":
+                    block.parameters.append(Parameter(*self._place(each), written, declared))
         for child in _children(node):
             if block.is_class and child.type in _BASES:
                 self._within = block.within

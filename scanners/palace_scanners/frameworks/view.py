@@ -148,5 +148,18 @@ class Lookup(Protocol):
     def source(self, path: str) -> str:
         """Return a file's text, or nothing if there is no such file."""
 
+    def view_at(self, path: str) -> View | None:
+        """Return the file at a path from the repository's root."""
+
     def views(self, words: str) -> list[View]:
         """Return the files of code, other than tests, that hold all these words."""
+
+
+def ancestry(block: Block, lookup: Lookup) -> list[Block]:
+    """Return a class and those of its ancestors that are in the repository, nearest first."""
+    found = [block]
+    for each in found:
+        found += [
+            base for base in map(lookup.origin, each.bases) if isinstance(base, Block) and base not in found
+        ]
+    return found
