@@ -150,7 +150,7 @@ class _Application:
                 for m in mounts
                 for outer in self._prefixes(m.parent)
             ]
-            alone = [] if mounts or router.needs_mount else [self._joined("", own)]
+            alone = [] if mounts or router.needs_mount else [self._joined(router.unmounted_at, own)]
             self._known_prefixes[node] = list(dict.fromkeys(found))[:MAX_PREFIXES] or alone
         return self._known_prefixes[node]
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
+from palace_scanners.chains import INSTANCE
 from palace_scanners.extract.grammars import end_line_of, grammar_of, line_of, text_of
 from palace_scanners.formats import format_of
 from palace_scanners.frameworks.view import (
@@ -195,9 +196,7 @@ class _Reader:
             call.receiver = self._read(callee)
         elif callee:
             call.name, call.line = self._text(callee).partition("<")[0], line_of(callee)
-            call.receiver = self._read(receiver)
-            if receiver and call.receiver is None:
-                call.receiver = Joined(*self._place(receiver), [None])
+            call.receiver = self._receiver(receiver) if receiver else None
             if callee.type in _LAMBDAS:
                 call.name, call.receiver = "", self._read(callee)
         for child in children:
@@ -209,6 +208,12 @@ class _Reader:
             if isinstance(argument, Block):
                 argument.passed_to = call
         return call
+
+    def _receiver(self, node: Node) -> Expression:
+        value = self._read(node)
+        if node.type == "composite_literal":
+            return Name(*self._place(node), f"{self._text(_field(node, 'type'))}.{INSTANCE}")
+        return Joined(*self._place(node), [None]) if value is None else value
 
     def _fill(self, items: Items, node: Node) -> Items:
         for child in _children(node):

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from palace_scanners.chains import CALL
+
 DEFAULT_EXPORT = "default"
 """The name to which `export default` and `module.exports =` assign."""
 
@@ -87,11 +89,14 @@ class Call(Items):
 
     @property
     def callee(self) -> Name | None:
-        """What is called, as a name that can be looked up. None if the receiver is not a name."""
+        """What is called, as a name that can be looked up. The receiver must be a name or a call of one."""
         if self.receiver is None:
             return Name(self.view, self.line, self.within, self.name)
         if isinstance(self.receiver, Name):
             return Name(self.view, self.line, self.within, f"{self.receiver.text}.{self.name}")
+        made = self.receiver
+        if isinstance(made, Call) and made.name and not isinstance(made.receiver, Call) and made.callee:
+            return Name(self.view, self.line, self.within, f"{made.callee.text}.{CALL}.{self.name}")
         return None
 
 

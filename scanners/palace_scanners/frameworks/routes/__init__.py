@@ -11,7 +11,7 @@ import pkgutil
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from palace_scanners.frameworks.view import Expression, Located, Lookup, View
+from palace_scanners.frameworks.view import Expression, Items, Located, Lookup, Name, View
 
 ANY = "ANY"
 """The method of a route that takes every method."""
@@ -26,7 +26,8 @@ class Router(NamedTuple):
     node: Expression
     prefix: Expression = ""
     needs_mount: bool = False
-    """Its routes are left out unless it is mounted. Otherwise they then stand at the root."""
+    """Its routes are left out unless it is mounted. Otherwise they then stand under `unmounted_at`."""
+    unmounted_at: str = ""
 
 
 class Mount(NamedTuple):
@@ -76,6 +77,14 @@ class RoutePlugin:
 
     def read(self, view: View, lookup: Lookup) -> Iterator[Fact]:
         raise NotImplementedError
+
+
+def methods_in(given: Expression, lookup: Lookup) -> list[str]:
+    """Read one method or a list of them, as strings or as a library's constants such as `http.MethodGet`."""
+    value = lookup.origin(given)
+    listed = value.arguments if type(value) is Items else [given]
+    names = (each.text.rpartition(".")[2].removeprefix("Method") for each in listed if isinstance(each, Name))
+    return list(dict.fromkeys([*lookup.texts(given), *(name for name in names if name.lower() in VERBS)]))
 
 
 @functools.cache

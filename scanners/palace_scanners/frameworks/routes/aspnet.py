@@ -3,7 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from palace_scanners.frameworks.routes import ANY, VERBS, Fact, Mount, Route, RoutePlugin, Router
+from palace_scanners.frameworks.routes import (
+    ANY,
+    UNKNOWN_PREFIX,
+    VERBS,
+    Fact,
+    Mount,
+    Route,
+    RoutePlugin,
+    Router,
+    methods_in,
+)
 from palace_scanners.frameworks.view import Block, Call, Lookup, View, ancestry
 
 _ATTRIBUTES = {f"Http{verb.title()}": verb for verb in VERBS}
@@ -28,7 +38,7 @@ class Plugin(RoutePlugin):
                 yield Router(call, path, needs_mount=True)
                 yield Mount(call.receiver, call)
             elif call.name in _MAPS or call.name == "MapMethods":
-                methods = [_MAPS[call.name]] if call.name in _MAPS else lookup.texts(call.argument(1))
+                methods = [_MAPS[call.name]] if call.name in _MAPS else methods_in(call.argument(1), lookup)
                 yield Route(call.receiver, methods, path, call.argument(-1, "handler"), call)
 
 
@@ -38,7 +48,9 @@ def _builders(function: Block, lookup: Lookup) -> Iterator[Fact]:
         if function.passed_to and function.passed_to.name == "UseEndpoints":
             yield Router(parameter)
         elif parameter.type in _BUILDERS:
-            yield Router(parameter, needs_mount=parameter.type == "RouteGroupBuilder")
+            yield Router(
+                parameter, unmounted_at=UNKNOWN_PREFIX if parameter.type == "RouteGroupBuilder" else ""
+            )
             for view in lookup.views(function.name) if function.name and position == 0 else ():
                 yield from (Mount(c.receiver, parameter) for c in view.called(function.name) if c.receiver)
 

@@ -2,11 +2,24 @@
 
 from collections.abc import Iterator
 
-from palace_scanners.frameworks.routes import ANY, VERBS, Fact, Mount, Route, RoutePlugin, Router
+from palace_scanners.frameworks.routes import (
+    ANY,
+    UNKNOWN_PREFIX,
+    VERBS,
+    Fact,
+    Mount,
+    Route,
+    RoutePlugin,
+    Router,
+    methods_in,
+)
 from palace_scanners.frameworks.view import Block, Call, Expression, Items, Lookup, Name, View
 
 _CONSTRUCTORS = ("http.NewServeMux", "chi.NewRouter", "chi.NewMux", "gin.New", "gin.Default")
-_ROOT_TYPES = ("http.ServeMux", "chi.Mux", "chi.Router", "gin.Engine")
+_TYPES = dict.fromkeys(("http.ServeMux", "chi.Mux", "gin.Engine"), "") | dict.fromkeys(
+    ("chi.Router", "gin.RouterGroup", "gin.IRouter", "gin.IRoutes"), UNKNOWN_PREFIX
+)
+"""Where a parameter of each type stands if no call is found that passes it a router."""
 _VERBS = ("Any", *(verb.title() for verb in VERBS), *(verb.upper() for verb in VERBS))
 _MAX_WRAPPERS = 6
 
@@ -17,8 +30,9 @@ class Plugin(RoutePlugin):
     keeps_trailing_slash = True
 
     def read(self, view: View, lookup: Lookup) -> Iterator[Fact]:
-        for block in view.blocks:
-            yield from (Router(each) for each in block.parameters if each.type.lstrip("*") in _ROOT_TYPES)
+        for parameter in (each for block in view.blocks for each in block.parameters):
+            if (declared := parameter.type.lstrip("*")) in _TYPES:
+                yield Router(parameter, unmounted_at=_TYPES[declared])
         for call in view.calls:
             if _is_constructor(call):
                 yield Router(call)
@@ -50,10 +64,10 @@ def _registration(call: Call, lookup: Lookup) -> Iterator[Fact]:
     if call.name in _VERBS:
         yield Route(_receiver(call, lookup), [call.name], path, _handler(target, lookup), call)
     elif call.name in ("Method", "MethodFunc", "Match", "Handle") and len(call.arguments) > 2:
-        methods = _methods(path, lookup)
+        methods = methods_in(path, lookup)
         yield Route(_receiver(call, lookup), methods, call.argument(1), _handler(target, lookup), call)
-    elif call.name == "Mount" and (child := _router_in(target, lookup)):
-        yield Mount(_receiver(call, lookup), child, path)
+    elif call.name == "Mount":
+        yield Mount(_receiver(call, lookup), _router_in(target, lookup) or target, path)
     elif call.name in ("Handle", "HandleFunc") and (pattern := lookup.text(path)):
         is_default = isinstance(call.receiver, Name) and call.receiver.text in (
             "http",
@@ -70,17 +84,11 @@ def _registration(call: Call, lookup: Lookup) -> Iterator[Fact]:
             yield Route(router, [method.strip() or ANY], path, _handler(target, lookup), call)
 
 
-def _methods(given: Expression, lookup: Lookup) -> list[str]:
-    if isinstance(given, Items):
-        return [method for each in given.arguments for method in _methods(each, lookup)]
-    if isinstance(given, Name) and given.text.startswith("http.Method"):
-        return [given.text.removeprefix("http.Method")]
-    return lookup.texts(given)
-
-
 def _receiver(call: Call, lookup: Lookup) -> Expression:
     """A field such as `s.router` stands for the value that its package gives to a field of that name."""
     receiver = call.receiver
+    if isinstance(receiver, Call) and receiver.name in ("With", "Use"):
+        return _receiver(receiver, lookup)
     if not isinstance(receiver, Name) or "." not in receiver.text or lookup.origin(receiver):
         return receiver
     name, package = receiver.text.rpartition(".")[2], call.view.path.rpartition("/")[0]

@@ -18,6 +18,7 @@ _ACTIONS = (
     ("update", ["PATCH", "PUT"], "member", ""),
     ("destroy", ["DELETE"], "member", ""),
 )
+_UNNAMED_ACTIONS = ("index", "create", "new", "show", "update", "destroy")
 _DEVISE = {
     ("database_authenticatable", "sessions"): "GET sign_in new, POST sign_in create, DELETE sign_out destroy",
     ("recoverable", "passwords"): "GET password/new new, GET password/edit edit, PATCH password update, "
@@ -173,9 +174,12 @@ class _Mapper:
                 named, _, action = text.rpartition("#")
                 controller = named or scope.controller
             handler = self._action(scope.module, controller, action) if text or not target else None
-            if (on or scope.is_placed) and path in ("index", "create", "new", "show", "update", "destroy"):
+            is_symbol = (call.line, path) not in call.view.strings
+            if is_symbol and (on or scope.is_placed) and path in _UNNAMED_ACTIONS:
                 plain = ""
-            whole = _join(scope.places.get(on, scope.path), self._option(call, "path", plain))
+            whole = _join(
+                scope.places.get(on, scope.path), self._lookup.text(call.keywords.get("path")) or plain
+            )
             yield Route(None, methods, whole, handler, call)
 
     def _action(self, module: str, controller: str, action: str) -> Block | None:
@@ -197,4 +201,5 @@ def _is_true(call: Call, key: str) -> bool:
 def _join(outer: str, inner: str) -> str:
     """An optional segment such as `(/:locale)` brings its own slash."""
     inner = inner.strip("/")
-    return outer + inner if not inner or inner.startswith("(/") else f"{outer}/{inner}"
+    whole = re.sub(r"^/\(/", "/(", f"{outer}/{inner}") if inner else outer
+    return re.sub(r"(?<=.)/(\(+)/?", r"\1/", whole)
