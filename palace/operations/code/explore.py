@@ -55,7 +55,8 @@ def explore(
                 numbers = _definitions_first(index, hit.file, name, holding[hit.file])
             else:
                 numbers = list(_best_lines(ranking.candidates, matches))
-            numbers = numbers[: 2 if rank < FILES_WITH_TWO_LINES else 1]
+            numbers = [each.line for each in ranking.candidates.lookup.handlers_in(hit.file)] or numbers
+            numbers = list(dict.fromkeys(numbers))[: 2 if rank < FILES_WITH_TWO_LINES else 1]
             results.append(
                 SearchResult(
                     path=hit.file.path,

@@ -109,6 +109,9 @@ class IndexLookup:
             earlier = [each for each in assigned if each.line < name.line] or [
                 each for each in assigned if block is not name.within or each.line == name.line
             ]
+            # A default that is replaced only under some condition, as by a setting, is the usual value.
+            if len(earlier) > 1 and earlier[-1].is_conditional and isinstance(earlier[0].value, str):
+                return earlier[0].value
             if earlier:
                 return earlier[-1].value
             if block and (parameters := [each for each in block.parameters if each.name == name.text]):

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from palace.index.postings import Field
 from palace.retrieval.query import Query
 from palace.retrieval.search.pipeline import Ranking
+from palace.retrieval.search.ranker import HANDLES_REQUEST
 from palace.retrieval.search.weights import probability, softmax, weights_for
 from palace_outputs.documents.pack import Match
 from palace_scanners.terms import identifier_parts, terms_of
@@ -30,6 +31,9 @@ _WORD = re.compile(r"[^\W\d]\w{3,59}")
 def match_of(ranking: Ranking) -> Match:
     if not ranking.hits:
         return "weak"
+    if HANDLES_REQUEST in ranking.hits[0].shares:
+        # Around a request, other words describe a task, whose change may lie in what the handler calls.
+        return "strong" if len(ranking.candidates.query.text.split()) <= 2 else "fair"
     query, values = ranking.candidates.query, confidence_values(ranking)
     is_asked_by_name = {"is_the_definition", "is_the_path"} & ranking.hits[0].shares.keys()
     absent = 0.0 if is_asked_by_name else probability(weights_for("absent", query), values)

@@ -149,6 +149,8 @@ def _first_pass(lookup: Lookup) -> Scores:
             total[file_id] += scale * score
     for file_id in (*lookup.named_paths, *lookup.named_modules, *lookup.defined_members.scores):
         total[file_id] += weights["named"]
+    for handler in lookup.handlers:
+        total[handler.file.id] = max(total.values(), default=0.0) + weights["named"]
     return total
 
 

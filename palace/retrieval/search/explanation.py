@@ -39,6 +39,8 @@ class Reasons:
 
     def why(self, hit: Hit, most: int = MAX_REASONS) -> str:
         lookup, file = self._candidates.lookup, hit.file
+        for handler in lookup.handlers_in(file):
+            return f"handles {handler.method} {handler.route}"
         totals: dict[str, float] = {}
         for feature in FILE_FEATURES:
             if feature.reason and hit.shares.get(feature.name, 0) > 0:
@@ -82,6 +84,8 @@ def is_named(candidates: Candidates, symbol: Symbol) -> bool:
 
 def _places(candidates: Candidates, file: FileEntry) -> Iterator[LineRange]:
     symbols, lines = candidates.index.symbols(file), candidates.index.lines(file)
+    for each in candidates.lookup.handlers_in(file):
+        yield _head(each.handler.symbol) if each.handler else ("", each.line, each.line)
     if candidates.query.is_identifier:
         yield from map(_head, _named_exactly(candidates, symbols))
     chunks = candidates.lookup.scorer.chunk_terms(file).chunks

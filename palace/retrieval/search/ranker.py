@@ -12,6 +12,9 @@ from palace.retrieval.search.weights import weights_for
 MAX_SCALED = 2.0
 """A test or a doc may match better than any source file, but only this much of that counts."""
 
+HANDLES_REQUEST = "handles_request"
+HANDLER_LEAD = 2.0
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -49,7 +52,16 @@ def rank(candidates: Candidates, columns: dict[str, list[float]]) -> list[Hit]:
             name: weights[name] * column[position] for name, column in columns.items() if column[position]
         }
         hits.append(Hit(file, sum(shares.values()), shares))
+    if candidates.lookup.handlers and not candidates.lookup.frames:
+        hits = [_with_handler_first(candidates, hit, max(each.score for each in hits)) for hit in hits]
     return sorted(hits, key=lambda hit: (-round(hit.score, 6), hit.file.path))
+
+
+def _with_handler_first(candidates: Candidates, hit: Hit, best: float) -> Hit:
+    """A request names its handler exactly, so no weight is fitted for it. A stack trace says more, though."""
+    if not candidates.lookup.handlers_in(hit.file):
+        return hit
+    return Hit(hit.file, best + HANDLER_LEAD, hit.shares | {HANDLES_REQUEST: best + HANDLER_LEAD - hit.score})
 
 
 def runners_up(candidates: Candidates, hits: list[Hit], count: int) -> list[Hit]:

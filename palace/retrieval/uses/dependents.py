@@ -9,6 +9,7 @@ from palace.retrieval.definitions import Definition, definitions_in
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.impact import Depths, nearest_first
 from palace.retrieval.graph.walks import Walk
+from palace.retrieval.links.requests import requests_to
 from palace.retrieval.uses.finder import Use, find_uses
 from palace_scanners.facts import CALLABLE_KINDS
 
@@ -74,6 +75,8 @@ def _next_ring(
     for step in Walk(graph, functions, 1).up():
         if step.edge.resolved:
             yield step.edge.file, step.edge.caller
+    for function in functions:
+        yield from ((request.file, None) for request in requests_to(index, function) if request.resolved)
     for definition in frontier:
         if definition.symbol.kind not in CALLABLE_KINDS:
             uses = [use for use in find_uses(index, graph, definition).uses if use.resolved]

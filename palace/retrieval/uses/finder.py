@@ -13,6 +13,7 @@ from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.syntax import Code
+from palace.retrieval.links.requests import requests_to
 from palace.retrieval.uses.meaning import Meaning, Verdict
 from palace.retrieval.uses.occurrences import Occurrence, Occurrences
 from palace.retrieval.uses.target import Target, target_of
@@ -87,8 +88,23 @@ def uses_of_target(
     for file, held in holding.items():
         finder.account_for(file, held, usage)
     _count_in_skipped(index, target.name, keep, usage)
+    _add_requests(index, definition, keep, usage)
     usage.uses.sort(key=lambda use: (use.file.role, not use.resolved, use.file.path, use.line))
     return usage
+
+
+def _add_requests(
+    index: Index, handler: Definition, keep: Callable[[FileEntry], bool] | None, usage: Usage
+) -> None:
+    """A request for one of a handler's routes is a call of it, although the line need not hold its name."""
+    listed = {(use.file, use.line) for use in usage.uses}
+    for file, line, _, resolved in requests_to(index, handler):
+        if (file, line) not in listed and (keep is None or keep(file)):
+            listed.add((file, line))
+            usage.uses.append(Use(file, line, "call", resolved))
+            for counted in (usage.text_lines, usage.other_lines):
+                if lines := counted.pop(file.path, set()) - {line}:
+                    counted[file.path] = lines
 
 
 class _Finder:

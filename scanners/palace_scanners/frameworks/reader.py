@@ -94,6 +94,11 @@ def _children(node: Node) -> list[Node]:
     return [child for child in node.named_children if "comment" not in child.type]
 
 
+def _is_under_if(node: Node, levels: int = 3) -> bool:
+    parent = node.parent if levels else None
+    return parent is not None and (parent.type in ("if_statement", "if") or _is_under_if(parent, levels - 1))
+
+
 class _Reader:
     def __init__(self, view: View, source: bytes) -> None:
         self._view, self._source = view, source
@@ -294,5 +299,5 @@ class _Reader:
         name = self._text(left.named_children[0] if left.type == "expression_list" else left)
         name = DEFAULT_EXPORT if name == "module.exports" else _SEPARATOR.sub(".", name)
         value = self._read(right)
-        self._view.assignments.append(Assignment(*self._place(left), name, value))
+        self._view.assignments.append(Assignment(*self._place(left), name, value, _is_under_if(node)))
         return value

@@ -130,6 +130,8 @@ class Parameter(Located):
 class Assignment(Located):
     name: str
     value: Expression
+    is_conditional: bool = False
+    """It stands directly under an `if`."""
 
 
 Expression = str | Name | Joined | Items | Block | Parameter | View | None

@@ -26,7 +26,8 @@ class Plugin(RoutePlugin):
             elif call.name == "use":
                 for arguments in _each_turn(call, lookup):
                     is_path = isinstance(lookup.origin(arguments[0]), str | Joined)
-                    for prefix in lookup.texts(arguments[0]) or [arguments[0] if is_path else ""]:
+                    prefixes: list[Expression] = [*lookup.texts(arguments[0])]
+                    for prefix in prefixes or [arguments[0] if is_path else ""]:
                         yield from (Mount(call.receiver, child, prefix) for child in arguments)
             elif call.name in (*VERBS, "all"):
                 yield from _routes(call, lookup)
