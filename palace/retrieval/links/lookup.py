@@ -68,7 +68,9 @@ class IndexLookup:
             return expression
         if not steps:
             return None
-        value = self._local(expression) or self._declared(self.definition(expression))
+        value = self._local(expression)
+        if value is None:
+            value = self._declared(self.definition(expression))
         owner, _, member = expression.text.rpartition(".")
         if value is None and owner:
             holder = self.origin(Name(expression.view, expression.line, expression.within, owner), steps - 1)

@@ -88,7 +88,7 @@ def uses_of_target(
     for file, held in holding.items():
         finder.account_for(file, held, usage)
     _count_in_skipped(index, target.name, keep, usage)
-    _add_requests(index, definition, keep, usage)
+    _add_requests(index, target.definition, keep, usage)
     usage.uses.sort(key=lambda use: (use.file.role, not use.resolved, use.file.path, use.line))
     return usage
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from palace_scanners.frameworks.routes import ANY, VERBS, Fact, Mount, Route, RoutePlugin, Router
-from palace_scanners.frameworks.view import Call, Expression, Items, Joined, Lookup, Name, View
+from palace_scanners.frameworks.view import Block, Call, Expression, Items, Joined, Lookup, Name, View
 
 _TYPES = ("Express", "Application", "Router")
 
@@ -44,6 +44,7 @@ def _routes(call: Call, lookup: Lookup) -> Iterator[Route]:
     handler = call.argument(-1)
     if isinstance(handler, Call):  # A wrapper, such as `catchErrors(list)` or `users.list.bind(users)`.
         handler = handler.receiver if handler.name == "bind" else handler.argument(0)
+        handler = handler if isinstance(lookup.origin(handler), Block) else None
     if isinstance(start, Call) and start.name == "route":
         paths = [""]
     else:  # With one argument, `get` reads a setting.
