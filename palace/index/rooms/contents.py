@@ -88,7 +88,12 @@ class RoomFiles:
             outside, _, anywhere = self.importers[file.id]
             links = (1 + outside) * (1 + anywhere) * (1 + imported.get(file.id, 0))
             weight = math.log1p(file.body_length) + math.log(links) / 2 - (file.path.count("/") - depth) / 2
-            is_namesake = plain(stem(file)) in (self.topic, self.topic.removesuffix("s"), "app")
+            is_namesake = plain(stem(file)) in (
+                self.topic,
+                self.topic.removesuffix("s"),
+                f"{self.topic}main",
+                "app",
+            )
             is_namesake = is_namesake and folder_of(file.path) in self.homes
             return not file.body_length, bool(SUPPORTING.fullmatch(stem(file))), -weight - 2 * is_namesake
 

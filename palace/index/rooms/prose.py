@@ -12,6 +12,7 @@ README_CHARACTERS = 12_000
 
 _BOILERPLATE = re.compile(
     r"(?i)copyright|\(c\)|spdx|licensed?\b|eslint|@ts-|frozen_string|coding[:=]|go:build|https?://"
+    r"|^this \w+ (?:is|was) (?:built|bootstrapped|generated|created) (?:using|with|by)\b"
     r"|^(?:todo|note|warning|deprecated|if you|see|please|for more|to \w+|do not|thanks?|sponsored)\b|^@"
 )
 _TITLE = re.compile(r"\A#+ .*\n\s*")

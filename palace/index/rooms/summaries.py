@@ -106,7 +106,9 @@ def _from_parts(room: RoomFiles) -> str:
     sizes: Counter[str] = Counter()
     for file in room.sources:
         top = max((home for home in room.homes if file.path.startswith(f"{home}/")), key=len, default="")
-        part = file.path[len(top) :].lstrip("/").partition("/")[0].partition(".")[0].strip("_")
+        words = file.path[len(top) :].lstrip("/").partition("/")[0].split(".")
+        # In the room `charts`, `charts.bar.ts` is the part `bar`.
+        part = next((word for word in words[:-1] or words if plain(word) != room.topic), "").strip("_")
         if part and plain(part) not in (*_UNTELLING, room.topic) and not SUPPORTING.fullmatch(part):
             sizes[part] += round(file.names_length * (1 + room.importers[file.id][2]) ** 0.5)
     if len(parts := [part for part, size in sizes.most_common(MAX_NAMES) if size]) > 1:
