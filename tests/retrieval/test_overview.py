@@ -69,7 +69,7 @@ def test_an_overview_and_the_packs_that_hold_it(repo):
     small = build_pack(project, "give me an overview", max_tokens=400)
     assert small.overview.omitted
     assert estimate_tokens(RENDERERS["json"](small)) <= small.budget.used_tokens <= 400
-    assert "overview" not in json.loads(RENDERERS["json"](build_pack(project, "test that save works")))
+    assert build_pack(project, "test that save works").overview is None
 
 
 @pytest.mark.parametrize(

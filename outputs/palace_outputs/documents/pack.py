@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec import UNSET, UnsetType, field
+from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance
@@ -123,8 +123,8 @@ class ContextPack(Document, kw_only=True):
     learnings: list[PackedNote] = field(default_factory=list)
     decisions: list[PackedNote] = field(default_factory=list)
     postmortems: list[PackedNote] = field(default_factory=list)
-    overview: Overview | UnsetType = UNSET
-    """Present, in place of code, when the goal asks what the project is or how to build or test it."""
+    overview: Overview | None = None
+    """Given in place of code when the goal asks what the project is or how to build or test it."""
 
     def view(self) -> Iterator[Block]:
         yield self._verdict()
@@ -171,7 +171,7 @@ class ContextPack(Document, kw_only=True):
         yield from labelled_names("Not shown", scope.without_hunks)
 
     def _overview(self) -> Iterator[Block]:
-        if isinstance(self.overview, Overview):
+        if self.overview:
             yield from self.overview.view()
             yield from self.overview.footnotes()
 
