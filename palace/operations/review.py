@@ -79,7 +79,7 @@ class Reviewer:
         names.sort(
             key=lambda name: (self._is_test(name.comparison.new.path), list(MAX_USES).index(name.change))
         )
-        finder, found = RemainingUses(self._index, self._with_out_of_scope()), []
+        finder, found = RemainingUses(self._index, self._with_out_of_scope(), names), []
         for name in names[:MAX_SEARCHED]:
             if (usage := finder.of(name)) is None:
                 continue
@@ -94,6 +94,7 @@ class Reviewer:
                         new_name=name.new_name,
                         uses=uses,
                         more_uses=total - len(uses),
+                        ambiguous_lines=usage.others,
                     )
                 )
         found.sort(key=lambda each: (not each.uses, all(use.certainty != "resolved" for use in each.uses)))

@@ -175,3 +175,20 @@ def test_hunks_turn_the_old_text_into_the_new(old, new, position, inserted):
         result += old[taken:start] + [line[1:] for line in diff.lines if line[0] != "-"]
         taken = start + size
     assert result + old[taken:] == new
+
+
+def test_a_field_that_two_types_lose_is_blamed_on_the_type_that_the_user_names(repo):
+    types = (
+        "package action\n\ntype Install struct {\n\tForce bool\n}\n\ntype Undo struct {\n\tForce bool\n}\n"
+    )
+    repo.write("action/types.go", types)
+    repo.write("action/undo.go", "package action\n\nfunc run(u *Undo) bool {\n\treturn u.Force\n}\n")
+    repo.commit()
+    repo.write("action/types.go", types.replace("Force", "Replace"))
+    with Project(repo.root) as opened:
+        names = change_signal(opened, "HEAD").review.changed_names
+    assert [(name.name, name.new_name, [use.line for use in name.uses]) for name in names] == [
+        ("Undo.Force", "Replace", [4]),
+        ("Install.Force", "Replace", []),
+    ]
+    assert [name.ambiguous_lines for name in names] == [0, 1]

@@ -7,7 +7,7 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Part
-from palace_outputs.phrases import aside, counted, labelled_names
+from palace_outputs.phrases import aside, counted, labelled_names, names
 
 NameChange = Literal["removed", "renamed", "signature", "extended"]
 
@@ -40,6 +40,8 @@ class ChangedName(Part, kw_only=True):
     """For a signature, the uses that the change didn't edit. For a name that is gone, all that remain."""
     more_uses: int = 0
     """How many such uses are not listed."""
+    ambiguous_lines: int = 0
+    """Other lines with the word that can't be ruled out, but probably mean another definition of it."""
 
     def view(self) -> Iterator[Block]:
         said = {
@@ -82,6 +84,8 @@ class Review(Part, kw_only=True):
             if each.uses or each.more_uses:
                 yield from each.view()
         yield from labelled_names("Changed or removed, with no untouched use found", settled, _MOST_NAMES)
+        if unsure := [each.name for each in self.changed_names if each.ambiguous_lines]:
+            yield Text("Other lines that probably mean a namesake are left out for ", *names(unsure, 3), ".")
         if self.unchecked_names:
             yield Text(dim(f"Uses are not listed for {counted(self.unchecked_names, 'changed name')}."))
         if self.usually_changed:

@@ -13,7 +13,8 @@ from palace_scanners.terms import split_words
 def called_definitions(candidates: Candidates, comparisons: Mapping[str, Comparison]) -> list[FileChunk]:
     """Those that the edited lines of source files call, in the unchanged files that they import.
 
-    Names that the change brings in come first, and then shorter definitions.
+    Names that the change brings in come first, and then shorter definitions. A name that the old lines had
+    too is only for a reader with a goal, who may edit the code.
     """
     index = candidates.index
     found: list[tuple[bool, int, FileChunk]] = []
@@ -32,6 +33,7 @@ def called_definitions(candidates: Candidates, comparisons: Mapping[str, Compari
             for each in chunks_in(candidates, imported)
             if (symbol := each.symbol)
             and symbol.name in called
+            and (candidates.query.text or symbol.name.encode() not in removed)
             and each.chunk.start_line <= symbol.line
             and all(part.encode() in added for part in symbol.qualified.split("."))
         ]

@@ -34,9 +34,14 @@ def changed_names(comparison: Comparison) -> Iterator[ChangedName]:
         if name in after:
             if change := _signature_change(_signatures(old, symbols), _signatures(new, after[name])):
                 yield ChangedName(comparison, symbols[0], change)
-        elif owner in after or owner not in before:
+        elif (owner in after or owner not in before) and _was_edited(comparison, symbols[0]):
             successor = _successor(comparison, symbols[0], added)
             yield ChangedName(comparison, symbols[0], "renamed" if successor else "removed", successor)
+
+
+def _was_edited(comparison: Comparison, old: Symbol) -> bool:
+    """A symbol whose first line is still there was only lost by the parser, as after a syntax error."""
+    return any(old.line - 1 in each.old for each in comparison.differences)
 
 
 def _by_name(version: Version) -> dict[str, list[Symbol]]:

@@ -1,6 +1,7 @@
 """The uses of a changed name that the change left as they were."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 
@@ -24,9 +25,10 @@ _RECORD_OF_THE_PAST = re.compile(r"change|history|news|release|upgrad|migrat", r
 
 
 class RemainingUses:
-    def __init__(self, index: Index, comparisons: Mapping[str, Comparison]) -> None:
+    def __init__(self, index: Index, comparisons: Mapping[str, Comparison], names: list[ChangedName]) -> None:
         """`comparisons` are by path, and end at the text that the index holds."""
         self._index, self._graph, self._comparisons = index, Graph(index), comparisons
+        self._changed = Counter(name.old.name for name in names)
 
     def of(self, name: ChangedName) -> Usage | None:
         """None if the name turns out not to be gone, or has no users to look for."""
@@ -43,17 +45,9 @@ class RemainingUses:
             # Every class has a constructor of this name, so only a resolved use of the name means this one.
             uses = [use for use in uses if use.resolved and use.kind == "call"]
             uses += [use for use in find_uses(self._index, self._graph, owner).uses if use.kind == "call"]
-        is_shared = self._has_namesake(name)
-        near = self._near(definition.file)
-        return Usage(
-            [
-                use
-                for use in {use[:2]: use for use in uses}.values()
-                if use.kind != "import"
-                and not self._is_touched(use)
-                and (use.resolved or not is_shared or use.file in near)
-            ]
-        )
+        once = {use[:2]: use for use in uses}.values()
+        untouched = [use for use in once if use.kind != "import" and not self._is_touched(use)]
+        return self._likely(name, untouched, self._near(definition.file))
 
     def _of_removed(self, name: ChangedName) -> Usage | None:
         """No definition is left, so the search starts from the word and drops what means something else.
@@ -72,13 +66,27 @@ class RemainingUses:
         usage, is_shared = uses_of_target(index, self._graph, target), self._has_namesake(name)
         # A use that resolves has found something that still exists, such as an attribute of that name.
         uses = [use for use in usage.uses if not use.resolved or use.kind in _OVERRIDING]
-        uses = [use for use in uses if not is_shared or use.file in near]
-        found = Usage(
-            [use._replace(resolved=use.file in near and self._is_sure(use, target)) for use in uses]
-        )
+        found = self._likely(name, uses, near)
+        found.uses = [
+            use._replace(resolved=use.file in near and self._is_sure(use, target)) for use in found.uses
+        ]
         if not is_shared and len(identifier_parts(word)) > 1:
             found.text_lines = dict(self._mentions(word, usage))
         return found
+
+    def _likely(self, name: ChangedName, uses: list[Use], near: set[FileEntry]) -> Usage:
+        """A possible use of a shared name counts only in a file that can see this one and names its owner.
+
+        The rest become `other_lines`.
+        """
+        owner, is_shared = name.old.qualified.rpartition(".")[0].rpartition(".")[2], self._has_namesake(name)
+        usage = Usage()
+        for use in uses:
+            if use.resolved or not is_shared or (use.file in near and owner in self._index.text(use.file)):
+                usage.uses.append(use)
+            else:
+                usage.other_lines.setdefault(use.file.path, set()).add(use.line)
+        return usage
 
     def _is_sure(self, use: Use, target: Target) -> bool:
         """Whether the word stands alone or after its module's name. A member may have another owner."""
@@ -114,7 +122,7 @@ class RemainingUses:
     def _has_namesake(self, name: ChangedName) -> bool:
         """Whether another definition has the name, in which case an unresolved use far away says little."""
         own = (name.comparison.new.path, name.old.qualified)
-        return any(
+        return self._changed[name.old.name] > 1 or any(
             each.symbol.name == name.old.name
             and each.symbol.kind != "section"
             and (each.file.path, each.symbol.qualified) != own
