@@ -11,7 +11,7 @@ from palace.index.snapshot import FileEntry, Index
 from palace.operations.change_set import ChangeSet
 from palace.retrieval.review.changed_names import changed_names
 from palace.retrieval.review.companions import companions_of
-from palace.retrieval.review.comparison import Comparison, Version
+from palace.retrieval.review.comparison import Comparison, Version, indexed_version
 from palace.retrieval.review.hunks import hunks_of
 from palace.retrieval.review.remaining_uses import RemainingUses
 from palace.retrieval.uses.dependents import MAX_SEARCHED
@@ -141,8 +141,8 @@ class Reviewer:
     def _compare(self, change: FileChange) -> Comparison:
         old_path, file = change.old_path or change.path, self._by_path.get(change.path)
         old = "" if change.status == "added" else self._changes.text_at(self._changes.range.base, old_path)
-        new = self._index.unmasked_text(file) if file else ""
-        return Comparison(Version(old_path, old), Version(change.path, new))
+        new = indexed_version(self._index, file) if file else Version(change.path, "")
+        return Comparison(Version(old_path, old), new)
 
     def _role(self, change: FileChange) -> Role:
         return Role(file.role) if (file := self._by_path.get(change.path)) else role_by_name(change.path)

@@ -131,8 +131,8 @@ def test_the_notice_is_within_the_budget(server, form):
         assert estimate_tokens(pack) <= budget
 
 
-def test_only_the_classifier_of_uses_reads_unmasked_text():
+def test_only_the_resolver_uses_and_reviews_read_unmasked_text():
     root = Path(palace.__file__).parent
     readers = [path for path in root.rglob("*.py") if ".unmasked_text(" in path.read_text(encoding="utf-8")]
     folders = {path.parent.relative_to(root).as_posix() for path in readers}
-    assert folders == {"index", "retrieval/graph", "retrieval/uses"}
+    assert folders == {"index", "retrieval/graph", "retrieval/review", "retrieval/uses"}

@@ -192,3 +192,17 @@ def test_a_field_that_two_types_lose_is_blamed_on_the_type_that_the_user_names(r
         ("Install.Force", "Replace", []),
     ]
     assert [name.ambiguous_lines for name in names] == [0, 1]
+
+
+def test_a_removed_function_is_found_through_its_package_despite_a_namesake(repo):
+    repo.write("go.mod", "module example.com/app\n")
+    for version in ("v1", "v2"):
+        repo.write(f"{version}/rules/lint.go", "package rules\n\nfunc Lint() {}\n")
+        repo.write(f"{version}/rules/other.go", "package rules\n\nfunc Other() {}\n")
+        main = f'package main\n\nimport "example.com/app/{version}/rules"\n\n'
+        repo.write(f"{version}/main.go", main + "func main() {\n\trules.Other()\n\trules.Lint()\n}\n")
+    repo.commit()
+    repo.write("v2/rules/lint.go", "package rules\n")
+    with Project(repo.root) as opened:
+        (name,) = change_signal(opened, "HEAD").review.changed_names
+    assert [(use.path, use.line, use.certainty) for use in name.uses] == [("v2/main.go", 7, "resolved")]

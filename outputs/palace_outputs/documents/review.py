@@ -79,7 +79,11 @@ class Review(Part, kw_only=True):
     usually_changed: list[Companion] = field(default_factory=list)
 
     def view(self) -> Iterator[Block]:
-        settled = [each.name for each in self.changed_names if not each.uses and not each.more_uses]
+        settled = [
+            each.name
+            for each in self.changed_names
+            if not (each.uses or each.more_uses or each.ambiguous_lines)
+        ]
         for each in self.changed_names:
             if each.uses or each.more_uses:
                 yield from each.view()

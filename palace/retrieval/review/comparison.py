@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
 
+from palace.index.snapshot import FileEntry, Index
 from palace.workspace.secrets.masking import mask_spans, secret_spans
 from palace_scanners.facts import Symbol
 from palace_scanners.languages import language_of
@@ -73,6 +74,11 @@ class Version:
             if depth <= 0:
                 return range(line - 1, position + 1)
         return range(line - 1, line)
+
+
+def indexed_version(index: Index, file: FileEntry) -> Version:
+    """It starts from unmasked text, so that a changed secret is a difference and is masked in old lines."""
+    return Version(file.path, index.unmasked_text(file))
 
 
 class Comparison:

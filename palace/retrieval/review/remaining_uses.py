@@ -14,6 +14,7 @@ from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.impact import orphaned_importers
 from palace.retrieval.review.changed_names import ChangedName
 from palace.retrieval.review.comparison import Comparison
+from palace.retrieval.search.excerpts import is_comment
 from palace.retrieval.uses.finder import Usage, Use, find_uses, uses_of_target
 from palace.retrieval.uses.target import NO_POSITION, Target
 from palace_scanners.facts import NO_SYMBOL, TYPE_KINDS
@@ -59,8 +60,9 @@ class RemainingUses:
         imported = index.import_statements(file) if file else []
         if _is_constructor(name) or any(word == (each.alias or each.name) for each in imported):
             return None
-        near = self._near(file) if file else set(orphaned_importers(index, [path]))
+        orphans = [] if file else orphaned_importers(index, [path])
         file = file or FileEntry(-1, path, 0, role_by_name(path), 0, 0, 0)
+        near = self._near(file).union(orphans)
         symbol = replace(name.old, first_line=0, line=0, end_line=0, parent=NO_SYMBOL)
         target = Target(Definition(file, NO_POSITION, symbol), self._owner(name), frozenset())
         usage, is_shared = uses_of_target(index, self._graph, target), self._has_namesake(name)
@@ -82,11 +84,14 @@ class RemainingUses:
         owner, is_shared = name.old.qualified.rpartition(".")[0].rpartition(".")[2], self._has_namesake(name)
         usage = Usage()
         for use in uses:
-            if use.resolved or not is_shared or (use.file in near and owner in self._index.text(use.file)):
+            if use.resolved or not is_shared or (use.file in near and self._names(use.file, owner)):
                 usage.uses.append(use)
             else:
                 usage.other_lines.setdefault(use.file.path, set()).add(use.line)
         return usage
+
+    def _names(self, file: FileEntry, word: str) -> bool:
+        return any(word in line and not is_comment(line) for line in self._index.lines(file))
 
     def _is_sure(self, use: Use, target: Target) -> bool:
         """Whether the word stands alone or after its module's name. A member may have another owner."""
@@ -110,14 +115,17 @@ class RemainingUses:
         return comparison is not None and comparison.touches(use.line)
 
     def _near(self, file: FileEntry) -> set[FileEntry]:
-        """The files that can see a file's names: itself, its importers, and its package where that counts."""
-        near = {file, *self._index.importers(file)}
+        """The files that can see a file's names: itself and its importers, or those of its whole package.
+
+        An import of a package leads only to the files that define what is used, and a removed name has none.
+        """
+        package = {file} if file.id in self._index.catalog.by_id else set()
         if language_of(file.path).shares_names:
-            folder = PurePosixPath(file.path).parent
-            near.update(
-                f for f in self._index.catalog.by_id.values() if PurePosixPath(f.path).parent == folder
+            folder = file.path.rpartition("/")[0]
+            package.update(
+                f for f in self._index.catalog.by_id.values() if f.path.rpartition("/")[0] == folder
             )
-        return near
+        return package.union(*map(self._index.importers, package))
 
     def _has_namesake(self, name: ChangedName) -> bool:
         """Whether another definition has the name, in which case an unresolved use far away says little."""
