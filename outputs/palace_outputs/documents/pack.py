@@ -1,6 +1,8 @@
 """The context pack: what an agent needs for one goal."""
 
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import field
@@ -60,7 +62,7 @@ class PackedFile(Part, kw_only=True):
         return counted(lines, "line")
 
 
-class Lead(Part, kw_only=True):
+class Lead(Part, kw_only=True, omit_defaults=True):
     """A place that may matter, whose code is not in the pack."""
 
     path: str
@@ -70,10 +72,27 @@ class Lead(Part, kw_only=True):
     end_line: int
     why: str
     """How it is tied to the task. For an exact match, this is the matching line."""
+    also: list[str] = field(default_factory=list)
+    """Similar files of which the same is true, such as a message file's translations."""
 
     def item(self) -> Item:
         place = name(f"{self.path}:{self.start_line}-{self.end_line}")
-        return Item(place, " " if self.symbol else "", name(self.symbol), f": {self.why}")
+        also = ("; also ", name(self.also_in_short())) if self.also else ()
+        return Item(place, " " if self.symbol else "", name(self.symbol), f": {self.why}", *also)
+
+    def also_in_short(self) -> str:
+        """The similar files as a shell would write them: `db/{h2,mysql}/schema.sql`."""
+        if len(self.also) < 2:
+            return "".join(self.also)
+        words = [re.split(r"([/_.])", path) for path in self.also]
+        start = "".join(_shared_start([each[:-1] for each in words]))
+        rests = [re.split(r"([/_.])", path.removeprefix(start)) for path in self.also]
+        end = "".join(reversed(_shared_start([each[:0:-1] for each in rests])))
+        return f"{start}{{{','.join(''.join(rest).removesuffix(end) for rest in rests)}}}{end}"
+
+
+def _shared_start(rows: list[list[str]]) -> list[str]:
+    return [column[0] for column in takewhile(lambda each: len(set(each)) == 1, zip(*rows, strict=False))]
 
 
 class PackedGuardrails(Part, kw_only=True):

@@ -94,7 +94,9 @@ def build_pack(
         )
         if diff is None and not room and not path and asks_for_overview(goal, project.workspace.root.name):
             return overview_pack(project, index, frame, query, RENDERERS[format])
-        packer = Packer(ranking.candidates, leads, RENDERERS[format], describe_file, describe_room, sent)
+        packer = Packer(
+            ranking.candidates, leads, RENDERERS[format], describe_file, describe_room, sent, plan.layers
+        )
 
         def fill(frame: ContextPack, pieces: list[Piece]) -> ContextPack:
             reviewed = with_review(frame, plan.review, packer) if plan.review else frame

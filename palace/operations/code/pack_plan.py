@@ -12,16 +12,18 @@ from palace.retrieval.pack.confidence import match_of
 from palace.retrieval.pack.connections import CERTAIN, Connection, connections_of
 from palace.retrieval.pack.diff import called_definitions
 from palace.retrieval.pack.forecast import Forecast
+from palace.retrieval.pack.layers import layer_leads
 from palace.retrieval.pack.pieces import Piece, pieces_to_show
 from palace.retrieval.pack.review_packing import PlannedReview
 from palace.retrieval.pack.shortlist import chunks_in
+from palace.retrieval.pack.siblings import siblings_of
 from palace.retrieval.review.hunks import in_turns
 from palace.retrieval.search.candidates import Candidates
 from palace.workspace.git.command import head_commit
 from palace.workspace.git.revisions import FileChange
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import Excerpt
-from palace_outputs.documents.pack import Match, Scope
+from palace_outputs.documents.pack import Lead, Match, Scope
 from palace_outputs.tokens import estimate_tokens
 
 LIST_SHARE = 0.1
@@ -41,6 +43,8 @@ class Plan:
     pieces: list[Piece] = field(default_factory=list)
     connections: list[Connection] = field(default_factory=list)
     """Leads that the ranking would not give."""
+    layers: list[Lead] = field(default_factory=list)
+    """Where the siblings of a new field, option or endpoint stand."""
     why: dict[FileEntry, str] = field(default_factory=dict)
     """For the files that are in the pack for another reason than their rank."""
     editable: set[str] | None = None
@@ -55,13 +59,16 @@ def plan_for_goal(expected: Forecast, max_tokens: int, room: str | None) -> Plan
     )
     if not expected.chunks:
         return Plan(scope, "weak", connections=_entry_points(candidates, room))
-    if (match := match_of(expected.ranking)) == "weak":
+    match, siblings = match_of(expected.ranking), siblings_of(expected)
+    if match == "weak" and not any(sibling.is_certain for sibling in siblings):
         return Plan(scope, match)
+    # The name of a new thing is missing from the code, which is no sign of a poor match.
+    match = "fair" if match == "weak" else match
     connections = list(connections_of(expected))
     pieces = pieces_to_show(expected, connections, max_tokens)
     ranked = {hit.file for hit in expected.ranking.hits}
     why = {each.found.file: each.why for each in reversed(connections) if each.found.file not in ranked}
-    return Plan(scope, match, pieces, connections, why)
+    return Plan(scope, match, pieces, connections, layer_leads(expected, siblings), why)
 
 
 def plan_for_diff(

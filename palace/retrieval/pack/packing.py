@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry
 from palace.retrieval.pack.connections import Connection
-from palace.retrieval.pack.leads import Leads, lead_to
+from palace.retrieval.pack.leads import MAX_LEADS, Leads, lead_to
 from palace.retrieval.pack.pieces import USUAL_BUDGET, Piece, excerpt_within
 from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.excerpts import join_whole_types
@@ -24,6 +24,8 @@ LARGEST_SHARE = 0.55
 MAX_MISSES = 40
 """After this many pieces in a row that don't fit, the budget counts as full."""
 NEXT_FILES = 3
+FIRST_LEADS = 3
+"""How many of the likeliest places keep their leads beside those of the layers, whatever their files."""
 
 Sent = Collection[tuple[str, int, int, str]]
 """Code that the client already has: its path, first line, last line and text."""
@@ -38,6 +40,8 @@ class Packer:
     describe_file: Callable[[FileEntry], PackedFile]
     describe_room: Callable[[str], PackedRoom]
     sent: Sent = ()
+    layers: Sequence[Lead] = ()
+    """The leads of a change that crosses layers. They come first, and code makes room for them."""
 
     def pack(
         self, frame: ContextPack, pieces: Sequence[Piece], also: Sequence[Connection] = ()
@@ -54,6 +58,7 @@ class Packer:
         self._is_json = self.render(frame).startswith("{")
         room = limit - empty.budget.used_tokens
         for_leads = LEAD_SHARE * min(room, USUAL_BUDGET) * min(1.0, room / USUAL_BUDGET * 2)
+        for_leads += min(room / 4, sum(estimate_tokens(self._written(lead)) for lead in self.layers))
         chosen, unfitted = self._choose(pieces, room - for_leads)
         code = [pair for pair in chosen if not self._was_sent(*pair)]
         reminders = [
@@ -61,7 +66,7 @@ class Packer:
             for piece, excerpt in chosen
             if self._was_sent(piece, excerpt)
         ]
-        leads = reminders + self.leads.besides(_by_file(chosen), also)
+        leads = reminders + self._with_layers(chosen, self.leads.besides(_by_file(chosen), also))
         # Costs were estimated piece by piece. Only the whole answer, as written, is proof.
         kept = len(leads)
         while True:
@@ -76,6 +81,18 @@ class Packer:
             while kept and excess > 0:
                 kept -= 1
                 excess -= estimate_tokens(self._written(leads[kept]))
+
+    def _with_layers(self, code: Code, leads: list[Lead]) -> list[Lead]:
+        """Put the layers' leads first, and point to no place twice."""
+        shown = [(piece.found.file.path, each.start_line, each.end_line) for piece, each in code]
+        first = [lead for lead in self.layers if lead.also or not _touches(lead, shown)]
+        taken = [(lead.path, lead.start_line, lead.end_line) for lead in first]
+        similar = {path for lead in first for path in lead.also}
+        others = [lead for lead in leads if lead.path not in similar and not _touches(lead, taken)]
+        if first:  # A file that has no lead yet is worth more than another's second.
+            named = {path for path, _, _ in (*shown, *taken)}
+            others[FIRST_LEADS:] = [lead for lead in others[FIRST_LEADS:] if lead.path not in named]
+        return (first + others)[:MAX_LEADS]
 
     def _choose(self, pieces: Sequence[Piece], room: float) -> tuple[Code, list[Piece]]:
         """The code to show, and the pieces that were worth their tokens but did not fit."""
@@ -121,7 +138,8 @@ class Packer:
 
     def _written(self, part: object) -> str:
         if isinstance(part, Lead) and not self._is_json:
-            return f"- {part.path}:{part.start_line}-{part.end_line} {part.symbol}: {part.why}\n"
+            place = f"{part.path}:{part.start_line}-{part.end_line}"
+            return f"- {place} {part.symbol}: {part.why}{part.also_in_short()}\n"
         return msgspec.json.encode(part).decode()
 
     def _was_sent(self, piece: Piece, excerpt: Excerpt) -> bool:
@@ -147,7 +165,7 @@ class Packer:
         files = [*frame.files, *(self._packed_file(file, code) for file in _by_file(code))]
         leads = [*frame.leads, *leads]
         rooms = list(dict.fromkeys(file.room for file in files))
-        named = {each.path for each in leads} | {file.path for file in files}
+        named = {path for each in leads for path in (each.path, *each.also)} | {file.path for file in files}
         next_files = [path for path in dict.fromkeys(lead.path for lead in cut_leads) if path not in named]
         budget = replace(
             frame.budget, omitted=frame.budget.omitted + omitted, next_files=next_files[:NEXT_FILES]
@@ -165,6 +183,13 @@ class Packer:
         budget.used_tokens = budget.max_tokens
         budget.used_tokens = estimate_tokens(self.render(pack))
         return pack
+
+
+def _touches(lead: Lead, places: list[tuple[str, int, int]]) -> bool:
+    return any(
+        path == lead.path and first <= lead.end_line and lead.start_line <= last
+        for path, first, last in places
+    )
 
 
 def _by_file(code: Code) -> dict[FileEntry, list[Excerpt]]:
