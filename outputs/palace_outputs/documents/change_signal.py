@@ -7,7 +7,7 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, bad, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance, Violation
-from palace_outputs.documents.graph import Dependent, dependents_view
+from palace_outputs.documents.graph import Dependent, dependents_view, tests_view
 from palace_outputs.documents.pack import PackedNote
 from palace_outputs.documents.review import Review
 from palace_outputs.phrases import aside, counted, labelled_names, names, short_id
@@ -92,17 +92,15 @@ class ChangeSignal(Document, kw_only=True):
             yield Text(dim(f"And {len(self.changes) - _MOST_CHANGES:,} more files."))
         yield from labelled_names("Rooms", self.rooms)
         yield from self.review.view()
-        if self.dependents or self.broken_imports:
+        dependents = [each for each in self.dependents if each.path not in self.tests]
+        if dependents or self.broken_imports:
             yield Heading("What it can affect", level=2)
         yield from labelled_names("Still imports a removed file", self.broken_imports, _MOST_FILES)
-        yield from dependents_view(self.dependents, _MOST_FILES)
+        yield from dependents_view(dependents, _MOST_FILES)
         if self.unfollowed:
             yield Text(dim(f"For {counted(self.unfollowed, 'more symbol')}, only imports were followed."))
         if self.tests:
-            yield Heading("Tests to run", level=2)
-            yield from (Item(name(test)) for test in self.tests[:_MOST_FILES])
-            if len(self.tests) > _MOST_FILES:
-                yield Text(dim(f"And {len(self.tests) - _MOST_FILES:,} more."))
+            yield from tests_view(self.tests, self.test_commands, _MOST_FILES)
         elif any(change.symbols for change in self.changes):
             yield Text("No test was found that reaches this change.")
         sections = {

@@ -1,5 +1,7 @@
 """Documents about how code is connected."""
 
+import posixpath
+import shlex
 from collections.abc import Iterator, Sequence
 
 from msgspec import field
@@ -7,7 +9,7 @@ from msgspec import field
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Part, Trimmable
 from palace_outputs.documents.uses import TextCount, unattributed_view
-from palace_outputs.phrases import aside, counted, labelled_names
+from palace_outputs.phrases import aside, counted, labelled_names, names
 
 _MOST_INDIRECT = 8
 """A view names this many and counts the rest; the JSON has them all."""
@@ -102,10 +104,11 @@ class Impact(Trimmable, kw_only=True):
 
     def view(self) -> Iterator[Block]:
         yield Heading("Impact of ", name(self.target))
-        yield from labelled_names("Tests to run", self.tests)
-        yield from labelled_names("Usually changed with it", self.changed_together)
+        yield from tests_view(self.tests, self.test_commands)
+        together = [path for path in self.changed_together if path not in self.tests]
+        yield from labelled_names("Usually changed with it", together)
         yield from labelled_names("Rooms", self.rooms)
-        yield from dependents_view(self.dependents)
+        yield from dependents_view([each for each in self.dependents if each.path not in self.tests])
         if not self.dependents and "dependents" not in self.omitted:
             is_certain = not (
                 self.in_text or self.others or self.unsearched or self.unfollowed or self.omitted
@@ -142,6 +145,31 @@ class Dependencies(Trimmable, kw_only=True):
         yield from labelled_names("Used without an import", self.unimported)
         if not self.imports and not self.unimported:
             yield Text("No imports.")
+
+
+def tests_view(tests: Sequence[str], commands: Sequence[str], most: int | None = None) -> Iterator[Block]:
+    """Show the commands, and before them only the tests whose paths they don't spell out."""
+    shown = commands[:most]
+    spelled = {path for command in shown for path in _paths_in(command)}
+    if rest := [test for test in tests if test not in spelled]:
+        yield Text(
+            "Tests to run: " if not spelled else "Tests to run, besides those below: ", *names(rest, most)
+        )
+    elif shown:
+        yield Text("Tests to run:")
+    yield from (Item(name(command)) for command in shown)
+    if len(commands) > len(shown):
+        yield Text(dim(f"And {counted(len(commands) - len(shown), 'more command')}."))
+
+
+def _paths_in(command: str) -> list[str]:
+    """Read each word as a path from the folder in which the command runs."""
+    is_elsewhere = command.startswith("(cd ")
+    try:
+        words = shlex.split(command[1:-1] if is_elsewhere else command)
+    except ValueError:  # a budget or a mask cut the command inside its quotes
+        return []
+    return [posixpath.normpath(posixpath.join(words[1] if is_elsewhere else "", word)) for word in words]
 
 
 def dependents_view(dependents: Sequence[Dependent], most_direct: int | None = None) -> Iterator[Block]:

@@ -55,7 +55,7 @@ def change_signal(project: Project, diff: str) -> ChangeSignal:
             for file in users.depths
             if dependents.get(file, LISTED_DEPTH + 1) > LISTED_DEPTH and file not in present
         ]
-        tests = select_tests(index, present, dependents, symbols)
+        tests = select_tests(index, [*present, *orphans], dependents, symbols)
         reviewer = Reviewer(index, changes)
         hunks, omitted_hunks = _hunks_that_fit(index, reviewer)
         return ChangeSignal(

@@ -1,6 +1,8 @@
 """Resolves the parameters that a framework fills in. The rules are in `palace_scanners/frameworks/`."""
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 
 from palace.index.roles import Role
 from palace.retrieval.definitions import Definition
@@ -26,6 +28,24 @@ def injected(evaluator: Evaluator, file: FileScopes, scope: int, name: str) -> V
                     # A provider that yields is declared as an iterator, but passes the element.
                     return value.element if isinstance(value, Collection) else value
     return None
+
+
+def injected_into(files: Files, provider: Definition) -> Iterator[Definition]:
+    """Yield the functions that have a parameter which a framework fills with this provider's result."""
+    home, name = files.scopes(provider.file), provider.symbol.name
+    parameter = re.compile(rf"[(,]\s*{re.escape(name)}\s*[,:)]")
+    for framework in frameworks_of(home.language):
+        if provider.position < 0 or not framework.is_provider(_describe(home, provider.position)):
+            continue
+        for other in map(
+            files.scopes, (f for f in files.index.files_with_words(name) if f.role == Role.TEST)
+        ):
+            if provider in islice(_providers(files, framework, other.file.path, name), 1):
+                for position, symbol in enumerate(other.symbols):
+                    if parameter.search(symbol.signature) and framework.injects_into(
+                        _describe(other, position)
+                    ):
+                        yield other.definition(position)
 
 
 def _providers(files: Files, framework: Framework, path: str, name: str) -> Iterator[Definition]:

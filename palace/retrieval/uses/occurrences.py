@@ -281,9 +281,9 @@ class Occurrences:
     def _is_in_reach(self, bindings: list[Binding], line: int) -> bool:
         """Scopes are kept for functions and not for every block, so indentation says where a block ends."""
         if self._file.language.uses.function_scope:
-            return not re.search(
-                rb"\bglobal\b[\w, ]*\b%s\b" % re.escape(self._word.encode()), self._code.source
-            )
+            # A pattern that starts with a literal is searched for far more quickly than one with `\b`.
+            pattern = rb"global\b(?<!\wglobal)[\w, ]*\b%s\b" % re.escape(self._word.encode())
+            return not re.search(pattern, self._code.source)
         if any(binding.line == line for binding in bindings):
             return True
         if not (bound := max((binding.line for binding in bindings if binding.line < line), default=0)):
