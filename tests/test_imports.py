@@ -21,6 +21,7 @@ LATE_IMPORTERS = {
     "palace/cli/__init__.py": "The entry point chooses between a hook and a command.",
     "palace/cli/head_start.py": "The entry point starts git first, and loads the rest while git runs.",
     "palace/agents/hooks/table.py": "The table of hook events loads only the handler that it calls.",
+    "palace/retrieval/search/lookup.py": "A search needs the parser only for a request such as `GET /a`.",
     "palace/project/stores.py": "A check needs no memory, and a hook needs no index.",
 }
 

@@ -30,6 +30,9 @@ _FRAMES = re.compile(
     """,
     re.VERBOSE,
 )
+_METHODS = "GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS"
+_URL = r"(?:\w+://[^/\s]+)?/[^\s`'\"]*"
+_REQUEST = re.compile(rf"\b({_METHODS}|^(?i:{_METHODS})) +`?({_URL})|^({_URL})$")
 _TEMPLATE_COMMENT = re.compile(r"(?ms)^[ \t]*<!--.{0,2000}?-->")
 _TITLE_LABEL = re.compile(r"(?i)^[#* ]*(?:(?:issue |bug )?title\b[*: ]*)?")
 _ABOUT_COMMENTS = re.compile(r"(?i)docs?\b|\b(?:docstring|document(?:ation|ed)|comment|typo|spelling)")
@@ -156,6 +159,13 @@ class Query:
             for match in _FRAMES.finditer(self.text)
         ]
         return found[::-1] if "Traceback" in self.text or 'File "' in self.text else found
+
+    @functools.cached_property
+    def requests(self) -> list[tuple[str, str]]:
+        """The method and URL of each HTTP request in the title or the names. A URL alone has no method."""
+        texts = (text[:MAX_NAME_CHARACTERS] for text in (self.title, *self.names))
+        found = (match for text in texts for match in _REQUEST.finditer(text))
+        return [((each[1] or "").upper(), (each[2] or each[3]).rstrip(".,:;)")) for each in found]
 
     @functools.cached_property
     def is_about_comments(self) -> bool:

@@ -19,9 +19,6 @@ from palace_scanners.languages import language_of
 
 MAX_URL_CHARACTERS = 500
 _VERB = "|".join(VERBS)
-_IN_QUERY = re.compile(
-    rf"\b({_VERB.upper()}|^(?i:{_VERB})) +`?((?:\w+://[^/\s]+)?/[^\s`'\"]*)|^((?:\w+://[^/\s]+)?/\S+)$"
-)
 _NAMED_AFTER_METHOD = re.compile(rf"(?i)({_VERB})(?:_?json|(?:from|as)json)?(?:async|for\w+)?")
 _METHOD_VALUE = re.compile(rf"(?i)(?:.*\.)?(?:method)?({_VERB})")
 _REQUESTING = re.compile(r"(?i)fetch|request|axios|^(?:ajax|open|urlopen|visit|goto|useSWR|exchange|uri)$")
@@ -36,16 +33,11 @@ class Request(NamedTuple):
 
 
 def handlers_asked_for(index: Index, query: Query) -> list[Endpoint]:
-    """Return the routes that are reached by a request in the query's title or names, such as `GET /a/1`."""
-    for text in (query.title, *query.names):
-        for found in _IN_QUERY.finditer(text[:MAX_URL_CHARACTERS]):
-            method, url, routes = (
-                (found[1] or "").upper(),
-                (found[2] or found[3]).rstrip(".,:;)"),
-                endpoints(index),
-            )
-            if fitting := reached(routes, method, url) or reached(routes, method, url, any_prefix=True):
-                return fitting
+    """Return the routes of the first request in a query that reaches any."""
+    routes = endpoints(index)
+    for method, url in query.requests:
+        if fitting := reached(routes, method, url) or reached(routes, method, url, any_prefix=True):
+            return fitting
     return []
 
 

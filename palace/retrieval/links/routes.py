@@ -73,8 +73,6 @@ class _Application:
     def _read_candidates(self) -> None:
         plugin, index = self._plugin, self._index
         files = [file for trigger in plugin.triggers for file in index.files_with_words(trigger)]
-        if files:
-            files += [file for path, file in index.catalog.by_path.items() if plugin.claims(path)]
         files += map(index.catalog.by_path.__getitem__, plugin.files(index.catalog.by_path, self._lookup))
         for file in files:
             if file.role in APPLICATION_ROLES and language_of(file.path).family in plugin.families:

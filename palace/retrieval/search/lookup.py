@@ -5,16 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from palace.index.postings import Field
 from palace.index.snapshot import FileEntry, Index
-from palace.retrieval.links.requests import handlers_asked_for
-from palace.retrieval.links.routes import Endpoint
 from palace.retrieval.query import Frame, Query
 from palace.retrieval.search.bm25 import Scores, TermWeights, TextScorer
 from palace.retrieval.search.commits import CommitMatches, match_commits
 from palace.retrieval.search.guesses import Guess
+
+if TYPE_CHECKING:
+    from palace.retrieval.links.routes import Endpoint
 
 MAX_NAMES = 200
 MAX_FRAMES = 50
@@ -50,12 +51,12 @@ class Lookup:
     named_modules: Scores
     frames: list[tuple[FileEntry, Frame]]
     """The frames of a stack trace that are in this repository, innermost first."""
-    handlers: list[Endpoint]
+    handlers: "list[Endpoint]"
     """The routes that a request in the query reaches."""
     guesses: list[Guess]
     commits: CommitMatches
 
-    def handlers_in(self, file: FileEntry) -> list[Endpoint]:
+    def handlers_in(self, file: FileEntry) -> "list[Endpoint]":
         return [each for each in self.handlers if each.file == file]
 
     def title_share(self, terms: frozenset[str]) -> float:
@@ -90,10 +91,16 @@ def look_up(index: Index, query: Query) -> Lookup:
         named_paths=_named_paths(index, query.paths),
         named_modules=_named_modules(index, query),
         frames=[(file, frame) for frame in query.frames[:MAX_FRAMES] for file in files_at(index, frame.path)],
-        handlers=handlers_asked_for(index, query),
+        handlers=_handlers(index, query) if query.requests else [],
         guesses=[Guess(index, scorer, name) for name in query.names],
         commits=match_commits(index, weights, query.title_terms),
     )
+
+
+def _handlers(index: Index, query: Query) -> "list[Endpoint]":
+    from palace.retrieval.links.requests import handlers_asked_for
+
+    return handlers_asked_for(index, query)
 
 
 def definers_of(scorer: TextScorer, names: Mapping[str, str]) -> Definers:

@@ -67,10 +67,6 @@ class RoutePlugin:
     keeps_trailing_slash = False
     """The path `/` under the prefix `/a` is `/a/`, and not `/a`."""
 
-    def claims(self, path: str) -> bool:
-        """Return whether a file is read for its path alone, once some file holds a trigger."""
-        return False
-
     def files(self, paths: Iterable[str], lookup: Lookup) -> Iterable[str]:
         """Return the paths that are read whether or not any file holds a trigger."""
         return ()
