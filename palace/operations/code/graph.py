@@ -13,6 +13,7 @@ from palace.retrieval.definitions import Definition, definitions_in, definitions
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.impact import file_dependents
 from palace.retrieval.graph.walks import MAX_DEPTH, Walk, caller_link, definition_link
+from palace.retrieval.links.names import template_users
 from palace.retrieval.links.requests import requests_into
 from palace.retrieval.testing.selection import select_tests
 from palace.retrieval.uses.dependents import MAX_SEARCHED, Dependents, naming, symbol_dependents
@@ -144,7 +145,8 @@ def dependencies(project: Project, paths: list[str]) -> Dependencies:
 def _dependents_of_files(index: Index, files: list[FileEntry]) -> Dependents:
     """Imports and requests decide. Before saying that nothing depends on the files, look for their names."""
     requesting = [each.file for each in requests_into(index, files) if each.resolved]
-    if depths := file_dependents(index, files, requesting):
+    rendering = template_users(index, files)
+    if depths := file_dependents(index, files, [*requesting, *rendering]):
         return Dependents(depths)
     top_level = [d for d in definitions_in(index, files) if d.symbol.parent == NO_SYMBOL]
     found = symbol_dependents(index, [d for d in top_level if d.symbol.kind != "section"], depth=1)

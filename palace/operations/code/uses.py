@@ -10,6 +10,7 @@ from palace.operations.arguments import path_filter
 from palace.operations.code.symbols import MAX_OTHERS, definitions_meant
 from palace.project import Project
 from palace.retrieval.graph.calls import Graph
+from palace.retrieval.links.names import provided_name
 from palace.retrieval.uses import finder
 from palace.retrieval.uses.lines import enclosing_names, line_text
 from palace_outputs.documents.uses import TextCount, Use, UseKind, Uses
@@ -34,8 +35,15 @@ def list_uses(
 
     def ask(index: Index) -> Uses:
         graph = Graph(index)
-        found, *others = definitions_meant(index, graph, symbol, file)
-        usage = finder.find_uses(index, graph, found, path_filter(index, path))
+        keep = path_filter(index, path)
+        try:
+            found, *others = definitions_meant(index, graph, symbol, file)
+            usage = finder.find_uses(index, graph, found, keep)
+        except PalaceError:
+            if file or not (provided := provided_name(index, symbol)):
+                raise
+            found, others = provided.definition(symbol), []
+            usage = finder.uses_of_provided(index, provided, keep)
         uses = [use for use in usage.uses if not kind or use.kind == kind]
         listed = uses[offset : offset + limit if limit else None]
         namesakes = {each.identity: each for each in others if each.identity != found.identity}.values()

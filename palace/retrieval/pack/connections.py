@@ -10,6 +10,7 @@ from palace.index.roles import Role
 from palace.index.snapshot import FileEntry
 from palace.retrieval.definitions import Definition, definitions_in
 from palace.retrieval.graph.calls import Graph
+from palace.retrieval.links.names import templates_in
 from palace.retrieval.pack.forecast import Forecast
 from palace.retrieval.pack.shortlist import FileChunk, chunk_holding, chunk_of_frame, chunks_in
 from palace.retrieval.search.candidates import Candidates
@@ -58,6 +59,7 @@ def connections_of(forecast: Forecast) -> Iterator[Connection]:
         *_frames(candidates),
         *_quotes(candidates),
         *_tests(candidates, best[0]),
+        *(connection for each in best for connection in _templates(candidates, each)),
         *(connection for each in best for connection in _neighbours(candidates, graph, each)),
         *(connection for guess in candidates.rarities for connection in _places(candidates, guess)),
         *_companions(candidates, best[0].file),
@@ -196,6 +198,15 @@ def _tests(candidates: Candidates, best: FileChunk) -> Iterator[Connection]:
         )
         what = best.symbol.name if best.symbol and case.position in names_it else ""
         yield Connection(case, CERTAIN, f"tests {what or best.file.path.rpartition('/')[2]}")
+
+
+def _templates(candidates: Candidates, best: FileChunk) -> Iterator[Connection]:
+    """The templates that a handler renders."""
+    lines = candidates.chunk_text(best.file, best.position).split("\n") if best.symbol else []
+    meant = (each[0] for line in lines for each in templates_in(candidates.index, line) if len(each) == 1)
+    for template in islice(dict.fromkeys(meant), EACH_KIND):
+        for found in chunks_in(candidates, template)[:1]:
+            yield Connection(found, CERTAIN, f"template of {best.name}")
 
 
 def _companions(candidates: Candidates, best: FileEntry) -> Iterator[Connection]:

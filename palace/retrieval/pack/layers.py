@@ -8,6 +8,7 @@ from typing import NamedTuple
 from palace.index.postings import Field
 from palace.index.roles import Role
 from palace.index.snapshot import FileEntry
+from palace.retrieval.links.names import TEMPLATE_PATH
 from palace.retrieval.pack.forecast import Forecast
 from palace.retrieval.pack.leads import lead_to
 from palace.retrieval.pack.shortlist import chunk_holding, chunks_in
@@ -56,11 +57,7 @@ LAYERS = (
         r"schemas?|openapi",
         path=r"\.(?:sql|proto|graphql|prisma|xsd)$|(?:openapi|swagger|schema).*\.(?:json|ya?ml|rb)$",
     ),
-    Layer(
-        "template",
-        r"templates?",
-        path=r"\.(?:html?|tpl|tmpl|jinja2?|j2|erb|haml|hbs|ejs|pug|twig|jsp|cshtml|razor|ftl|blade\.php)$",
-    ),
+    Layer("template", r"templates?", path=TEMPLATE_PATH),
     Layer("docs", r"docs|documentation|readme", Role.DOCS),
     Layer("config", r"config(?:uration)? files?", Role.CONFIG),
 )

@@ -13,6 +13,7 @@ from palace.index.snapshot import FileEntry, Index
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.syntax import Code
+from palace.retrieval.links.names import Provided
 from palace.retrieval.links.requests import requests_to
 from palace.retrieval.uses.meaning import Meaning, Verdict
 from palace.retrieval.uses.occurrences import Occurrence, Occurrences
@@ -105,6 +106,17 @@ def _add_requests(
             for counted in (usage.text_lines, usage.other_lines):
                 if lines := counted.pop(file.path, set()) - {line}:
                     counted[file.path] = lines
+
+
+def uses_of_provided(index: Index, provided: Provided, keep: Callable[[FileEntry], bool] | None) -> Usage:
+    """The uses of a name that is no symbol, such as a template's or a message's."""
+    kept = (each for each in provided.mentions if keep is None or keep(each.file))
+    uses = [Use(file, line, "value", resolved) for file, line, resolved in kept]
+    uses.sort(key=lambda use: (use.file.role, not use.resolved, use.file.path, use.line))
+    unread = [
+        reason for reason in index.summary.skipped.values() if reason in (*NEVER_READ, *_TEXT_THAT_IS_SKIPPED)
+    ]
+    return Usage(uses, unsearched=len(unread) + len(index.excluded))
 
 
 class _Finder:
