@@ -107,6 +107,7 @@ def test_a_summary_is_a_whole_sentence_or_nothing():
     clause = "Tells process managers of each change of state"
     assert first_sentence(f"{clause}, which {'is long and ' * 8}ends.") == f"{clause}."
     assert first_sentence("It has these parts:\n\n- one") == ""
+    assert first_sentence("Tired of carts? Use Shop. More.") == "Tired of carts? Use Shop."
     assert first_sentence("word " * 60) == ""
     assert opening_sentence(["Shop", "====", "", "A {@link Cart}", "for you. More."]) == "A Cart for you."
     assert opening_sentence(["# Shop", "## Installation", "Get it from the index."]) == ""

@@ -20,7 +20,7 @@ _IMAGE = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])?")
 _LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])?")
 _CODE_LINK = re.compile(r"\{@\w+ #?([^{}]*)\}|:\w+:`~?([^`]*)`")
 _TAG = re.compile(r"</?(?:a|b|i|p|br|em|strong|code|tt|img|div|span|picture|source|sub|sup|hr|h\d)\b[^<>]*>")
-_SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?:(?<=\.)\s|(?<=[!?])\s(?![a-z]))|(?<=。)")
+_SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?:(?<=\.)\s|(?<=!)\s(?![a-z]))|(?<=。)")
 _CLAUSE_END = re.compile(r"; | [-–—]{1,2} |: |, (?:which|mainly|such as|including|so that|as well as|e\.g\.)")
 _NOT_PROSE = re.compile(
     r"(?s)```.*?(?:```|\Z)|\A---\n.*?\n---|<!--.*?(?:-->|\Z)|<(pre|table)\b.*?(?:</\1>|\Z)"
