@@ -90,8 +90,8 @@ def test_a_word_that_nothing_declares_is_still_an_error(project):
 
 
 def test_a_layout_affects_the_handlers_of_the_templates_that_extend_it(project):
-    affected = {each.path for each in impact(project, "club/templates/base.html").dependents}
-    assert affected == {"club/templates/members/card.html", "club/views.py"}
+    affected = {each.path: each.depth for each in impact(project, "club/templates/base.html").dependents}
+    assert affected == {"club/templates/members/card.html": 1, "club/views.py": 2}
 
 
 def test_a_handler_has_a_lead_to_its_template(project):

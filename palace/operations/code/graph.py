@@ -11,7 +11,7 @@ from palace.operations.code.uses import text_counts_of
 from palace.project import Project
 from palace.retrieval.definitions import Definition, definitions_in, definitions_named
 from palace.retrieval.graph.calls import Graph
-from palace.retrieval.graph.impact import file_dependents
+from palace.retrieval.graph.impact import file_dependents, nearest_first
 from palace.retrieval.graph.walks import MAX_DEPTH, Walk, caller_link, definition_link
 from palace.retrieval.links.names import template_users
 from palace.retrieval.links.requests import requests_into
@@ -146,7 +146,8 @@ def _dependents_of_files(index: Index, files: list[FileEntry]) -> Dependents:
     """Imports and requests decide. Before saying that nothing depends on the files, look for their names."""
     requesting = [each.file for each in requests_into(index, files) if each.resolved]
     rendering = template_users(index, files)
-    if depths := file_dependents(index, files, [*requesting, *rendering]):
+    direct = [*requesting, *(file for file, depth in rendering.items() if depth == 1)]
+    if depths := nearest_first(rendering | file_dependents(index, files, direct)):
         return Dependents(depths)
     top_level = [d for d in definitions_in(index, files) if d.symbol.parent == NO_SYMBOL]
     found = symbol_dependents(index, [d for d in top_level if d.symbol.kind != "section"], depth=1)

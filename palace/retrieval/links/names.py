@@ -60,13 +60,16 @@ def template_mentions(index: Index, template: FileEntry) -> Iterator[Mention]:
                 yield Mention(file, number, resolved=len(meant[0]) == 1)
 
 
-def template_users(index: Index, files: list[FileEntry]) -> list[FileEntry]:
-    """The files that surely use some templates, or use a template that includes or extends them."""
+def template_users(index: Index, files: list[FileEntry]) -> dict[FileEntry, int]:
+    """The files that surely use some templates, each with its distance through includes and layouts."""
     reached = list(filter(is_template, files))
+    depths = dict.fromkeys(reached, 0)
     for template in reached:
-        users = {each.file for each in template_mentions(index, template) if each.resolved}
-        reached += sorted(users.difference(reached))
-    return [file for file in reached if file not in files]
+        for mention in template_mentions(index, template):
+            if mention.resolved and mention.file not in depths:
+                depths[mention.file] = depths[template] + 1
+                reached.append(mention.file)
+    return {file: depth for file, depth in depths.items() if file not in files}
 
 
 def provided_name(index: Index, name: str) -> Provided | None:

@@ -194,7 +194,7 @@ class _Search:
         fit = sum(self._relevance.get(file_id, 0.0) for file_id in sorted(holders))
         if self._scorer.corpus.source_ids & self._scorer.postings(Field.PATH, _term(name)).keys():
             fit /= 3  # A word that files are named for is a subject of its own, and stands all over it.
-        return fit * math.sqrt(len(kinds) / len(holders)) * (len(holders) / len(everywhere)) ** 0.25
+        return fit * math.sqrt(len(kinds) / len(holders)) * math.pow(len(holders) / len(everywhere), 0.25)
 
     def _lines(self, name: str) -> dict[FileEntry, int]:
         parts = identifier_parts(name)
