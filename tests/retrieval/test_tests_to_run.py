@@ -26,6 +26,9 @@ FILES = {
     "py app/-it's $HOME/test_net.py": "from prices import net\n\n\ndef test_net():\n    assert net(1)\n",
     "py app/tests/test_helpers.py": "from till import bill\n\n\ndef test_bill():\n    assert not bill()\n",
     "py app/tests/test_aisle.py": "def test_aisle(aisle):\n    assert aisle\n",
+    "py app/web.py": "from flask import Flask\n\napp = Flask(__name__)\n\n\n"
+    "@app.get('/loans/<int:n>')\ndef loan(n):\n    return 'ok'\n",
+    "py app/tests/test_http.py": "def test_get(client):\n    assert client.get('/loans/4')\n",
     "jest/package.json": '{"scripts": {"test": "jest"}}',
     "jest/sum.js": "exports.sum = function sum() { return 1 }\n",
     "jest/[id] a.test.js": "const { sum } = require('./sum')\ntest('sum', () => { sum() })\n",
@@ -103,12 +106,13 @@ def project(sample):
     [
         ("tax", ["py app/tests/test_helpers.py"]),
         ("stock", ["py app/tests/test_aisle.py"]),
+        ("loan", ["py app/tests/test_http.py"]),
         ("Total", ["go/cart/sum_test.go"]),
         ("snap", ["rust/src/grid.rs"]),
         ("area", ["rust/tests/whole.rs"]),
     ],
 )
-def test_tests_are_found_through_callers_fixtures_helpers_and_inline_modules(project, target, tests):
+def test_tests_are_found_through_callers_fixtures_requests_and_inline_modules(project, target, tests):
     assert impact(project, target).tests == tests
 
 
