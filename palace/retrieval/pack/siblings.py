@@ -26,7 +26,7 @@ MAX_HOLDERS = 40
 MAX_READ = 60
 """How many files are searched for one sibling's spellings."""
 MAX_TYPES = 4
-BEST_FILES, BEST_CHUNKS = 12, 6
+BEST_FILES, BEST_CHUNKS = 40, 6
 
 _ADDS = (
     r"(?i)^\W*(?:[\w()/, !-]{1,40}: *)?(?:add|introduce|expose)\b"
