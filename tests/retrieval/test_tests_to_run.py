@@ -29,6 +29,9 @@ FILES = {
     "py app/web.py": "from flask import Flask\n\napp = Flask(__name__)\n\n\n"
     "@app.get('/loans/<int:n>')\ndef loan(n):\n    return 'ok'\n",
     "py app/tests/test_http.py": "def test_get(client):\n    assert client.get('/loans/4')\n",
+    "py app/rates.py": "RATE = 1\n",
+    "py app/tests/test_rates.py": "from rates import RATE\n\n\ndef test_rate():\n    assert RATE\n",
+    "py app/tests/test_boot.py": "import rates\n\n\ndef test_boot():\n    assert rates\n",
     "jest/package.json": '{"scripts": {"test": "jest"}}',
     "jest/sum.js": "exports.sum = function sum() { return 1 }\n",
     "jest/[id] a.test.js": "const { sum } = require('./sum')\ntest('sum', () => { sum() })\n",
@@ -107,6 +110,7 @@ def project(sample):
         ("tax", ["py app/tests/test_helpers.py"]),
         ("stock", ["py app/tests/test_aisle.py"]),
         ("loan", ["py app/tests/test_http.py"]),
+        ("py app/rates.py", ["py app/tests/test_rates.py", "py app/tests/test_boot.py"]),
         ("Total", ["go/cart/sum_test.go"]),
         ("snap", ["rust/src/grid.rs"]),
         ("area", ["rust/tests/whole.rs"]),

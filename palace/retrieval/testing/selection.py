@@ -60,7 +60,8 @@ def select_tests(
             evidence[test] = _NAMED_FACTOR * evidence.get(test, 0) + _NAMED
         ranked = sorted(evidence, key=lambda test: (-evidence[test], test.path))[:MAX_TESTS]
         for test in ranked:
-            if (share := evidence[test] / evidence[ranked[0]]) >= LEAST_SHARE:
+            share = evidence[test] / evidence[ranked[0]]
+            if share >= LEAST_SHARE or (symbol is None and test in index.importers(file)):
                 shares[test] += share
     found = sorted(shares, key=lambda test: (-shares[test], test.path))
     tests = list(dict.fromkeys([*edited, *found])) or _nearest_tests(index, dependents)
