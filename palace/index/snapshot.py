@@ -1,6 +1,7 @@
 """Reading one finished scan, and the caches of what has been read from it."""
 
 import functools
+import gc
 import sqlite3
 import threading
 import zlib
@@ -164,7 +165,11 @@ class Caches:
     def for_generation(self, generation: str) -> _ScanCaches:
         current = self._current
         if current is None or current.generation != generation:
+            replaces = current is not None
             current = self._current = _ScanCaches(generation)
+            # What was built on the old scan has cycles. Freed now, its memory is used again for the new one.
+            if replaces:
+                gc.collect()
         return current
 
 

@@ -24,7 +24,7 @@ MAX_LATE_MEGABYTES = 3
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", type=Path)
-    parser.add_argument("--calls", type=int, default=1500)
+    parser.add_argument("--calls", type=int, default=2400)
     options = parser.parse_args()
     command = [*PALACE, "serve", "--root", str(options.root)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
