@@ -30,7 +30,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: python run.py pytest
+      - run: python run.py pytest -m "slow or not slow"
 
   checks:
     runs-on: ubuntu-latest

@@ -6,6 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 BENCHMARK = Path(__file__).parents[1] / "benchmarks" / "speed.py"
 PAGE = Path(__file__).parents[2] / "docs" / "benchmarks.md"
 

@@ -14,6 +14,8 @@ import pytest
 
 from support.repo import PALACE, Repo
 
+pytestmark = pytest.mark.slow
+
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and permissions")
 KILLS = Path(__file__).parents[2] / "scripts" / "kill_scans.py"
 

@@ -12,6 +12,8 @@ import pytest
 
 from support.repo import PALACE, Repo
 
+pytestmark = pytest.mark.slow
+
 CONFIG = ".palace/palace.jsonc"
 RULES = '{"guardrails": {"readOnlyGlobs": ["locked/**"]}}'
 LONG = "".join(f"def step_{n}(): return {n}\n" for n in range(20))

@@ -5,10 +5,13 @@ import os
 import subprocess
 import sys
 
+import pytest
 from mcp import StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 from support.server import connected_by, serve
+
+pytestmark = pytest.mark.slow
 
 WORKER = """
 import os

@@ -2,11 +2,14 @@
 
 import json
 
+import pytest
 from markdown_it import MarkdownIt
 
 from support.repo import Repo
 from support.server import serve
 from support.shop import build
+
+pytestmark = pytest.mark.slow
 
 
 def paths(repo, query):

@@ -17,6 +17,8 @@ from support.repo import PALACE
 from support.server import serve
 from support.tools import Tools
 
+pytestmark = pytest.mark.slow
+
 CODE = "def total():\n    return 1\n"
 MOVED = "moved, removed or replaced"
 

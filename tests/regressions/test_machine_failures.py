@@ -20,7 +20,7 @@ from support.long_run import varied_calls
 from support.repo import Repo
 from support.server import serve
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the signals are POSIX's")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="the signals are POSIX's")]
 
 SHORT_LIMITS = """
 import sys

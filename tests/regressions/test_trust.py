@@ -12,6 +12,8 @@ from palace import Palace, PalaceError
 from support.homes import files_in, scratch_home
 from support.repo import Repo
 
+pytestmark = pytest.mark.slow
+
 OUTSIDE = "zeppelin_outside"
 
 

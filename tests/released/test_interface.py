@@ -12,6 +12,7 @@ RELEASED = {
 }
 
 
+@pytest.mark.slow
 def test_everything_released_is_still_offered():
     changes = breaking_changes(read_snapshot(), present_interface())
     assert not changes, "\n".join(changes)

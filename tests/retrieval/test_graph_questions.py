@@ -81,10 +81,12 @@ def test_the_signal_names_what_a_deletion_breaks(shop, project):
     assert "Still imports a removed file" in to_markdown(signal)
 
 
-def test_the_signal_masks_secrets_in_headings(shop, project):
+def test_the_signal_masks_secrets_in_headings(shop):
     value = "Leak30" + "abc9"
     shop.write("notes.md", f"# login password={value}\n")
-    assert value not in to_markdown(change_signal(project, "HEAD"))
+    printed = shop.palace("ci", "signal", "--diff", "HEAD").stdout
+    saved = (shop.root / ".palace/outputs/change-signal.json").read_text()
+    assert all("[REDACTED]" in text and value not in text for text in (printed, saved))
 
 
 def test_imports_are_resolved_or_marked_as_outside(project):

@@ -1,8 +1,12 @@
 """What each protocol's instructions tell an agent to do, played against real servers."""
 
+import pytest
+
 from support.foreign import Foreign, column
 from support.repo import Repo
 from support.server import serve
+
+pytestmark = pytest.mark.slow
 
 LANE = {"wing": "repo", "room": "task-handoff"}
 
@@ -104,7 +108,7 @@ def test_an_agent_looks_around_stores_and_searches_a_tree(repo):
     with serve(repo, "--tools", "memory-engine") as server:
         engine = Foreign(server, "me_memory_")
         assert Foreign(server).me_space_list()["spaces"] == [{"slug": "project", "name": "project"}]
-        assert {"treePath": "~", "accessName": "owner"} in engine.context()["access"]
+        assert {"treePath": "~", "access": 3, "accessName": "owner"} in engine.context()["access"]
         keys = engine.create(
             tree="/share/decisions/auth",
             name="signing-keys",

@@ -95,7 +95,7 @@ def test_a_team_at_work(backend, shop):
         assert "There is no record" in its.error("get", id=shared["id"])
 
         assert [space["slug"] for space in Foreign(ci).me_space_list()["spaces"]] == ["project"]
-        assert hers.context(space="wiki")["access"][0] == {"treePath": "/", "accessName": "read"}
+        assert hers.context(space="wiki")["access"][0] == {"treePath": "/", "access": 1, "accessName": "read"}
         assert hers.search(tree="/share", space="wiki")["total"] == 0
         assert "project or wiki or global" in hers.error("tree", space="other")
         assert (
