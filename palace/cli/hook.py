@@ -19,9 +19,10 @@ def run_hook(arguments: list[str]) -> int:
     """Answer one hook and return 0. Any other code shows as a failure, and 2 blocks the agent's tool call."""
     try:
         event, *rest = arguments or [""]
-        root = rest[1] if rest[:1] == ["--root"] else None
+        words = [part for word in rest for part in (word.split("=", 1) if word.startswith("--") else [word])]
+        options = dict(zip(words[::2], words[1::2], strict=False))
         message = json.loads(sys.stdin.buffer.read(MAX_INPUT_BYTES))
-        if output := answer(event, message, root):
+        if output := answer(event, message, options.get("--root"), options.get("--client")):
             os.write(1, f"{json.dumps(output)}\n".encode())
     except Exception as error:
         with suppress(OSError):

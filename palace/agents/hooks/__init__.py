@@ -1,4 +1,5 @@
-"""Claude Code's hooks, which start sessions, log edits and show notes without the agent having to ask.
+"""The hooks, which start sessions, log edits and show notes without the agent having to ask.
 
-Start at `table.py`, which maps each event to its handler. See docs/hooks.md for what each one does.
+Start at `table.py`, which maps each event to its handler. `clients.py` has a row for each client, by which
+`message.py` reads the input and `replies.py` writes the answer. See docs/hooks.md for what each hook does.
 """

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from palace.agents.hooks.replies import MAX_CHARACTERS
 from palace.errors import BusyError
 from palace.memory.records import Record
 from palace.memory.sessions import activities
@@ -12,23 +13,24 @@ from palace_outputs.document import Trimmable
 from palace_outputs.render.budget import fit
 from palace_outputs.render.markdown import to_markdown
 
-MAX_CHARACTERS = 9500
 MAX_TOKENS = 2000
 
 
-def describe_file(project: Project, session: Record, path: str) -> str:
-    """Return what an agent should know before it edits a file, and log that the session has seen it."""
+def describe_file(project: Project, session: Record, path: str, room: int) -> str:
+    """Return what an agent should know about a file that it edits, in at most `room` characters, and log that
+    the session has seen it.
+    """
     store = project.memory.shared
     context = edit_context(project, path, session.id)
     if not (context.generated or context.conflicts or context.postmortems or context.notes):
         return ""
     with suppress(BusyError):  # the notes are then shown once more
         activities.log(store, session.id, activities.BRIEFED, path, "", "")
-    return within_limits(context)
+    return within_limits(context, room)
 
 
-def within_limits(document: Trimmable) -> str:
+def within_limits(document: Trimmable, room: int = MAX_CHARACTERS) -> str:
     document, tokens = masked_answer(document), MAX_TOKENS
-    while len(text := to_markdown(fit(document, to_markdown, tokens))) > MAX_CHARACTERS:
+    while len(text := to_markdown(fit(document, to_markdown, tokens))) > room:
         tokens = tokens * 3 // 4
     return text

@@ -10,7 +10,7 @@ from palace.project import Project
 
 def session_start(project: Project, message: Message) -> Output:
     store, session = project.memory.shared, session_of(project, message)
-    if message.get("source") not in (None, "startup"):
+    if message.is_resumed:
         hook_sessions.restart(store, session)
     opening = f"Your Palace sessionId is {session.id}. Your edits are logged for you.\n\n"
     return {"additionalContext": opening + within_limits(wake_up(project, session.id))}

@@ -59,9 +59,12 @@ def hook(
     event: Annotated[
         str, typer.Argument(metavar="EVENT", help="session-start, pre-edit, post-edit or session-end.")
     ],
+    client: Annotated[
+        str, typer.Option(metavar="NAME", help="claude-code, codex, gemini, vscode, copilot or cursor.")
+    ] = "claude-code",
 ) -> None:
-    """Answer one of Claude Code's hooks, given its JSON on stdin.
+    """Answer one of a client's hooks, given its JSON on stdin.
 
     Exits 0 whatever goes wrong.
     """
-    run_hook([event, "--root", run.root] if run.root else [event])
+    run_hook([event, "--client", client, *(["--root", run.root] if run.root else [])])
