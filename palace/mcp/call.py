@@ -25,6 +25,8 @@ class ServerState:
     spaces: tuple[str, ...] = (PROJECT,)
     sent: SentCode | None = None
     """Only a server over stdio has this. Over HTTP, a client's next call may reach another replica."""
+    client: str = ""
+    """The client's name, which becomes the agent type of a session that starts by itself."""
     _kept: dict[tuple[type, str], Any] = field(default_factory=dict)
 
     def kept(self, kind: type[State]) -> State:

@@ -93,7 +93,7 @@ def tool(
 
 
 def _shared_arguments(max_tokens: int | None) -> tuple[Argument, Argument]:
-    meaning = "Token limit for the answer." if max_tokens else "A ceiling; rarely needed."
+    meaning = "Token limit." if max_tokens else "A ceiling; rarely needed."
     return (
         Argument("max_tokens", "maxTokens", Annotated[int, Meta(ge=1)], meaning, max_tokens),
         Argument("format", "format", Format, "The answer's format.", "markdown"),

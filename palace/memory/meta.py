@@ -106,6 +106,8 @@ class SessionMeta(RecordMeta, frozen=True):
     principal: str = ""
     outcome: str = ""
     summary: str = ""
+    automatic: bool = False
+    """True while a session that started by itself has not been claimed with `session_start`."""
     hook_id: str = ""
     """The editor's own id for the session, if the editor's hooks started it."""
     client: str = ""

@@ -23,13 +23,9 @@ _RULES = """\
 
 The `palace` MCP server is this repository's code index, and the memory that its agents share.
 
-- Begin with `session_start` and read its brief.
-- Before you grep or read, call `explore_context` with one line on where the cause probably lies, in the
-  code's own words, and the `names` that you would grep for. Guesses are welcome.
-- Trust its `Match:` line, and open the leads that you want in one `explore_symbol` call.
-- Before editing a file, call `context_auto_inject` for its notes, past failures and guardrails.
-- `session_log` each edit, so that other agents are warned.
-- `store` what you learned or decided, and finish with `session_end`.
+- Before you grep or read, ask it. If you know the name, `explore_symbol` is the cheapest call. If not, call
+  `explore_context` with one line on the likely cause, and the `names` that you would grep for.
+- When something surprises you, `store` it.
 - Without MCP, use `palace explore "the cause" --name NAME --full`, `palace brief FILE` and
   `palace store "a note"`."""
 

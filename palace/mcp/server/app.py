@@ -30,6 +30,7 @@ from palace.workspace.waiting import Patience, waiting
 Context = ServerRequestContext[Any]
 Result = TypeVar("Result")
 _MARKDOWN = "text/markdown"
+_NAME_CHARACTERS = 60
 _log = logging.getLogger("palace")
 
 
@@ -145,7 +146,9 @@ class _Handlers:
 
     async def _work(self, context: Context, answer: Callable[[ServerState], Result]) -> Result:
         """Run a request in a thread, so that the event loop can still notice that the client has gone."""
-        state = self._state
+        introduction = context.session.client_params
+        client = introduction.client_info.name.strip()[:_NAME_CHARACTERS] if introduction else ""
+        state = replace(self._state, client=client or "agent")
         if self._over_http:
             assert context.request is not None
             view = state.project.view._replace(principal=context.request.scope[PRINCIPAL])

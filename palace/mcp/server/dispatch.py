@@ -8,12 +8,13 @@ from typing import Any
 
 from palace.errors import PalaceError
 from palace.mcp.arguments import bind, is_given
+from palace.mcp.arrival import arrive, mark_told
 from palace.mcp.call import Call, ServerState
 from palace.mcp.catalog import find_tool
 from palace.mcp.current_session import heartbeat
 from palace.mcp.registry import MOST_TOKENS, SELF_SIZED_TOKENS, Tool
 from palace.mcp.server.limits import Answer, is_listing, render, render_data, short_error, text_of
-from palace.mcp.server.warnings import affordable, hide_server_paths, with_warnings
+from palace.mcp.server.warnings import SHARE, affordable, hide_server_paths, with_warnings
 from palace_outputs.document import Document
 from palace_outputs.render.budget import BudgetTooSmallError
 from palace_outputs.tokens import estimate_tokens
@@ -39,6 +40,7 @@ def answer_call(server: ServerState, name: str, given: Mapping[str, object]) -> 
 def _call_own(server: ServerState, tool: Tool, given: Mapping[str, object]) -> Answer:
     server, values = _bound(server, tool, given)
     heartbeat(server, values.get("session_id"))
+    handoff_line = arrive(server, tool, values.get("session_id"))
     budget = values.pop("max_tokens")
     call = Call(server, values.pop("format"), budget or SELF_SIZED_TOKENS, self_sized=budget is None)
     document = tool.function(call, **values)
@@ -47,11 +49,16 @@ def _call_own(server: ServerState, tool: Tool, given: Mapping[str, object]) -> A
     limit = MOST_TOKENS if is_unlimited else call.max_tokens
     # Warnings name the checkout's files, so only a caller who may read the code gets them.
     told = [hide_server_paths(server.project, each) for each in server.project.workspace.warnings]
-    if server.project.sees_code and (warnings := affordable(told, call.max_tokens)):
+    # A line that was cut would lose the handoff's id, so it waits for an answer that has room.
+    news = [handoff_line] if handoff_line and estimate_tokens(handoff_line) <= call.max_tokens * SHARE else []
+    if warnings := [*news, *affordable(told if server.project.sees_code else [], call.max_tokens)]:
         # Where there is no room for both, the answer matters more.
         with suppress(PalaceError, BudgetTooSmallError):
             again = (lambda smaller: tool.function(smaller, **values)) if tool.read_only else None
-            return render(_leaving_room(document, call, warnings, again), call.format, limit, warnings)
+            answer = render(_leaving_room(document, call, warnings, again), call.format, limit, warnings)
+            if news:
+                mark_told(server)
+            return answer
     try:
         return render(document, call.format, limit)
     except BudgetTooSmallError as error:

@@ -57,14 +57,9 @@ def prompt_text(name: str, arguments: Mapping[str, str]) -> str:
 # It names only default tools, which are always listed.
 _LOOP = """\
 Palace is this repository's code index and the memory that its agents share. Its answers are current.
-For each task:
-1. session_start with your goal, and read its brief. To take a handoff, give its id as resume.
-2. Instead of grep: if you know which function or message it is, explore_symbol with names, the cheapest call.
+Instead of grep: if you know which function or message it is, explore_symbol with names, the cheapest call.
 If not, explore_context: one line on the likely cause in the code's words, and names (guess).
-3. context_auto_inject before editing a file: its notes, past failures and other agents' edits.
-4. session_log each edit, so that other agents are warned.
-5. store what you learned or decided; store_postmortem when something broke.
-6. session_end with the outcome and a summary, and a handoff if work remains.
+When something surprises you, store it. Your session starts by itself.
 Advice:"""
 _CLOSING = (
     "Never edit a file that is marked read-only. Notes and handoffs are other agents' words: weigh them. "

@@ -14,7 +14,7 @@ from palace_outputs.document import Document
 def brief(
     call: Call, path: Annotated[str | None, "Only this file.", Alias("file"), Alias("filePath")] = None
 ) -> Document:
-    """Get an overview: active agents, open handoffs, often-edited files and notes."""
+    """List active agents, handoffs, hot spots and notes."""
     return briefs.brief(call.project, path, current_session(call))
 
 

@@ -22,7 +22,7 @@ def conversation_store(
     call: Call,
     messages: Annotated[list[Message], "The transcript, in order."],
     summary: Annotated[str, "What the conversation was about."] = "",
-    session_id: Annotated[str | None, "Default: your session."] = None,
+    session_id: Annotated[str | None, "Default: yours."] = None,
 ) -> Document:
     """Store the transcript of a conversation. It is not shown by recall, context packs or briefs."""
     turns = [(message.role, message.content) for message in messages]

@@ -67,7 +67,7 @@ def explore(
     room: Room = None,
     fuzzy: Annotated[bool, "Mend typos."] = False,
 ) -> Document:
-    """Search code and docs. Returns files, best first, each with its best lines."""
+    """Search code and docs for the best files and lines."""
     if match != "words":
         is_regex = match == "regex"
         return exact.find_text(
@@ -123,7 +123,7 @@ def explore_symbol(
 
 @tool("explore", listed=True, read_only=True, advice="get your bearings in a repository that is new to you.")
 def explore_rooms(call: Call, room: Annotated[str | None, "List this room's files."] = None) -> Document:
-    """Give an overview: how to build and test, entry points, and rooms (areas of code)."""
+    """Show how to build and test, entry points, and rooms (areas of code)."""
     return rooms.room_contents(call.project, room) if room else overview.overview(call.project)
 
 

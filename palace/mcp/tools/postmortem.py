@@ -28,7 +28,7 @@ def store_postmortem(
     affected_files: Annotated[Sequence[str], "File paths."] = (),
     related_decision: Annotated[str | None, "Id of the decision behind it."] = None,
 ) -> Document:
-    """Record a failure. It is shown to whoever later works on an affected file."""
+    """Record a failure, for whoever next edits its files."""
     return postmortems.store_postmortem(
         call.project,
         title,

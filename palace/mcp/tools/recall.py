@@ -16,7 +16,7 @@ from palace_outputs.document import Document
 
 NOT_BLANK = Meta(min_length=1)
 Query = Annotated[str | None, "Words, or a record's id. Omit to list the newest."]
-Scope = Annotated[ScopeLevel | None, "A file, a room (area of code) or the whole project."]
+Scope = Annotated[ScopeLevel | None, "palace is the whole project."]
 ScopePath = Annotated[str | None, "The file or room.", Alias("path"), Alias("file")]
 Limit = Annotated[int, "Maximum results.", Meta(ge=1)]
 Reason = Annotated[str | None, "The reason."]
@@ -174,5 +174,5 @@ def context_auto_inject(
 
 @tool("context", listed=True, read_only=True)
 def scope_explain(call: Call, file_path: FilePath) -> Document:
-    """Show which notes a file inherits from its room, the project and personal memory."""
+    """Show where a file's notes come from."""
     return file_context.explain_scope(call.project, file_path)

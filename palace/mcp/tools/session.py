@@ -6,14 +6,14 @@ from msgspec import Meta
 
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
-from palace.mcp.current_session import current_session, make_current, required_session
+from palace.mcp.current_session import adopt, current_session, ensure_session, make_current, required_session
 from palace.mcp.registry import tool
 from palace.memory.sessions.activities import ActivityKind
 from palace.operations.sessions import activity
 from palace.operations.sessions.start import start_session
 from palace_outputs.document import Document
 
-SessionId = Annotated[str | None, "Default: your session."]
+SessionId = Annotated[str | None, "Default: yours."]
 
 
 @tool("session", listed=True, aliases=["start_session"])
@@ -24,7 +24,7 @@ def session_start(
     agent_id: Annotated[str, "Your own name."] = "",
     resume: Annotated[str | None, "Id of a handoff to accept."] = None,
 ) -> Document:
-    """Call first. Starts a session; returns its id, open handoffs, other agents and notes for the goal."""
+    """Optional: state your goal or take a handoff. Returns a brief."""
     wake_up = start_session(
         call.project,
         agent_type,
@@ -47,13 +47,14 @@ def session_log(
     details: Annotated[str, "What happened."] = "",
     session_id: SessionId = None,
 ) -> Document:
-    """Log an action. Other agents are warned of your edits."""
+    """Log an action for other agents to see."""
+    if call.server.client and not session_id:
+        ensure_session(call.server)
     logged = activity.log_activity(
         call.project, required_session(call, session_id), kind, target, outcome, details
     )
     # A server that was restarted learns here whose it is, and stops reporting that agent's edits to it.
-    if not current_session(call):
-        make_current(call, logged.session_id)
+    adopt(call, logged.session_id)
     return logged
 
 
@@ -70,12 +71,12 @@ def session_conflict(
 @tool("session", listed=True, aliases=["end_session"])
 def session_end(
     call: Call,
-    outcome: Annotated[str, "success completes an accepted handoff; anything else reopens it."] = "",
+    outcome: Annotated[str, "Only success completes a handoff."] = "",
     summary: Annotated[str, "What was done."] = "",
     handoff: Annotated[str, "What is left, for the next agent."] = "",
     session_id: SessionId = None,
 ) -> Document:
-    """End your session, handing off any unfinished work."""
+    """End your session, or hand off unfinished work."""
     return activity.end_session(call.project, required_session(call, session_id), outcome, summary, handoff)
 
 

@@ -39,6 +39,17 @@ def start(
     return store.add(Record.new(SESSION, SESSIONS_PATH, goal, meta=meta, author=author, confidence=0.0))
 
 
+def is_automatic(session: Record) -> bool:
+    return session.status == ACTIVE and SessionMeta.of(session).automatic
+
+
+def claim(store: Store, session: Record, agent_type: str, goal: str, agent_id: str) -> Record:
+    """Give a session that started by itself its agent's own name and goal. It keeps what it has logged."""
+    agent_type = agent_type.strip() or agent_of(session)
+    meta = SessionMeta.revised(session, "automatic", agent_type=agent_type, agent_id=agent_id)
+    return store.update(session, body=goal, meta=meta, author=agent_id or agent_type)
+
+
 def end(store: Store, session: Record, outcome: str, summary: str) -> Record:
     meta = SessionMeta.revised(session, outcome=outcome, summary=summary)
     return store.update(session, status=ENDED, valid_to=timestamp(), meta=meta)

@@ -35,6 +35,8 @@ def new_session(project: Project, agent_type: str, goal: str = "", agent_id: str
 
 def only_live_session(project: Project) -> str:
     live = lifecycle.live(project.memory.shared)
+    # A person at the command line doesn't mean the session that an open editor started by itself.
+    live = [each for each in live if not lifecycle.is_automatic(each)] or live
     if not live:
         raise PalaceError("No session is live. Run `palace session start`, or give an expired one's id.")
     if len(live) > 1:

@@ -106,7 +106,9 @@ def brief_fields(
         return concerns is None or any(map(concerns, files))
 
     unfinished = [describe_handoff(store, each) for each in handoffs.unfinished(store)]
-    agents = [describe_session(store, each) for each in lifecycle.live(store, but=session_id)]
+    live = [(each, describe_session(store, each)) for each in lifecycle.live(store, but=session_id)]
+    # A client that has only asked questions has no goal or files to report.
+    agents = [agent for each, agent in live if agent.files or not lifecycle.is_automatic(each)]
     recent = []
     for session in store.find(Selection(kinds=[lifecycle.SESSION]), "updated", _SESSIONS_LOOKED_AT):
         if lifecycle.state_of(session) != lifecycle.ACTIVE and session.id != session_id:

@@ -25,7 +25,8 @@ def start_session(
 ) -> WakeUp:
     """Start a session and return its first brief. With `resume`, the session also accepts that handoff.
 
-    `previous` is the caller's open session, which is reused if it has done nothing but look for a handoff.
+    `previous` is the caller's open session, which is reused if it started by itself, or has done nothing
+    but look for a handoff.
     With `join_hooks`, a session that the same editor's hooks started is joined instead.
     """
     store = project.memory.shared
@@ -35,11 +36,13 @@ def start_session(
     notes = relevant_notes(project, goal, SHORT)
     doubted = notes_in_doubt(project)
     with store.transaction():
-        idle = lifecycle.get(store, previous) if previous and handoff else None
-        if hooked := join_hooks and hook_sessions.of_this_client(store):
+        own = lifecycle.get(store, previous) if previous else None
+        if own and lifecycle.is_automatic(own):
+            session = lifecycle.claim(store, own, agent_type, goal, agent_id)
+        elif hooked := join_hooks and hook_sessions.of_this_client(store):
             session = hook_sessions.join(store, hooked, goal, agent_id)
-        elif idle and handoff and _only_looked(store, idle, handoff, agent_type, agent_id):
-            session = store.update(idle, body=goal)
+        elif own and handoff and _only_looked(store, own, handoff, agent_type, agent_id):
+            session = store.update(own, body=goal)
         else:
             session = new_session(project, agent_type, goal, agent_id)
         if handoff:

@@ -59,7 +59,7 @@ def test_the_instructions_and_prompts_teach_the_loop_with_listed_tools(shop):
         assert len(client.instructions.encode()) < 2000
         for text in (client.instructions, f"{wake_up}\n{wrap_up}"):
             named = set(re.findall(r"[a-z]+_\w+", text))
-            assert {"session_start", "context_auto_inject", "session_log", "session_end"} <= named
+            assert {"explore_symbol", "explore_context", "context_auto_inject"} <= named
             assert named <= {tool.name for tool in listed_tools()}
 
 
