@@ -9,6 +9,7 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance
+from palace_outputs.documents.guidance import Guidance, guidance_section
 from palace_outputs.documents.notes import AnchorState, doubt
 from palace_outputs.documents.overview import Overview
 from palace_outputs.documents.review import Review
@@ -142,6 +143,8 @@ class ContextPack(Document, kw_only=True):
     learnings: list[PackedNote] = field(default_factory=list)
     decisions: list[PackedNote] = field(default_factory=list)
     postmortems: list[PackedNote] = field(default_factory=list)
+    guidance: list[Guidance] = field(default_factory=list)
+    """The decision records and rules in the repository that name or cover this code."""
     overview: Overview | None = None
     """Given in place of code when the goal asks what the project is or how to build or test it."""
 
@@ -164,6 +167,7 @@ class ContextPack(Document, kw_only=True):
             if records:
                 yield Heading(title, level=2)
                 yield from (record.item() for record in records)
+        yield from guidance_section(self.guidance)
         yield from self._what_is_missing()
 
     def terminal_view(self) -> Iterator[Block]:

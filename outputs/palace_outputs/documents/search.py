@@ -7,6 +7,7 @@ from msgspec import field
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, as_span, dim, name
 from palace_outputs.document import Excerpt, Part, Trimmable
 from palace_outputs.documents.graph import Link
+from palace_outputs.documents.guidance import Guidance, guidance_section
 from palace_outputs.documents.notes import Note, notes_section
 from palace_outputs.documents.sources import Section, outline_view
 from palace_outputs.phrases import aside, counted, labelled_names, line_range, names
@@ -282,6 +283,8 @@ class SymbolDetails(Trimmable, kw_only=True):
     """The rest of the symbol, if the whole did not fit the token budget."""
     mentions: list[Link] = field(default_factory=list)
     """The first few uses that are not among the callers."""
+    guidance: list[Guidance] = field(default_factory=list)
+    """The decision records and rules in the repository that name or cover this code."""
     use_count: int = 0
     """How many lines use the symbol, or may use it."""
     possible_count: int = 0
@@ -304,6 +307,7 @@ class SymbolDetails(Trimmable, kw_only=True):
         others = [f"{other.path}:{other.start_line}-{other.end_line}" for other in self.others]
         yield from labelled_names("Also defined at", others)
         yield from notes_section("Notes", self.notes)
+        yield from guidance_section(self.guidance)
         if users := [*self.callers, *self.mentions]:
             possible = f"{self.possible_count:,} only possible" if self.possible_count else ""
             total = counted(self.use_count, "use") if self.use_count > len(users) else ""

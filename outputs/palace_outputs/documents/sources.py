@@ -6,6 +6,7 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Excerpt, Part, Trimmable
+from palace_outputs.documents.guidance import Guidance, guidance_section
 from palace_outputs.documents.notes import Note, notes_section
 from palace_outputs.phrases import aside, labelled_names, line_range
 
@@ -43,6 +44,8 @@ class Sources(Trimmable, kw_only=True):
     sources: list[Source]
     errors: list[str]
     """For each item that could not be found, the cause and the remedy."""
+    guidance: list[Guidance] = field(default_factory=list)
+    """The decision records and rules in the repository that name or cover this code."""
 
     def view(self) -> Iterator[Block]:
         path = None
@@ -53,6 +56,7 @@ class Sources(Trimmable, kw_only=True):
             yield from outline_view(each.outline)
             yield from labelled_names("Also defined at", each.others)
             yield from notes_section("Notes", each.notes)
+        yield from guidance_section(self.guidance)
         if self.errors:
             yield Heading("Not found by name", level=2)
             yield from map(Item, self.errors)

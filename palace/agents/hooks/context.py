@@ -22,7 +22,9 @@ def describe_file(project: Project, session: Record, path: str, room: int) -> st
     """
     store = project.memory.shared
     context = edit_context(project, path, session.id)
-    if not (context.generated or context.conflicts or context.postmortems or context.notes):
+    if not (
+        context.generated or context.conflicts or context.postmortems or context.notes or context.guidance
+    ):
         return ""
     with suppress(BusyError):  # the notes are then shown once more
         activities.log(store, session.id, activities.BRIEFED, path, "", "")

@@ -12,6 +12,7 @@ from palace.memory.records import NOTES_FOLDER, Record
 from palace.memory.sessions import activities, hook_sessions, lifecycle
 from palace.project import Project
 from palace.workspace.declared_roles import why_generated
+from palace.workspace.guidance.finder import has_guidance
 
 DescribeFile = Callable[[Project, Record, str, int], str]
 _LEAST_ROOM = 1500
@@ -81,7 +82,12 @@ def _review_file(
             "permissionDecisionReason": f"{path} is being edited by {names}.",
         }
     is_news = not any(hook_sessions.is_remembered(session, each) for each in own)
-    has_news = is_news and (rivals or _has_notes(project) or why_generated(project.workspace, path))
+    has_news = is_news and (
+        rivals
+        or _has_notes(project)
+        or why_generated(project.workspace, path)
+        or has_guidance(project.workspace, path)
+    )
     if has_news and describe_file and (context := describe_file(project, session, path, room)):
         output["additionalContext"] = context
     return output

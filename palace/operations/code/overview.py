@@ -48,7 +48,7 @@ def overview_pack(
     # The count is part of what is counted, so it is measured at the limit's width.
     budget = replace(frame.budget, used_tokens=limit)
     frame = replace(frame, match="strong" if whole.commands else "fair", missing=[], budget=budget)
-    frame = with_notes(project, frame, frame, query)
+    frame = with_notes(project, index, frame, frame, query)
 
     def written(part: Document) -> str:
         return render(replace(frame, overview=part))

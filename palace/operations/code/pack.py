@@ -103,7 +103,7 @@ def build_pack(
             return packer.pack(reviewed, pieces, plan.connections)
 
         draft = fill(frame, plan.pieces)
-        if (noted := with_notes(project, frame, draft, query)) is frame:
+        if (noted := with_notes(project, index, frame, draft, query)) is frame:
             return draft
         # Only the draft's files, so that no file is packed without its notes.
         noted_paths = {*draft.files_referenced, *(each[0] for each in sent)}

@@ -7,8 +7,10 @@ from dataclasses import replace as with_fields
 import msgspec
 from msgspec.structs import replace
 
+from palace.index.snapshot import Index
 from palace.memory.records import scope_key
 from palace.memory.search.keywords import search
+from palace.operations.code.shown_guidance import guidance_for
 from palace.operations.notes.anchored import (
     DOUBT,
     KNOWLEDGE,
@@ -34,7 +36,9 @@ MIN_COVERAGE = 0.2
 _SECTIONS = {"postmortem": "postmortems", "decision": "decisions", "learning": "learnings"}
 
 
-def with_notes(project: Project, frame: ContextPack, draft: ContextPack, query: Query) -> ContextPack:
+def with_notes(
+    project: Project, index: Index, frame: ContextPack, draft: ContextPack, query: Query
+) -> ContextPack:
     """The frame, holding as many of the notes on a draft's files as their share of the budget allows."""
     notes: dict[str, Note] = {}
     left_out = 0
@@ -61,8 +65,15 @@ def with_notes(project: Project, frame: ContextPack, draft: ContextPack, query: 
                 break
         else:
             left_out += 1
-    if not notes:
+    places = [(file.path, excerpt.symbol) for file in draft.files for excerpt in file.excerpts]
+    guidance = []
+    for entry in guidance_for(project, index, places):
+        if (cost := estimate_tokens(msgspec.json.encode(entry).decode())) <= room:
+            guidance.append(entry)
+            room -= cost
+    if not notes and not guidance:
         return frame
+    frame = replace(frame, guidance=guidance)
     return replace(frame, budget=replace(frame.budget, omitted=frame.budget.omitted + left_out), **sections)
 
 

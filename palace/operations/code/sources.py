@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry, Index
 from palace.operations.arguments import file_at
+from palace.operations.code.shown_guidance import guidance_for
 from palace.operations.code.stand_ins import full_path, stand_ins
 from palace.operations.code.symbols import describe_symbol, symbols_named
 from palace.operations.notes.anchored import memory_optional, notes_about
@@ -94,8 +95,10 @@ def open_several(
                     opened.append(item)
         if not opened:
             raise PalaceError("\n".join(errors))
-        spare = (max_tokens or TOTAL_TOKENS) - _tokens(Sources(sources=[], errors=errors), format)
-        return Sources(sources=_shared(opened, spare, max_tokens is None, format), errors=errors)
+        guidance = guidance_for(project, index, [(o.whole.path, o.whole.source.symbol) for o in opened])
+        frame = Sources(sources=[], errors=errors, guidance=guidance)
+        spare = (max_tokens or TOTAL_TOKENS) - _tokens(frame, format)
+        return replace(frame, sources=_shared(opened, spare, max_tokens is None, format))
 
     return project.index.answer(ask)
 

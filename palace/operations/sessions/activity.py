@@ -11,6 +11,7 @@ from palace.memory.sessions.activities import ActivityKind
 from palace.memory.storage.store import Store
 from palace.operations.arguments import positive
 from palace.operations.notes.anchored import counted_notes_about
+from palace.operations.notes.guidance import file_guidance
 from palace.project import Project
 from palace.workspace.declared_roles import why_generated
 from palace_outputs.documents.briefs import EditContext
@@ -193,11 +194,13 @@ def edit_context(project: Project, path: str, session_id: str) -> EditContext:
     index.
     """
     notes, unread = counted_notes_about(project, path)
+    guidance, more = file_guidance(project, path)
     return EditContext(
         path=path,
         generated=why_generated(project.workspace, path),
         conflicts=conflicts(project, path, session_id),
         postmortems=[note for note in notes if note.kind == "postmortem"],
         notes=[note for note in notes if note.kind != "postmortem"],
-        omitted={"notes": unread} if unread else {},
+        guidance=guidance,
+        omitted=left_out(notes=unread, guidance=more),
     )

@@ -5,13 +5,15 @@ from typing import NamedTuple
 from palace.errors import PalaceError
 from palace.memory.paths import shared_path
 from palace.memory.records import scope_key
+from palace.operations.code.shown_guidance import symbols_in_records
 from palace.operations.notes.anchored import (
     counted_notes_about,
     room_of,
     scope_notes,
 )
+from palace.operations.notes.guidance import file_guidance
 from palace.operations.notes.scopes import warn_if_missing
-from palace.operations.sessions.activity import conflicts
+from palace.operations.sessions.activity import conflicts, left_out
 from palace.project import Project
 from palace.workspace.declared_roles import why_generated
 from palace_outputs.documents.briefs import FileContext, ScopeChain, ScopeLevel
@@ -44,6 +46,7 @@ def file_context(
     notes = [note for level in inherited for note in level.notes if not unwanted.get(note.kind)]
     rule = project.workspace.guardrails.rule_for(path)
     unread = sum(level.unread for level in inherited)
+    guidance, more = file_guidance(project, path, symbols_in_records(project, path))
     return FileContext(
         path=path,
         room=levels[1].name,
@@ -53,7 +56,8 @@ def file_context(
         conflicts=conflicts(project, path, session_id),
         postmortems=[note for note in notes if note.kind == "postmortem"],
         notes=[note for note in notes if note.kind != "postmortem"],
-        omitted={"notes": unread} if unread else {},
+        guidance=[each for each in guidance if decisions or each.kind != "decision"],
+        omitted=left_out(notes=unread, guidance=more),
     )
 
 
