@@ -42,13 +42,13 @@ def enclosing_root(folder: str) -> tuple[Path, Checkout | None]:
 def checkout_at(folder: Path) -> Checkout | None:
     """Return the checkout whose top is exactly this folder, or None if the folder is not one."""
     git_dir = folder / ".git"
-    if pointer := _read_pointer(git_dir):
+    if pointer := read_pointer(git_dir):
         if not pointer.startswith("gitdir:"):
             return None
         git_dir = folder / pointer.removeprefix("gitdir:").strip()
     if not os.path.lexists(git_dir / "HEAD"):
         return None
-    common_dir = git_dir / _read_pointer(git_dir / "commondir")
+    common_dir = git_dir / read_pointer(git_dir / "commondir")
     # Memory is written under the common directory, so a pointer to any other folder is not believed.
     if not (os.path.isdir(common_dir / "objects") and os.path.isdir(common_dir / "refs")):
         return None
@@ -82,7 +82,7 @@ def _existing_folder(spelling: str | Path) -> Path:
     return folder
 
 
-def _read_pointer(file: Path) -> str:
+def read_pointer(file: Path) -> str:
     if not os.path.isfile(file):
         return ""
     try:

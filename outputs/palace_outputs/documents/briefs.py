@@ -8,7 +8,7 @@ from palace_outputs.blocks import Block, Heading, Item, Text, bad, dim, name
 from palace_outputs.document import Part, Trimmable
 from palace_outputs.documents.guidance import Guidance, guidance_section
 from palace_outputs.documents.notes import Note, notes_section
-from palace_outputs.documents.sessions import Activity, Conflict, Handoff, Session, section
+from palace_outputs.documents.sessions import Activity, Conflict, Handoff, Session, WorktreeChanges, section
 from palace_outputs.phrases import aside, counted
 
 
@@ -42,6 +42,9 @@ class Brief(Trimmable, kw_only=True):
     notes_in_doubt: list[Note]
     """The notes whose code has changed or disappeared since they were written."""
     hot_spots: list[HotSpot]
+    conflicts: list[Conflict]
+    """The other worktrees' changes to files that this one has changed too."""
+    worktrees: list[WorktreeChanges]
 
     def view(self) -> Iterator[Block]:
         blocks = list(self._sections())
@@ -52,6 +55,8 @@ class Brief(Trimmable, kw_only=True):
     def _sections(self) -> Iterator[Block]:
         yield from section("Handoffs", self.handoffs)
         yield from section("Active agents", self.agents)
+        yield from section("Conflicts", self.conflicts)
+        yield from section("Changed in other worktrees", self.worktrees)
         yield from section("Recent sessions", self.recent_sessions)
         yield from section("Notes", self.notes)
         yield from section("Notes in doubt", self.notes_in_doubt)

@@ -24,28 +24,81 @@ def minute(time: str) -> str:
     return f"{time[:16]}Z"
 
 
+def _worktree(worktree: str, branch: str, folder: str) -> str:
+    """Several worktrees can have one name, so one without a branch is known by its folder."""
+    return f"{worktree}, branch {branch}" if branch and branch != worktree else branch or folder or worktree
+
+
 class Conflict(Part, kw_only=True):
-    """The latest edit of a file by another session that is still active."""
+    """A change to a file that another worktree has made, or that another active session has logged."""
 
     path: str
     session_id: str
+    """Empty, like `agentType` and `goal`, if no active session logged the change."""
     agent_type: str
     goal: str
     worktree: str
     edited_at: str
+    """The time of the logged edit, or else of the file in the other worktree. Empty if it was deleted."""
+    branch: str = ""
+    """The other worktree's branch. It is empty if that worktree is detached."""
+    symbols: list[str]
+    """The symbols that the other worktree changed, those that overlap first."""
+    overlaps: bool | None = None
+    """Whether the change is in the same symbol as yours, or in the same or adjoining lines. It is null if
+    there is nothing to compare.
+    """
+    change: str = ""
+    """`modified`, `added`, `deleted` or `renamed`. It is empty for an edit that was only logged."""
+    folder: str = ""
+    """The other worktree's absolute path, if it holds a change."""
+    other_path: str = ""
+    """The file's path in the other worktree, if either side has renamed it."""
 
     def item(self) -> Item:
+        place = _worktree(self.worktree, self.branch, self.folder)
+        if not self.change:
+            return Item(
+                bad(f"{self.agent_type} edited "),
+                name(self.path),
+                f" at {minute(self.edited_at)}",
+                self.goal and f", for: {self.goal}",
+                aside(f"session {self.session_id}", place and f"worktree {place}"),
+            )
+        renaming = (" to " if self.change == "renamed" else " as ", name(self.other_path))
         return Item(
-            bad(f"{self.agent_type} edited "),
+            bad("Overlaps: ") if self.overlaps else "No overlap: " if self.overlaps is False else "",
+            f"{self.agent_type or 'another worktree'} {self.change} ",
             name(self.path),
-            f" at {minute(self.edited_at)}",
+            *(renaming if self.other_path else ()),
+            ", in " if self.symbols else "",
+            *names(self.symbols, _FILES_NAMED),
             self.goal and f", for: {self.goal}",
-            aside(f"session {self.session_id}", self.worktree and f"worktree {self.worktree}"),
+            aside(place, self.session_id and f"session {self.session_id}"),
+        )
+
+
+class WorktreeChanges(Part, kw_only=True):
+    """The files that another worktree has changed since it parted from this one, committed or not."""
+
+    worktree: str
+    branch: str
+    folder: str
+    files: list[str]
+    """The first 50. Files that are listed as conflicts are left out."""
+    file_count: int
+
+    def item(self) -> Item:
+        more = self.file_count - _FILES_NAMED
+        return Item(
+            f"{_worktree(self.worktree, self.branch, self.folder)}: ",
+            *names(self.files[:_FILES_NAMED]),
+            dim(f" and {more:,} more" if more > 0 else ""),
         )
 
 
 class Conflicts(Trimmable, kw_only=True):
-    """The other active sessions that have edited a file."""
+    """The other worktrees and active sessions that have changed a file."""
 
     path: str
     exists: bool
@@ -55,7 +108,7 @@ class Conflicts(Trimmable, kw_only=True):
     def view(self) -> Iterator[Block]:
         yield from (conflict.item() for conflict in self.conflicts)
         if not self.conflicts and not self.omitted.get("conflicts"):
-            yield Text("No other live session has edited ", name(self.path), ".")
+            yield Text("No other live session or worktree has a pending edit of ", name(self.path), ".")
         if not self.exists:
             yield Text(dim("This worktree has no such file. Unless it is new, check the path."))
 

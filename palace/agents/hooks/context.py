@@ -2,18 +2,12 @@
 
 from contextlib import suppress
 
-from palace.agents.hooks.replies import MAX_CHARACTERS
+from palace.agents.hooks.limits import within_limits
 from palace.errors import BusyError
 from palace.memory.records import Record
 from palace.memory.sessions import activities
 from palace.operations.sessions.activity import edit_context
 from palace.project import Project
-from palace.workspace.secrets.answers import masked_answer
-from palace_outputs.document import Trimmable
-from palace_outputs.render.budget import fit
-from palace_outputs.render.markdown import to_markdown
-
-MAX_TOKENS = 2000
 
 
 def describe_file(project: Project, session: Record, path: str, room: int) -> str:
@@ -29,10 +23,3 @@ def describe_file(project: Project, session: Record, path: str, room: int) -> st
     with suppress(BusyError):  # the notes are then shown once more
         activities.log(store, session.id, activities.BRIEFED, path, "", "")
     return within_limits(context, room)
-
-
-def within_limits(document: Trimmable, room: int = MAX_CHARACTERS) -> str:
-    document, tokens = masked_answer(document), MAX_TOKENS
-    while len(text := to_markdown(fit(document, to_markdown, tokens))) > room:
-        tokens = tokens * 3 // 4
-    return text

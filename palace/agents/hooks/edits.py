@@ -12,6 +12,7 @@ from palace.memory.records import NOTES_FOLDER, Record
 from palace.memory.sessions import activities, hook_sessions, lifecycle
 from palace.project import Project
 from palace.workspace.declared_roles import why_generated
+from palace.workspace.git.worktrees import other_worktrees
 from palace.workspace.guidance.finder import has_guidance
 
 DescribeFile = Callable[[Project, Record, str, int], str]
@@ -72,10 +73,17 @@ def _review_file(
     own = activities.on_file(store, session, path)
     last_edit = next((each.created_at for each in own if ActivityMeta.of(each).kind == "file_edit"), "")
     output: Output = {}
+    logged, said = activities.live_edits(store, path, session.id), []
+    if other_worktrees(project.workspace.checkout):
+        from palace.agents.hooks.worktrees import compare_worktrees
+
+        changes, unsettled = compare_worktrees(
+            project, session, path, edit, room // 2 if describe_file else 0
+        )
+        logged = [(other, theirs) for other, theirs in logged if other.id in unsettled]
+        said.append(changes)
     # Keep asking until this session has edited the file after the others did, as then the user agreed.
-    if rivals := [
-        s for s, theirs in activities.live_edits(store, path, session.id) if theirs.created_at > last_edit
-    ]:
+    if rivals := [s for s, theirs in logged if theirs.created_at > last_edit]:
         names = "; ".join(f"{lifecycle.agent_of(s)} ({s.body[:200] or 'no goal given'})" for s in rivals[:5])
         output = {
             "permissionDecision": "ask",
@@ -88,7 +96,9 @@ def _review_file(
         or why_generated(project.workspace, path)
         or has_guidance(project.workspace, path)
     )
-    if has_news and describe_file and (context := describe_file(project, session, path, room)):
+    if has_news and describe_file:
+        said.append(describe_file(project, session, path, room - sum(len(text) + 2 for text in said)))
+    if context := "\n\n".join(filter(None, said)):
         output["additionalContext"] = context
     return output
 

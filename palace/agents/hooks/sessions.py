@@ -1,6 +1,6 @@
 """The hooks that run when a session starts and ends."""
 
-from palace.agents.hooks.context import within_limits
+from palace.agents.hooks.limits import within_limits
 from palace.agents.hooks.message import Message, Output, hook_id_of, session_of
 from palace.memory.sessions import hook_sessions
 from palace.operations.sessions.activity import end_session

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 _PATH_KEYS = ("notebook_path", "file_path", "filePath", "path")
 _OLD_KEYS = ("old_string", "oldString", "old_str")
 _NEW_KEYS = ("new_string", "newString", "new_str")
+_CONTENT_KEYS = ("content", "file_text")
 _LIST_KEYS = ("edits", "replacements")
 _PATCH_KEYS = ("command", "input", "patch")
 _PATCH_HEADER = re.compile(r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)")
@@ -22,14 +23,25 @@ class Edit(NamedTuple):
     """The text that the edit touches, as the file has it now: the old text before the edit, and the new text
     after it. There is none if the whole file is written, or if the client doesn't say.
     """
+    counterparts: tuple[str, ...] = ()
+    """Each passage as it is on the other side of the edit, which shows the lines that are only quoted."""
+    content: str = ""
+    """The file's new text, if all of it is written."""
 
 
 def edits_in(arguments: Any, folder: str, *, is_done: bool) -> tuple[Edit, ...]:
     """Return one edit for each file. Relative paths start at `folder`."""
-    passages: dict[str, list[str]] = {}
-    for path, passage in _pieces(arguments, is_done):
-        passages.setdefault(os.path.join(folder, path), []).append(passage)
-    return tuple(Edit(file, tuple(filter(None, texts))) for file, texts in passages.items())
+    passages: dict[str, list[tuple[str, str]]] = {}
+    sides = zip(_pieces(arguments, is_done), _pieces(arguments, not is_done), strict=True)
+    for (path, passage), (_, counterpart) in sides:
+        passages.setdefault(os.path.join(folder, path), []).extend(
+            [(passage, counterpart)] if passage else []
+        )
+    content = first_text(arguments, _CONTENT_KEYS) if isinstance(arguments, dict) else ""
+    return tuple(
+        Edit(file, tuple(now for now, _ in pairs), tuple(other for _, other in pairs), content)
+        for file, pairs in passages.items()
+    )
 
 
 def decoded(arguments: Any) -> Any:

@@ -63,9 +63,10 @@ def session_conflict(
     call: Call,
     path: Annotated[str, "The file's path.", Alias("file"), Alias("filePath")],
     session_id: SessionId = None,
+    symbol: Annotated[str, "The one you will edit."] = "",
 ) -> Document:
-    """List other active agents that edited a file, in any worktree."""
-    return activity.check_conflicts(call.project, path, session_id or current_session(call))
+    """Show other worktrees' and agents' changes to a file."""
+    return activity.check_conflicts(call.project, path, session_id or current_session(call), symbol)
 
 
 @tool("session", listed=True, aliases=["end_session"])

@@ -10,6 +10,8 @@ from palace.memory.sessions import activities, handoffs, lifecycle
 from palace.memory.sessions.activities import ActivityKind
 from palace.memory.storage.store import Store
 from palace.operations.arguments import positive
+from palace.operations.conflicts.overlap import Intent
+from palace.operations.conflicts.report import conflicts, only_logged
 from palace.operations.notes.anchored import counted_notes_about
 from palace.operations.notes.guidance import file_guidance
 from palace.project import Project
@@ -17,7 +19,6 @@ from palace.workspace.declared_roles import why_generated
 from palace_outputs.documents.briefs import EditContext
 from palace_outputs.documents.sessions import (
     Activity,
-    Conflict,
     Conflicts,
     Handoff,
     Logged,
@@ -59,27 +60,16 @@ def log_activity(
     return Logged(id=activity.id, session_id=session_id, kind=kind, target=target, conflicts=others)
 
 
-def conflicts(project: Project, path: str, session_id: str | None = None) -> list[Conflict]:
-    """The live sessions, other than this one, that edited the file in any worktree."""
-    path = shared_file(project.workspace, path, sees_code=project.sees_code)
-    return [
-        Conflict(
-            path=path,
-            session_id=session.id,
-            agent_type=lifecycle.agent_of(session),
-            goal=session.body,
-            worktree=SessionMeta.of(session).worktree,
-            edited_at=edit.created_at,
-        )
-        for session, edit in activities.live_edits(project.memory.shared, path, session_id)
-    ]
-
-
-def check_conflicts(project: Project, path: str, session_id: str | None = None) -> Conflicts:
+def check_conflicts(
+    project: Project, path: str, session_id: str | None = None, symbol: str = ""
+) -> Conflicts:
     own = lifecycle.get(project.memory.shared, session_id).id if session_id else None
     path = shared_file(project.workspace, path, sees_code=project.sees_code)
     exists = not project.sees_code or os.path.lexists(project.workspace.root / path)
-    return Conflicts(path=path, exists=exists, conflicts=conflicts(project, path, own))
+    found = conflicts(project, path, own, Intent(symbol=symbol.strip()))
+    if symbol.strip() and any(each.symbols and each.overlaps is None for each in found):
+        project.workspace.warn(f"{path} has no symbol {symbol!r}. Check its name, unless it is new.")
+    return Conflicts(path=path, exists=exists, conflicts=found)
 
 
 def end_session(
@@ -191,14 +181,14 @@ def describe_handoff(store: Store, handoff: Record) -> Handoff:
 
 def edit_context(project: Project, path: str, session_id: str) -> EditContext:
     """What a hook tells an agent before an edit: only the notes and conflicts of this file, which need no
-    index.
+    index. What other worktrees have changed is told apart from this, since it depends on the edit.
     """
     notes, unread = counted_notes_about(project, path)
     guidance, more = file_guidance(project, path)
     return EditContext(
         path=path,
         generated=why_generated(project.workspace, path),
-        conflicts=conflicts(project, path, session_id),
+        conflicts=only_logged(project, path, session_id),
         postmortems=[note for note in notes if note.kind == "postmortem"],
         notes=[note for note in notes if note.kind != "postmortem"],
         guidance=guidance,

@@ -11,10 +11,11 @@ from palace.memory.paths import shared_file, shared_path
 from palace.memory.records import Selection
 from palace.memory.sessions import activities, handoffs, lifecycle
 from palace.memory.storage.store import Store
+from palace.operations.conflicts.report import conflicts
+from palace.operations.conflicts.survey import survey
 from palace.operations.notes.anchored import counted_notes_about, notes_in_doubt
 from palace.operations.notes.recall import recall
 from palace.operations.sessions.activity import (
-    conflicts,
     describe_activity,
     describe_handoff,
     describe_session,
@@ -51,9 +52,9 @@ def brief_file(project: Project, path: str, session_id: str | None = None, most:
     project.require_code()
     store, path = project.memory.shared, shared_file(project.workspace, path)
     notes, unread = counted_notes_about(project, path)
-    if not (
-        os.path.lexists(project.workspace.root / path) or notes or store.count(activities.of_file(path), 1)
-    ):
+    found = conflicts(project, path, session_id)
+    is_known = notes or found or store.count(activities.of_file(path), 1)
+    if not (is_known or os.path.lexists(project.workspace.root / path)):
         raise PalaceError(f"There is no file {path!r}, and nothing is remembered about one. Check the path.")
     edited, failed = activities.of_file(path, activities.EDIT), activities.of_file(path, activities.FAILURE)
     edits, failures = store.count(edited), store.count(failed)
@@ -68,7 +69,7 @@ def brief_file(project: Project, path: str, session_id: str | None = None, most:
         generated=why_generated(project.workspace, path),
         edits=edits,
         failures=failures,
-        conflicts=conflicts(project, path, session_id),
+        conflicts=found,
         handoffs=[describe_handoff(store, each) for each in unfinished],
         notes=notes,
         recent_failures=[describe_activity(each) for each in store.find(failed, limit=most)],
@@ -119,7 +120,10 @@ def brief_fields(
             break
     shown = {note.id for note in notes}
     doubted = [note for note in doubted if note.id not in shown and touches([note.scope_path])]
+    colliding, worktrees = survey(project, session_id, concerns)
     return {
+        "conflicts": colliding,
+        "worktrees": worktrees,
         "handoffs": sorted((h for h in unfinished if touches(h.files)), key=lambda h: h.status != "open"),
         "agents": [agent for agent in agents if touches(agent.files)],
         "recent_sessions": recent,

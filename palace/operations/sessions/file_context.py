@@ -6,6 +6,7 @@ from palace.errors import PalaceError
 from palace.memory.paths import shared_path
 from palace.memory.records import scope_key
 from palace.operations.code.shown_guidance import symbols_in_records
+from palace.operations.conflicts.report import conflicts
 from palace.operations.notes.anchored import (
     counted_notes_about,
     room_of,
@@ -13,7 +14,7 @@ from palace.operations.notes.anchored import (
 )
 from palace.operations.notes.guidance import file_guidance
 from palace.operations.notes.scopes import warn_if_missing
-from palace.operations.sessions.activity import conflicts, left_out
+from palace.operations.sessions.activity import left_out
 from palace.project import Project
 from palace.workspace.declared_roles import why_generated
 from palace_outputs.documents.briefs import FileContext, ScopeChain, ScopeLevel

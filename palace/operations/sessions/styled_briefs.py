@@ -74,6 +74,11 @@ def _actions(briefing: Briefing) -> Iterator[str]:
         if agent.files:
             files = ", ".join(agent.files[:SHORT]) + (" and more" if len(agent.files) > SHORT else "")
             yield f"Coordinate with {agent.agent_type} ({agent.session_id}) before editing {files}."
+    yield from (
+        f"Agree on {each.path} with the worktree {each.branch or each.folder}, whose change overlaps."
+        for each in briefing.conflicts
+        if each.overlaps
+    )
     for handoff in briefing.handoffs:
         if handoff.status == "open":
             yield f"Resume handoff {handoff.id}: {handoff.task}"
