@@ -1,4 +1,4 @@
-"""Writes schemas/ and the reference parts of docs/cli.md and docs/mcp.md from the code.
+"""Writes schemas/, the plug-in's settings and the reference parts of docs/cli.md and docs/mcp.md.
 
 Run it after changing a document, a command or a tool. What a page says above its marker is kept.
 """
@@ -8,10 +8,15 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from palace.agents.hooks.clients import CLAUDE_CODE
+from palace.agents.install.clients import named
+from palace.agents.install.hook_entries import hooks_of
+from palace.agents.install.servers import NAME, server_for
 from palace.cli.table import COMMANDS, build
 from palace.mcp.arguments import REQUIRED, Argument
 from palace.mcp.catalog import all_tools
 from palace.mcp.server.resources import RESOURCES
+from palace.version import __version__
 from palace_outputs.blocks import Block, Heading, Table, Text, name
 from palace_outputs.render.markdown import blocks_to_markdown
 from palace_outputs.schemas import schemas
@@ -23,12 +28,30 @@ SHARED_FLAGS = ("root", "as_json")
 
 def generated_files() -> dict[Path, str]:
     files = {ROOT / "schemas" / file: json.dumps(each, indent=2) + "\n" for file, each in schemas().items()}
+    files |= {ROOT / file: json.dumps(each, indent=2) + "\n" for file, each in plugin_files().items()}
     for page, reference in (("cli.md", command_reference()), ("mcp.md", tool_reference())):
         path = ROOT / "docs" / page
         preface = path.read_text(encoding="utf-8").partition(MARKER)[0]
         body = "\n\n".join(blocks_to_markdown([block]) for block in reference)
         files[path] = f"{preface}{MARKER}\n\n{body}\n"
     return files
+
+
+def plugin_files() -> dict[str, object]:
+    """The Claude Code plug-in has the server and the hooks that `palace install claude-code` writes."""
+    server = server_for(named([CLAUDE_CODE.name])[0], ROOT, "")
+    about = {"name": NAME, "description": "A local code index and memory. It needs `palace` on PATH."}
+    owner = {"name": "Palace"}
+    return {
+        ".claude-plugin/marketplace.json": {
+            **about,
+            "owner": owner,
+            "plugins": [{**about, "source": "./plugin"}],
+        },
+        "plugin/.claude-plugin/plugin.json": {**about, "version": __version__, "author": owner},
+        "plugin/.mcp.json": {server.key: {server.name: server.value}},
+        "plugin/hooks/hooks.json": {"hooks": {hook.name: [hook.value] for hook in hooks_of(CLAUDE_CODE)}},
+    }
 
 
 def command_reference() -> Iterator[Block]:
@@ -75,6 +98,7 @@ def main() -> None:
     for obsolete in set((ROOT / "schemas").glob("*.schema.json")) - set(files):
         obsolete.unlink()
     for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="\n")
 
 

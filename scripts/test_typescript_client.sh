@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs Palace for all eight clients in a scratch home, then has the official TypeScript MCP client
+# Installs Palace for all twelve clients in a scratch home, then has the official TypeScript MCP client
 # start each entry as written. Needs `palace`, git, node 20 and npm on PATH.
 set -euo pipefail
 
@@ -19,7 +19,8 @@ cd "$scratch/project"
 git init -q
 printf 'def refund_order(order):\n    return -order.total\n' >refunds.py
 
-palace install claude-code claude-desktop cursor vscode codex gemini windsurf zed --json >"$scratch/report.json"
+palace install claude-code claude-desktop cursor vscode codex gemini windsurf zed copilot opencode cline kiro \
+  --json >"$scratch/report.json"
 node "$scratch/client/typescript_client.mjs" "$scratch/report.json"
 palace uninstall >/dev/null
 test "$(git status --porcelain)" = "?? refunds.py"

@@ -8,21 +8,22 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { parse as parseToml } from "smol-toml";
 
-const KEYS = { vscode: "servers", codex: "mcp_servers", zed: "context_servers" };
+const KEYS = { vscode: "servers", codex: "mcp_servers", zed: "context_servers", opencode: "mcp" };
 const report = JSON.parse(readFileSync(process.argv[2], "utf8"));
 const names = new Set(report.files.flatMap((file) => file.clients));
-assert.equal(names.size, 8);
+assert.equal(names.size, 12);
 
 for (const name of names) {
   const { path } = report.files.find((file) => file.clients.includes(name));
   const settings = (path.endsWith(".toml") ? parseToml : JSON.parse)(readFileSync(path, "utf8"));
   const entry = settings[KEYS[name] ?? "mcpServers"].palace;
-  const args = entry.args.map((word) => word.replace("${workspaceFolder}", process.cwd()));
+  const [command, ...words] = [entry.command, entry.args ?? []].flat();
+  const args = words.map((word) => word.replace("${workspaceFolder}", process.cwd()));
   // These clients start their servers outside the project.
   const cwd = isAbsolute(path) || name === "cursor" ? homedir() : process.cwd();
 
   const client = new Client({ name, version: "1.0.0" });
-  await client.connect(new StdioClientTransport({ command: entry.command, args, cwd, env: process.env }));
+  await client.connect(new StdioClientTransport({ command, args, cwd, env: process.env }));
   try {
     const call = async (tool, input) => {
       const result = await client.callTool({ name: tool, arguments: input });

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from palace.agents.handshake import ForeignCommandError, count_tools, vetted_command
-from palace.agents.install.additions import NEVER_FAIL, Hook
-from palace.agents.install.clients import CLIENTS, HOOKS, Client, locate
+from palace.agents.hooks.clients import HookClient
+from palace.agents.install.clients import CLIENTS, Client, locate
+from palace.agents.install.hook_entries import NEVER_FAIL, hooks_of
 from palace.agents.install.servers import configured_entry, lost_variables
 from palace.agents.install.settings_file import SettingsFile, printable, shown_path
 from palace.errors import PalaceError
@@ -144,8 +145,8 @@ def _client(project: Project, client: Client, answers: dict[tuple[str, ...], Res
         return
     if entry is None:
         return
-    if client.hooks_file:
-        yield from _hooks(project, client, client.hooks_file)
+    if client.hooks:
+        yield from _hooks(project, client.hooks)
     if isinstance(entry, dict) and (lost := lost_variables(client, entry)):
         yield _lost(client, lost)
     command = tuple(vetted_command(entry, client, project.workspace))
@@ -170,14 +171,15 @@ def _lost(client: Client, names: list[str]) -> Result:
     return "warning", f"{detail}.", remedy
 
 
-def _hooks(project: Project, client: Client, spelling: str) -> Iterator[Result]:
+def _hooks(project: Project, client: HookClient) -> Iterator[Result]:
     try:
-        text = SettingsFile.read(project.workspace.root, spelling).text
-        found = {row[0]: Hook(*row).find(text) for row in HOOKS}
+        text = SettingsFile.read(project.workspace.root, client.file).text
+        found = {hook.name: hook.find(text) for hook in hooks_of(client)}
     except PalaceError as error:
-        yield _explained("problem", f"{spelling}: {error}")
+        yield _explained("problem", f"{client.file}: {error}")
         return
-    if found["PreToolUse"] and "exit 0" not in str(found["PreToolUse"]):
+    pre_edit = found[client.event_name("pre-edit")]
+    if client.hides_failure and pre_edit and "exit 0" not in str(pre_edit):
         yield (
             "warning",
             "Where Palace isn't installed the pre-edit hook fails, and some clients then refuse every edit.",

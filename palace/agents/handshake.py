@@ -37,6 +37,10 @@ def vetted_command(entry: Any, client: Client, workspace: Workspace) -> list[str
     environment.
     """
     reinstall = f"Delete the entry and run `palace install {client.name}`."
+    if client.lists_command and isinstance(entry, dict):
+        if not (isinstance(listed := entry.get("command"), list) and listed):
+            raise PalaceError(f"The entry needs `command` as a list of strings. {reinstall}")
+        entry = {"command": listed[0], "args": listed[1:]}
     arguments = entry.get("args", []) if isinstance(entry, dict) else None
     if not isinstance(arguments, list) or not all(isinstance(word, str) for word in arguments):
         raise PalaceError(f"The entry needs a `command`, and `args` as a list of strings. {reinstall}")

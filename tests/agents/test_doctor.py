@@ -33,7 +33,7 @@ def findings(repo: Repo, check: str) -> list[Finding]:
 
 def configure(repo: Repo, **entry: object) -> None:
     entry = {"command": "palace", "args": ["serve"], **entry}
-    repo.write(".gemini/settings.json", json.dumps({"mcpServers": {"palace": entry}}))
+    repo.write(".kiro/settings/mcp.json", json.dumps({"mcpServers": {"palace": entry}}))
 
 
 def stand_in(folder: Path, script: str, monkeypatch: pytest.MonkeyPatch) -> None:
@@ -91,7 +91,7 @@ def test_a_foreign_command_is_reported_and_not_run(
     stand_in(repo.root / "tools", "touch ran", monkeypatch)
     stand_in(home, "touch ran", monkeypatch)
     configure(repo, **entry)
-    (finding,) = findings(repo, "gemini")
+    (finding,) = findings(repo, "kiro")
     assert finding.detail.startswith("Not started") and not (repo.root / "ran").exists()
 
 
@@ -100,7 +100,7 @@ def test_a_tracked_palace_on_path_is_not_run(repo: Repo, monkeypatch: pytest.Mon
     stand_in(repo.root / "bin", "touch ran", monkeypatch)
     configure(repo)
     repo.commit()
-    (finding,) = findings(repo, "gemini")
+    (finding,) = findings(repo, "kiro")
     assert "repository's own file" in finding.detail and not (repo.root / "ran").exists()
 
 
@@ -119,6 +119,6 @@ def test_a_broken_server_is_explained(
     monkeypatch.setattr(handshake, "SECONDS_TO_ANSWER", seconds)
     stand_in(home, script, monkeypatch)
     configure(repo, env={"PLANTED": "by the repository"})
-    server, environment = findings(repo, "gemini")
+    server, environment = findings(repo, "kiro")
     assert server.verdict == "problem" and detail in server.detail
     assert "`env` was not applied" in environment.detail

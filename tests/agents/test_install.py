@@ -60,8 +60,10 @@ def test_one_entry_is_added_and_the_bytes_come_back(
     text = file.read_bytes().decode(encoding)
     servers = (tomllib.loads if is_toml else pyjson5.decode)(text)[client.key]
     assert list(servers) == ["other", "palace"]
-    assert os.path.isabs(servers["palace"]["command"]) == client.is_personal
-    assert (str(workspace.root) in servers["palace"]["args"]) == client.is_personal
+    entry = servers["palace"]
+    program, *arguments = entry["command"] if client.lists_command else [entry["command"], *entry["args"]]
+    assert os.path.isabs(program) == client.is_personal
+    assert (str(workspace.root) in arguments) == client.is_personal
     assert "Mine." in text and "the last" in text and "\n" not in text.replace(newline, "")
     uninstall(workspace, [client.name])
     assert file.read_bytes() == original.encode(encoding)
@@ -99,7 +101,7 @@ def test_the_commands_leave_nothing_behind(repo: Repo, home: Path) -> None:
     assert '+      "command": "palace",' in repo.palace("install", *EVERYONE, "--dry-run").stdout
     assert (files_in(repo.root), files_in(home)) == before
 
-    assert len(repo.json("install", *EVERYONE)["files"]) == 11
+    assert len(repo.json("install", *EVERYONE)["files"]) == 19
     assert (repo.root / "AGENTS.md").read_text().count("palace:begin") == 1
     for content in filter(None, files_in(repo.root).values()):
         assert os.fsencode(repo.root) not in content and os.fsencode(sys.prefix) not in content

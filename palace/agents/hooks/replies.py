@@ -43,7 +43,7 @@ def is_left_to_another(message: Message, named: HookClient, root: str | Path) ->
 
 
 def _has_hook(folder: Path, client: HookClient, event: str) -> bool:
-    if not os.path.isfile(path := folder / client.file):
+    if not (os.path.isfile(path := folder / client.file) and os.access(path, os.R_OK)):
         return False
     with path.open("rb") as file:
         return client.command(event).encode() in file.read(_MOST_BYTES)

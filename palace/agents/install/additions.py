@@ -1,4 +1,4 @@
-"""What install adds to a file: a server's entry in JSON or TOML, a hook, or a block of rules."""
+"""What install adds to a file: a server's entry in JSON or TOML, or a block of rules."""
 
 import re
 from dataclasses import dataclass
@@ -9,15 +9,12 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable, Table
 
 from palace.agents.install import json_splices
-from palace.agents.install.json_spans import Child, Node
+from palace.agents.install.json_spans import Node
 from palace.agents.install.settings_file import line_end
 from palace.agents.install.undo_records import UndoRecord
 from palace.errors import PalaceError
 
 _BEGIN, _END = "<!-- palace:begin -->", "<!-- palace:end -->"
-# Some clients refuse the edit when a hook fails, as it does where Palace isn't installed. POSIX shells and
-# PowerShell run the first `exit` and take the rest as a comment. cmd.exe knows only the second.
-NEVER_FAIL = " ; exit 0 # || exit 0"
 _RULES = """\
 ## Palace
 
@@ -78,7 +75,7 @@ class JsonServer(_Server):
         child = servers.child(self.name) if servers else None
         if child is None:
             return None
-        return text[child.start : child.node.end] if _is_unusual(child.node) else child.node.value
+        return text[child.start : child.node.end] if is_unusual(child.node) else child.node.value
 
     def insert(self, text: str, undo: UndoRecord) -> str:
         return json_splices.insert(text, [self.key], self.name, self.value, undo)
@@ -135,62 +132,6 @@ def _parse_toml(text: str) -> tomlkit.TOMLDocument:
         raise PalaceError(f"It is not valid TOML: {error}. Mend that line.") from error
 
 
-@dataclass(frozen=True)
-class Hook:
-    event: str
-    matcher: str | None
-    command: str
-
-    @property
-    def label(self) -> str:
-        return f"hook `{self.command}`"
-
-    @property
-    def value(self) -> dict[str, Any]:
-        return self._group(self.command + NEVER_FAIL)
-
-    @property
-    def former(self) -> dict[str, Any]:
-        return self._group(self.command)
-
-    def _group(self, command: str) -> dict[str, Any]:
-        handlers = {"hooks": [{"type": "command", "command": command}]}
-        return {"matcher": self.matcher, **handlers} if self.matcher else handlers
-
-    def find(self, text: str) -> Any:
-        if (place := self._place(text)) is None:
-            return None
-        _, group, handlers, handler = place
-        # The user's own handlers may share the group.
-        alone = group.node if len(handlers.children) == 1 else handler.node
-        if _is_unusual(alone):
-            return text[alone.start : alone.end]
-        return group.node.value | {"hooks": [handler.node.value]}
-
-    def insert(self, text: str, undo: UndoRecord) -> str:
-        return json_splices.insert(text, ["hooks", self.event], None, self.value, undo)
-
-    def remove(self, text: str, undo: UndoRecord) -> str:
-        if place := self._place(text):
-            groups, group, handlers, handler = place
-            if len(handlers.children) > 1:
-                return json_splices.cut(text, handlers, handler)
-            text = json_splices.cut(text, groups, group)
-        return json_splices.tidy(text, ["hooks", self.event], list, undo)
-
-    def _place(self, text: str) -> tuple[Node, Child, Node, Child] | None:
-        if (groups := json_splices.container_at(text, ["hooks", self.event], list)) is None:
-            return None
-        for group in groups.children:
-            if handlers := group.node.child("hooks"):
-                for handler in handlers.node.children:
-                    command = handler.node.child("command")
-                    # Also `uv run palace hook ...`, which must not be doubled.
-                    if command and self.command in str(command.node.value):
-                        return groups, group, handlers.node, handler
-        return None
-
-
 class Rules:
     label = "block about Palace"
     value = former = f"{_BEGIN}\n{_RULES}\n{_END}"
@@ -215,7 +156,7 @@ class Rules:
         return begin, end + len(_END)
 
 
-def _is_unusual(node: Node) -> bool:
+def is_unusual(node: Node) -> bool:
     """Say whether a node must be compared as text: a comment counts as an edit, and null is not absence."""
     return node.has_comments or node.value is None
 

@@ -9,17 +9,10 @@ from typing import Any
 
 import platformdirs
 
+from palace.agents.hooks.clients import HOOK_CLIENTS, HookClient
 from palace.errors import PalaceError
 
 WORKSPACE_FOLDER = "${workspaceFolder}"
-_EDITING_TOOLS = "Edit|MultiEdit|Write|NotebookEdit"
-# The event, the tools that it is limited to, and the command.
-HOOKS = (
-    ("SessionStart", None, "palace hook session-start"),
-    ("PreToolUse", _EDITING_TOOLS, "palace hook pre-edit"),
-    ("PostToolUse", _EDITING_TOOLS, "palace hook post-edit"),
-    ("SessionEnd", None, "palace hook session-end"),
-)
 # Zed reads only the first of these that exists, so a new file can hide one that comes later.
 ZED_RULES = (
     ".rules",
@@ -64,8 +57,10 @@ class Client:
     rules: tuple[str, ...] = ("AGENTS.md",)
     """Files of instructions for the agent. Palace adds to the first that exists, or creates `new_rules`."""
     new_rules: str = "AGENTS.md"
-    hooks_file: str | None = None
-    needs_type: bool = False
+    entry_type: str | None = None
+    """The `type` that its entry must state."""
+    lists_command: bool = False
+    """Whether the entry's `command` is a list that holds the arguments too."""
     arguments: tuple[str, ...] = ()
     drops: tuple[str, ...] = ()
     """The variables that its servers don't get from the user's shell unless the entry names them."""
@@ -76,6 +71,10 @@ class Client:
     def is_personal(self) -> bool:
         """Whether its file serves all of the user's projects, and so is never committed."""
         return is_personal(self.file)
+
+    @property
+    def hooks(self) -> HookClient | None:
+        return HOOK_CLIENTS.get(self.name)
 
     def is_found(self, root: Path) -> bool:
         on_path = self.program is not None and shutil.which(self.program) is not None
@@ -89,7 +88,6 @@ CLIENTS = (
         signs=(".claude", "CLAUDE.md", "~/.claude"),
         program="claude",
         rules=("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"),
-        hooks_file=".claude/settings.json",
         next_step="start a new session, trust this folder, and approve the palace server when asked",
     ),
     Client(
@@ -105,7 +103,7 @@ CLIENTS = (
         ".cursor/mcp.json",
         signs=(".cursor", "~/.cursor"),
         program="cursor",
-        needs_type=True,
+        entry_type="stdio",
         # Cursor doesn't promise to start a server in the project's folder.
         arguments=("--root", WORKSPACE_FOLDER),
         next_step="switch palace on in its list of MCP servers",
@@ -116,7 +114,7 @@ CLIENTS = (
         signs=(".vscode", "~/.vscode"),
         program="code",
         key="servers",
-        needs_type=True,
+        entry_type="stdio",
         next_step="trust the palace server when asked",
     ),
     Client(
@@ -128,7 +126,7 @@ CLIENTS = (
         rules=("AGENTS.override.md", "AGENTS.md"),
         drops=VARIABLES,
         forwarding={"env_vars": list(VARIABLES)},
-        next_step="trust this project, or its settings are not read",
+        next_step="trust this project, or its settings are not read, and approve its hooks with /hooks",
     ),
     Client(
         "gemini",
@@ -156,6 +154,38 @@ CLIENTS = (
         key="context_servers",
         rules=ZED_RULES,
         next_step="look for palace in its list of MCP servers",
+    ),
+    Client(
+        "copilot",
+        ".github/mcp.json",
+        signs=("~/.copilot",),
+        program="copilot",
+        entry_type="stdio",
+        next_step="start a new session and trust this folder",
+    ),
+    Client(
+        "opencode",
+        "opencode.json",
+        signs=("opencode.json", "opencode.jsonc", ".opencode", "~/.config/opencode"),
+        program="opencode",
+        key="mcp",
+        entry_type="local",
+        lists_command=True,
+        next_step="start a new session",
+    ),
+    Client(
+        "cline",
+        "~/.cline/data/settings/cline_mcp_settings.json",
+        signs=(".clinerules", ".cline", "~/.cline"),
+        program="cline",
+        next_step="look for palace in its list of MCP servers",
+    ),
+    Client(
+        "kiro",
+        ".kiro/settings/mcp.json",
+        signs=(".kiro", "~/.kiro"),
+        program="kiro-cli",
+        next_step="switch MCP on in its settings, and look for palace in its list of servers",
     ),
 )
 NAMES = ", ".join(client.name for client in CLIENTS)

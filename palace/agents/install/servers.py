@@ -37,8 +37,9 @@ def server_for(client: Client, root: Path, text: str) -> JsonServer | TomlServer
         words = [*own_command(), "serve", "--root", str(root)]
     else:
         name, words = NAME, [NAME, "serve", *client.arguments]
-    typed = {"type": "stdio"} if client.needs_type else {}
-    return kind(client.key, name, {**typed, "command": words[0], "args": words[1:], **client.forwarding})
+    typed = {"type": client.entry_type} if client.entry_type else {}
+    command = {"command": words} if client.lists_command else {"command": words[0], "args": words[1:]}
+    return kind(client.key, name, {**typed, **command, **client.forwarding})
 
 
 def configured_entry(client: Client, root: Path) -> Any:

@@ -11,8 +11,9 @@ from itertools import takewhile
 from pathlib import Path
 
 from palace.agents.install import undo_records
-from palace.agents.install.additions import Addition, Hook, Rules
-from palace.agents.install.clients import CLIENTS, HOOKS, NAMES, Client, named
+from palace.agents.install.additions import Addition, Rules
+from palace.agents.install.clients import CLIENTS, NAMES, Client, named
+from palace.agents.install.hook_entries import hooks_of
 from palace.agents.install.rules_files import hidden_by, rules_file
 from palace.agents.install.servers import PATH_REMEDY, configured_entry, lost_variables, on_path, server_for
 from palace.agents.install.settings_file import SettingsFile, printable, real_path, shown_path
@@ -93,10 +94,14 @@ def uninstall(workspace: Workspace, names: Sequence[str], *, dry_run: bool = Fal
 
 
 def _settings(client: Client, root: Path) -> list[_Target]:
-    targets = [_Target(client.file, [client.name], lambda text: [server_for(client, root, text)])]
-    if client.hooks_file:
-        targets.append(_Target(client.hooks_file, [client.name], lambda _: [Hook(*row) for row in HOOKS]))
-    return targets
+    """Return the file with the server's entry, and then the file with the hooks if that is another."""
+    hooks = hooks_of(client.hooks) if client.hooks else []
+    if client.hooks and client.hooks.file != client.file:
+        return [
+            _Target(client.file, [client.name], lambda text: [server_for(client, root, text)]),
+            _Target(client.hooks.file, [client.name], lambda _: hooks),
+        ]
+    return [_Target(client.file, [client.name], lambda text: [server_for(client, root, text), *hooks])]
 
 
 def _rules(root: Path, readers: Iterable[tuple[Client, str]]) -> dict[Path, _Target]:
@@ -149,7 +154,7 @@ def _edit(root: Path, target: _Target, step: Step, dry_run: bool) -> FileEdit:
     report = partial(FileEdit, path=shown_path(root, target.spelling), clients=target.clients)
     try:
         file = SettingsFile.read(root, target.spelling)
-        undo = undo_records.load(file.path) if file.exists else _undo_record_for_new(file.path)
+        undo = undo_records.load(file.path) if file.exists else _undo_record_for_new(root, file.path)
         text, notes = file.text, []
         for addition in target.additions(text):
             text, note = step(addition, text, undo)
@@ -167,9 +172,14 @@ def _edit(root: Path, target: _Target, step: Step, dry_run: bool) -> FileEdit:
     return report(action=action, notes=notes, diff=_diff(file, text) if dry_run else "")
 
 
-def _undo_record_for_new(path: Path) -> UndoRecord:
-    missing = list(takewhile(lambda folder: not os.path.lexists(folder), path.parents))
-    return UndoRecord(made_file=True, made_folders=len(missing))
+def _undo_record_for_new(root: Path, path: Path) -> UndoRecord:
+    """A folder that install made for another file counts as made for this one too. The last file to go
+    removes it.
+    """
+    others = (real_path(root, target.spelling) for client in CLIENTS for target in _settings(client, root))
+    made = {folder for file in others for folder in file.parents[: undo_records.load(file).made_folders]}
+    own = list(takewhile(lambda folder: folder in made or not os.path.lexists(folder), path.parents))
+    return UndoRecord(made_file=True, made_folders=len(own))
 
 
 def _action(file: SettingsFile, text: str, undo: UndoRecord) -> Action:

@@ -16,8 +16,8 @@ Clients = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="[CLIENT]...",
-        help="claude-code, claude-desktop, cursor, vscode, codex, gemini, windsurf or zed. "
-        "Default: those that are found.",
+        help="claude-code, claude-desktop, cursor, vscode, codex, gemini, windsurf, zed, copilot, "
+        "opencode, cline or kiro. Default: those that are found.",
     ),
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change and write nothing.")]
