@@ -18,7 +18,7 @@ FOLDERS = ("palace", "outputs/palace_outputs", "scanners/palace_scanners")
 LATE_IMPORTERS = {
     "palace/memory/anchors/files.py": "A hook needs the parser only for a file that has changed.",
     "palace/operations/conflicts/outlines.py": "Only a file that changed elsewhere needs the parser.",
-    "palace/agents/hooks/edits.py": "A repository with one worktree has nothing to compare.",
+    "palace/agents/hooks/edits.py": "Most files are the same in every worktree.",
     "palace/__init__.py": "Every command and worker imports the package, and none needs the Python API.",
     "palace/cli/__init__.py": "The entry point chooses between a hook and a command.",
     "palace/cli/head_start.py": "The entry point starts git first, and loads the rest while git runs.",

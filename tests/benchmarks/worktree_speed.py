@@ -1,13 +1,15 @@
 """How long `palace hook pre-edit` takes with five worktrees, as a multiple of `git status --porcelain`.
 
 The repository is cloned into a temporary folder. The file is the Python file at the 90th percentile by size,
-unless one is given. It fails if a case is above the target.
+unless one is given. The first edit of a file that changed elsewhere parses it, and later ones don't.
+It fails if a case is above the target.
 """
 
 import argparse
 import json
 import os
 import re
+import shutil
 import statistics
 import sys
 import tempfile
@@ -42,19 +44,23 @@ def large_file(shell: Shell) -> str:
     return next(path for path in paths[len(paths) * 9 // 10 :] if path in usable)
 
 
-def measure(here: Shell, path: str, line: str, conflicts: int, runs: int) -> tuple[float, float]:
-    """Return the median seconds of git and of the hook. Each run is a new session, so none is told less."""
-    tool = {"file_path": str(here.folder / path), "old_string": line, "new_string": ""}
-
-    def message(run: int) -> bytes:
+def measure(here: Shell, path: str, line: str, conflicts: int, runs: int) -> list[float]:
+    """Return the median seconds of git, of the first edit of the file, and of a later edit."""
+    times = []
+    for run in range(runs):
         fields = {"session_id": f"{conflicts}-{run}", "cwd": str(here.folder), "tool_name": "Edit"}
-        return json.dumps({**fields, "tool_input": tool}).encode()
-
-    if (answer := here.output(HOOK, message(-1))).count(b"another worktree") != conflicts:
-        sys.exit(f"Expected {conflicts} conflicts, but the hook said: {answer.decode()}")
-    times = [(here.seconds(STATUS), here.seconds(HOOK, message(run))) for run in range(runs)]
-    status, hook = map(statistics.median, zip(*times, strict=True))
-    return status, hook
+        opening, edit = (
+            json.dumps({**fields, "tool_input": {"file_path": file, "old_string": line}}).encode()
+            for file in ("no-such-file", path)
+        )
+        if run == 0:
+            check = edit.replace(b'"session_id": "', b'"session_id": "check-')
+            if (answer := here.output(HOOK, check)).count(b"another worktree") != conflicts:
+                sys.exit(f"Expected {conflicts} conflicts, but the hook said: {answer.decode()}")
+        here.output(HOOK, opening)  # This starts the session, as the client's first hook would have.
+        shutil.rmtree(here.folder / ".git/palace/outlines", ignore_errors=True)
+        times.append((here.seconds(STATUS), here.seconds(HOOK, edit), here.seconds(HOOK, edit)))
+    return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
 def main() -> None:
@@ -70,14 +76,14 @@ def main() -> None:
         text = (here.folder / path).read_text()
         returns = list(RETURN.finditer(text))
         print(f"{path}, {len(text.splitlines())} lines")
-        print(f"{'worktrees that changed it':<26}{'status ms':>10}{'hook ms':>9}{'ratio':>7}")
+        print(f"{'worktrees that changed it':<26}{'status ms':>10}{'first':>7}{'later':>7}")
         for changed in (0, 1, len(others)):
             for number, other in enumerate(others[:changed]):
                 end = returns[number * len(returns) // len(others)].end() - 1
                 (other.folder / path).write_text(f"{text[:end]}  # changed{text[end:]}")
-            status, hook = measure(here, path, returns[0][0], changed, arguments.runs)
-            ratios.append(hook / status)
-            print(f"{changed:<26}{status * 1000:>10.0f}{hook * 1000:>9.0f}{ratios[-1]:>7.1f}")
+            status, first, later = measure(here, path, returns[0][0], changed, arguments.runs)
+            ratios += [first / status, later / status]
+            print(f"{changed:<26}{status * 1000:>10.0f}{first / status:>7.1f}{later / status:>7.1f}")
     if max(ratios) > TARGET:
         sys.exit(f"That is above the target of {TARGET}.")
 

@@ -1,6 +1,7 @@
 """The hooks that run before and after each edit. Most edits need only two look-ups."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from palace.agents.hooks.message import Message, Output, session_of
 from palace.agents.hooks.replies import MAX_CHARACTERS
@@ -12,7 +13,7 @@ from palace.memory.records import NOTES_FOLDER, Record
 from palace.memory.sessions import activities, hook_sessions, lifecycle
 from palace.project import Project
 from palace.workspace.declared_roles import why_generated
-from palace.workspace.git.worktrees import other_worktrees
+from palace.workspace.git.worktrees import differs_elsewhere, other_worktrees
 from palace.workspace.guidance.finder import has_guidance
 
 DescribeFile = Callable[[Project, Record, str, int], str]
@@ -74,7 +75,9 @@ def _review_file(
     last_edit = next((each.created_at for each in own if ActivityMeta.of(each).kind == "file_edit"), "")
     output: Output = {}
     logged, said = activities.live_edits(store, path, session.id), []
-    if other_worktrees(project.workspace.checkout):
+    if other_worktrees(project.workspace.checkout) and (
+        logged or differs_elsewhere(Path(edit.file).resolve())
+    ):
         from palace.agents.hooks.worktrees import compare_worktrees
 
         changes, unsettled = compare_worktrees(

@@ -27,7 +27,7 @@ class Findings(NamedTuple):
 
 def compare_worktrees(project: Project, session: Record, path: str, edit: Edit, room: int) -> Findings:
     """The text takes at most `room` characters. The edited copy of the file may lie in any worktree."""
-    store, checkout = project.shared_store, enclosing_checkout(Path(edit.file).parent)
+    store, checkout = project.shared_store, enclosing_checkout(Path(edit.file).resolve().parent)
     if checkout and checkout.common_dir != project.workspace.git_common_dir:
         checkout = None
     replacements = [Replacement(*pair) for pair in zip(edit.passages, edit.counterparts, strict=True)]

@@ -1,8 +1,13 @@
 """Which symbol holds each line of one version of a file."""
 
+import hashlib
+import json
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from palace.operations.conflicts.hunks import Hunk, Lines, filled
+from palace.version import __version__
 
 
 class Span(NamedTuple):
@@ -35,7 +40,27 @@ class Outline(NamedTuple):
         return next((span for span in reversed(around) if span.is_function), around[0] if around else None)
 
 
-def outline_of(path: str, text: str) -> Outline:
+def outline_of(data_folder: Path, path: str, text: str) -> Outline:
+    """A hook is a new process for each edit, so outlines are kept on disk, in at most 256 files.
+
+    Nothing is kept if Palace has no folder in git's directory yet.
+    """
+    key = hashlib.sha256(f"{__version__}\0{path}\0{text}".encode(errors="replace")).hexdigest()
+    file = data_folder / "outlines" / key[:2]
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        rows = json.loads(file.read_bytes())[key]
+        return Outline(
+            [Span(name, range(start, stop), is_function) for name, start, stop, is_function in rows]
+        )
+    outline = _parse(path, text)
+    rows = [(span.name, span.lines.start, span.lines.stop, span.is_function) for span in outline.spans]
+    with suppress(OSError):
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(json.dumps({key: rows}).encode())  # half a file is not JSON, and is parsed anew
+    return outline
+
+
+def _parse(path: str, text: str) -> Outline:
     """The parser is imported here, because most files have no change in another worktree."""
     from palace_scanners.facts import CALLABLE_KINDS
     from palace_scanners.fingerprints import Fingerprints

@@ -64,7 +64,7 @@ def changes_elsewhere(
     folder = workspace.root.relative_to(workspace.checkout.top)
     if enclosing_checkout((checkout.top / folder / path).parent) != checkout:  # the file is in a submodule
         return []
-    file = _File(checkout.top, (folder / path).as_posix(), intent, bool(workspace.guardrails.hidden(path)))
+    file = _File(checkout, (folder / path).as_posix(), intent, bool(workspace.guardrails.hidden(path)))
     try:
         found = [file.change(each) for each in changed_elsewhere(file.top, file.path, others)]
     except GitError as error:
@@ -74,10 +74,10 @@ def changes_elsewhere(
 
 
 class _File:
-    def __init__(self, top: Path, path: str, intent: Intent, is_hidden: bool) -> None:
-        self.top, self.path, self._intent, self._is_hidden = top, path, intent, is_hidden
-        self._earlier_versions = cache(partial(earlier_versions, top, path))
-        self._parse = cache(partial(outline_of, path))
+    def __init__(self, checkout: Checkout, path: str, intent: Intent, is_hidden: bool) -> None:
+        self.top, self.path, self._intent, self._is_hidden = checkout.top, path, intent, is_hidden
+        self._earlier_versions = cache(partial(earlier_versions, checkout.top, path))
+        self._parse = cache(partial(outline_of, checkout.common_dir / "palace", path))
 
     def change(self, versions: Versions) -> Change | None:
         kind = "added" if versions.base is None else "deleted" if versions.theirs is None else "modified"
@@ -106,9 +106,10 @@ class _File:
         if self._intent.symbol:
             return change(symbols, self._has_symbol(symbols, ours))
         if planned := self._planned(ours):
-            edited = self._outline(ours) if own else self._outline(base)
-            mine = [name for span in planned for name in edited.names(ours, span)]
             spans = [in_old_lines(span, own) for span in planned]
+            is_new = any(touch(span, hunk.new) for span in planned for hunk in own)
+            lines, places = (ours, planned) if is_new else (base, spans)
+            mine = [name for place in places for name in self._outline(lines).names(lines, place)]
         else:
             own = missing_from(theirs, base, ours, own)
             mine, spans = self._symbols(base, ours, own), [hunk.old for hunk in own]

@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from palace.operations.conflicts.hunks import Lines
+from palace.workspace.files.decoding import detect_encoding
 from palace.workspace.files.reading import SkipReason, source_of
-from palace.workspace.files.safe_io import open_inside
-from palace.workspace.git.worktrees import Worktree, committed_files, merge_bases
+from palace.workspace.git.worktrees import MAX_COPY_BYTES, Worktree, committed_files, merge_bases, read_copy
 from palace.workspace.git_process import run_git, split_nul
 
-_MAX_BYTES = 32_000_000
 _MAX_COMMITS = 50
 _MAX_RENAME_CANDIDATES = 100
 _RENAME_SIMILARITY = 0.5
@@ -37,8 +36,8 @@ class Versions(NamedTuple):
 
 def changed_elsewhere(top: Path, path: str, others: list[Worktree]) -> list[Versions]:
     """The file's versions for each worktree that has changed it into something other than what is here."""
-    ours = _read(top, path)
-    copies = {other: theirs for other in others if (theirs := _read(other.top, path)) != ours}
+    ours = read_copy(top, path)
+    copies = {other: theirs for other in others if (theirs := read_copy(other.top, path)) != ours}
     bases = merge_bases(top, list(copies))
     originals = committed_files(top, [(commit, path) for commit in bases.values()])
     former_self = cache(partial(_former_self, top, path, ours))
@@ -63,16 +62,14 @@ def earlier_versions(top: Path, path: str, since: str) -> list[bytes]:
 
 def lines_of(path: str, data: bytes | None) -> Lines | None:
     """Return None for a file that is not read as text, such as a picture or a secret."""
-    source = source_of(path, data or b"")
+    source = source_of(path, data or b"", _encoding_of)
     return None if isinstance(source, SkipReason) else source.text.replace("\r\n", "\n").split("\n")
 
 
-def _read(top: Path, path: str) -> bytes | None:
-    try:
-        with open_inside(top, path) as file:
-            return file.read(_MAX_BYTES)
-    except OSError:
-        return None
+def _encoding_of(data: bytes) -> str | None:
+    """Detecting an encoding takes longer than the whole comparison, so it is kept for what is not UTF-8."""
+    is_utf8 = b"\0" not in data and data.decode(errors="ignore").encode() == data
+    return "utf-8-sig" if is_utf8 else detect_encoding(data)
 
 
 def _is_same(stored: bytes | None, copy: bytes | None) -> bool:
@@ -81,7 +78,7 @@ def _is_same(stored: bytes | None, copy: bytes | None) -> bool:
         return stored is copy
     if stored.startswith(b"version https://git-lfs") and hashlib.sha256(copy).hexdigest().encode() in stored:
         return True
-    return stored[:_MAX_BYTES].replace(b"\r\n", b"\n") == copy.replace(b"\r\n", b"\n")
+    return stored[:MAX_COPY_BYTES].replace(b"\r\n", b"\n") == copy.replace(b"\r\n", b"\n")
 
 
 def _former_self(top: Path, path: str, ours: bytes | None, commit: str) -> tuple[str, bytes | None]:
@@ -96,16 +93,16 @@ def _former_self(top: Path, path: str, ours: bytes | None, commit: str) -> tuple
 
 def _later_self(top: Path, path: str, base: bytes, commit: str) -> tuple[str, bytes | None]:
     """The name and contents that a commit's file has in a worktree now."""
-    if (kept := _read(top, path)) is not None:
+    if (kept := read_copy(top, path)) is not None:
         return path, kept
     moves = _moves(top, commit)
     if path not in moves:  # a sparse checkout keeps it off the disk
         return path, committed_files(top, [("HEAD", path)])[0]
     if moves[path]:
-        return moves[path], _read(top, moves[path])
+        return moves[path], read_copy(top, moves[path])
     # Git pairs a file with its new name only once that is staged.
     untracked = _likeliest(path, split_nul(run_git(top, "ls-files", "-oz", "--exclude-standard")))
-    return _most_alike(base, {new: _read(top, new) for new in untracked}) or (path, None)
+    return _most_alike(base, {new: read_copy(top, new) for new in untracked}) or (path, None)
 
 
 def _moves(top: Path, commit: str) -> dict[str, str]:

@@ -4,8 +4,11 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from palace.workspace.discovery import Checkout, checkout_at, read_pointer
+from palace.workspace.discovery import Checkout, checkout_at, enclosing_checkout, read_pointer
+from palace.workspace.files.safe_io import open_inside
 from palace.workspace.git_process import run_git
+
+MAX_COPY_BYTES = 32_000_000
 
 
 class Worktree(NamedTuple):
@@ -39,6 +42,23 @@ def other_worktrees(checkout: Checkout | None) -> list[Worktree]:
         # A folder counts only if it points back, since it may have been removed or used for something else.
         if git_dir != checkout.git_dir and (found := checkout_at(top)) and found.git_dir == git_dir
     ]
+
+
+def read_copy(top: Path, path: str) -> bytes | None:
+    try:
+        with open_inside(top, path) as file:
+            return file.read(MAX_COPY_BYTES)
+    except OSError:
+        return None
+
+
+def differs_elsewhere(file: Path) -> bool:
+    """Whether any other worktree's copy of a file differs from this one. This runs no git."""
+    if not (checkout := enclosing_checkout(file.parent)) or not (others := other_worktrees(checkout)):
+        return False
+    path = file.relative_to(checkout.top).as_posix()
+    ours = read_copy(checkout.top, path)
+    return any(read_copy(other.top, path) != ours for other in others)
 
 
 def merge_bases(folder: Path, others: list[Worktree]) -> dict[Worktree, str]:

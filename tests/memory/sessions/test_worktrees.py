@@ -203,3 +203,22 @@ def test_git_is_run_twice_for_all_worktrees_and_never_for_equal_copies(trees, tm
         edit(tree, "0.2", "0.3")
     assert hook(here, "fee = 3", "fee = 4")["additionalContext"].count("No overlap") == 2
     assert trace.read_text().count("built-in: git") == 2
+
+
+def test_the_parser_is_loaded_once_and_only_for_a_change(trees, monkeypatch):
+    here, a, _ = trees
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    message = {"session_id": "one", "cwd": str(here.root), "tool_input": {"file_path": "cart.py"}}
+
+    def loaded():
+        report = here.palace("hook", "pre-edit", stdin=json.dumps(message)).stderr
+        return {line.rpartition("|")[2].strip() for line in report.splitlines()} & {
+            "difflib",
+            "tree_sitter",
+            "chardet",
+        }
+
+    assert loaded() == set()
+    edit(a, "0.2", "0.3")
+    assert loaded() == {"difflib", "tree_sitter"}
+    assert loaded() == {"difflib"}
