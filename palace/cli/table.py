@@ -90,6 +90,7 @@ MODES = {
     "explore --uses": "palace.operations.code.uses:list_uses",
     "explore --exact": "palace.operations.code.exact:find_text",
     "explore --map": "palace.operations.code.graph:call_map",
+    "explore --history": "palace.operations.code.history:history_of",
     "explore --impact": "palace.operations.code.graph:impact",
     "check --pack": "palace.cli.commands.code.pack:check_saved_pack",
     "serve": "palace.mcp.server.stdio:serve_stdio",

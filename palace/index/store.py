@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
@@ -16,6 +16,7 @@ from palace.index.database import Readers
 from palace.index.floor_plan import FloorPlan
 from palace.index.freshness import Drift, TakeListing, measure_drift
 from palace.index.history.store import HistoryStore
+from palace.index.history.view import History
 from palace.index.rooms.detection import detect_rooms_by_name
 from palace.index.scan.pool import Pool
 from palace.index.scan.update import Progress, Scan
@@ -43,6 +44,7 @@ class IndexStore:
         self._caches = Caches()
         self._readers = Readers(self._folder)
         self._history = HistoryStore(workspace)
+        self.tracer = self._history.tracer
         self._watcher: Watcher | None = None
         self._matched: tuple[FileListing, str, bytes] | None = None
         """A watched listing, the index's generation that agreed with it, and the unwatched role rules."""
@@ -163,6 +165,12 @@ class IndexStore:
         raise PalaceError(
             f"{changed or 'The index'} keeps changing while it is read. Try again when it is still."
         )
+
+    def history(self) -> AbstractContextManager[History]:
+        """Lend out the history without a scan. It is empty until an index exists."""
+        if self._workspace.config.auto_heal and database.exists(self._folder):
+            self._history.start()
+        return self._history.reading()
 
     def refresh(self) -> int:
         """Scan if anything differs, whatever "autoHeal" says. Returns how many files that updated."""

@@ -7,7 +7,7 @@ from support.server import serve
 
 DEFAULT_TOOLS = """explore explore_context explore_rooms explore_symbol explore_impact explore_callers store
 recall recall_review brief session_start session_log session_conflict session_end context_auto_inject
-scope_explain store_postmortem explore_uses"""
+scope_explain store_postmortem explore_uses explore_history"""
 FILE = "shop/auth/login.py"
 
 

@@ -7,6 +7,7 @@ from msgspec import field
 from palace_outputs.blocks import Block, Heading, Item, Text, bad, dim, name
 from palace_outputs.document import Part, Trimmable
 from palace_outputs.documents.guidance import Guidance, guidance_section
+from palace_outputs.documents.history import Lessons, lessons_view
 from palace_outputs.documents.notes import Note, notes_section
 from palace_outputs.documents.sessions import Activity, Conflict, Handoff, Session, WorktreeChanges, section
 from palace_outputs.phrases import aside, counted
@@ -169,6 +170,8 @@ class FileContext(EditContext, kw_only=True):
     room: str
     editable: bool
     guardrail: str
+    history: Lessons | None = None
+    """Earlier reverts and fixes of this file, if any is worth knowing."""
 
     def view(self) -> Iterator[Block]:
         yield Heading(name(self.path), aside(f"room {self.room}"))
@@ -184,6 +187,7 @@ class FileContext(EditContext, kw_only=True):
             or self.omitted
         ):
             yield Text("No guardrail, conflict or note applies.")
+        yield from lessons_view(self.history)
 
 
 class ScopeLevel(Part, kw_only=True):

@@ -8,6 +8,7 @@ from palace_outputs.blocks import Block, Heading, Item, Span, Text, as_span, dim
 from palace_outputs.document import Excerpt, Part, Trimmable
 from palace_outputs.documents.graph import Link
 from palace_outputs.documents.guidance import Guidance, guidance_section
+from palace_outputs.documents.history import Lessons, lessons_view
 from palace_outputs.documents.notes import Note, notes_section
 from palace_outputs.documents.sources import Section, outline_view
 from palace_outputs.phrases import aside, counted, labelled_names, line_range, names
@@ -289,6 +290,8 @@ class SymbolDetails(Trimmable, kw_only=True):
     """How many lines use the symbol, or may use it."""
     possible_count: int = 0
     """How many of those lines Palace could not attribute to this symbol for certain."""
+    history: Lessons | None = None
+    """Earlier reverts and fixes of these lines, if any is worth knowing."""
 
     def view(self) -> Iterator[Block]:
         found, source = self.definition, self.source
@@ -308,6 +311,7 @@ class SymbolDetails(Trimmable, kw_only=True):
         yield from labelled_names("Also defined at", others)
         yield from notes_section("Notes", self.notes)
         yield from guidance_section(self.guidance)
+        yield from lessons_view(self.history)
         if users := [*self.callers, *self.mentions]:
             possible = f"{self.possible_count:,} only possible" if self.possible_count else ""
             total = counted(self.use_count, "use") if self.use_count > len(users) else ""

@@ -7,6 +7,7 @@ from msgspec import field
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Excerpt, Part, Trimmable
 from palace_outputs.documents.guidance import Guidance, guidance_section
+from palace_outputs.documents.history import Lessons, lessons_view
 from palace_outputs.documents.notes import Note, notes_section
 from palace_outputs.phrases import aside, labelled_names, line_range
 
@@ -36,6 +37,8 @@ class Source(Part, kw_only=True, omit_defaults=True):
     notes: list[Note] = field(default_factory=list)
     others: list[str] = field(default_factory=list)
     """The first few other definitions of the same name, each as `path:first-last`."""
+    history: Lessons | None = None
+    """Earlier reverts and fixes of these lines, if any is worth knowing."""
 
 
 class Sources(Trimmable, kw_only=True):
@@ -56,6 +59,7 @@ class Sources(Trimmable, kw_only=True):
             yield from outline_view(each.outline)
             yield from labelled_names("Also defined at", each.others)
             yield from notes_section("Notes", each.notes)
+            yield from lessons_view(each.history)
         yield from guidance_section(self.guidance)
         if self.errors:
             yield Heading("Not found by name", level=2)

@@ -51,8 +51,8 @@ class Log:
         """Return the hashes of the newest commits that are not merges, newest first."""
         found = self._git("rev-list", "--no-merges", f"-n{COMMITS_READ}", "--ignore-missing", "HEAD", "--")
         # The oldest commits of a shallow clone seem to add every file, because their parents are missing.
-        cut = set(_content(self._checkout.common_dir, "shallow").split())
-        return [commit.decode() for commit in found.split() if commit not in cut]
+        cut = shallow_commits(self._checkout)
+        return [commit for commit in found.decode().split() if commit not in cut]
 
     def read(self, hashes: list[str]) -> dict[str, Commit]:
         """Read these commits. Where a clone lacks the files to compare, only exact renames are found."""
@@ -128,6 +128,11 @@ def history_gap(root: Path) -> str | None:
     else:
         gap = "old contents, so history misses renames that also edited the file"
     return f"This partial clone lacks {gap}. For all of it, clone without `--filter`."
+
+
+def shallow_commits(checkout: Checkout) -> set[str]:
+    """Return the commits whose parents a shallow clone lacks."""
+    return set(_content(checkout.common_dir, "shallow").decode(errors="replace").split())
 
 
 def head_stamp(checkout: Checkout) -> bytes:

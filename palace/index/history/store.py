@@ -12,6 +12,7 @@ from palace.errors import PalaceError
 from palace.index import database
 from palace.index.history import tables
 from palace.index.history.log import Log, head_stamp
+from palace.index.history.tracing import Tracer
 from palace.index.history.view import History, Rows
 from palace.workspace.discovery import Checkout
 from palace.workspace.sqlite_locks import SharedConnection
@@ -37,6 +38,7 @@ class HistoryStore:
         self._lock = threading.Lock()
         self._update: _Update | None = None
         self._rows = Rows()
+        self.tracer = Tracer(workspace)
 
     def start(self, *, retry: bool = False, full: bool = False) -> "_Update | None":
         """Begin an update in the background if one is needed, and return the update that is running.
@@ -87,7 +89,7 @@ class HistoryStore:
                 if (folder / tables.FILE_NAME).is_file():
                     connection = cleanup.enter_context(self.readers.transaction())
                     if (
-                        database.is_current(connection, _format(self._workspace, checkout))
+                        database.is_current(connection, tables.format_for(self._workspace, checkout))
                         and database.get_meta(connection, "stamp") == stamp
                     ):
                         history = History(self._shared_rows(connection), connection)
@@ -107,6 +109,7 @@ class HistoryStore:
 
     def close(self) -> None:
         """End a running update after its current step. No process is left behind."""
+        self.tracer.close()
         self.readers.close_idle()
         if update := self._update:
             update.stop()
@@ -161,7 +164,7 @@ class _Update(threading.Thread):
             waiting(self._patience),
             closing(database.connect(self._workspace.index_dir, tables.FILE_NAME)) as connection,
         ):
-            tables.prepare(connection, _format(self._workspace, self._checkout), full=self._full)
+            tables.prepare(connection, tables.format_for(self._workspace, self._checkout), full=self._full)
             while not self._catch_up(connection) and not self._is_stopping:
                 self.stamp = head_stamp(self._checkout)
 
@@ -178,7 +181,3 @@ class _Update(threading.Thread):
             if is_large and self._is_stopping:
                 return False
         return tables.publish(connection, hashes, self.stamp) and head_stamp(self._checkout) == self.stamp
-
-
-def _format(workspace: Workspace, checkout: Checkout) -> str:
-    return tables.history_format(workspace.root.relative_to(checkout.top).as_posix())

@@ -1,6 +1,7 @@
 """The history's SQLite file.
 
-The `log` table remembers each commit that was read from git, so none is read twice. The other tables are
+The `log` table remembers each commit that was read from git, so none is read twice, and `versions`
+does the same for the files whose past was asked for. The other tables are
 worked out from it again whenever HEAD moves, which makes a rebase or a reset no different from a new commit.
 """
 
@@ -16,7 +17,9 @@ import msgspec
 from palace.index import database
 from palace.index.format import HISTORY_FOLDER, current_format, format_of
 from palace.index.history.log import COMMITS_READ, Commit
+from palace.workspace.discovery import Checkout
 from palace.workspace.sqlite_locks import SharedConnection
+from palace.workspace.workspace import Workspace
 
 FILE_NAME = "history.db"
 MAX_COMMITS = 5000
@@ -28,6 +31,7 @@ NUMBER = "H"
 _TABLES = {
     "meta": "(key TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID",
     "log": "(hash TEXT PRIMARY KEY, data BLOB) WITHOUT ROWID",
+    "versions": "(key TEXT PRIMARY KEY, data BLOB)",
     "commits": "(key INTEGER PRIMARY KEY, hash TEXT, data BLOB)",
     "terms": "(key TEXT PRIMARY KEY, data BLOB) WITHOUT ROWID",
     "paths": "(key TEXT PRIMARY KEY, data BLOB) WITHOUT ROWID",
@@ -42,6 +46,10 @@ def history_format(prefix: str) -> str:
     It includes the code index's format, which covers the way that words are split.
     """
     return f"{current_format()} {format_of([HISTORY_FOLDER], [])} {prefix!a}"
+
+
+def format_for(workspace: Workspace, checkout: Checkout) -> str:
+    return history_format(workspace.root.relative_to(checkout.top).as_posix())
 
 
 def prepare(connection: SharedConnection, wanted_format: str, *, full: bool) -> None:

@@ -9,7 +9,18 @@ import palace.operations.code.explore
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.operations.code import exact, graph, overview, pack, rooms, routes, sources, symbols, uses
+from palace.operations.code import (
+    exact,
+    graph,
+    history,
+    overview,
+    pack,
+    rooms,
+    routes,
+    sources,
+    symbols,
+    uses,
+)
 from palace_outputs.document import Document
 from palace_outputs.documents.uses import UseKind
 
@@ -151,6 +162,17 @@ def explore_impact(
 ) -> Document:
     """List what depends on a file or symbol, the tests to run, and files that usually change with it."""
     return graph.impact(call.project, file)
+
+
+@tool("explore", listed=True, read_only=True, max_tokens=1000)
+def explore_history(
+    call: Call,
+    target: Annotated[
+        str, "A file, symbol or path:10-40.", Alias("symbol"), Alias("path"), Alias("file"), NOT_BLANK
+    ],
+) -> Document:
+    """See why code is as it is: its commits, fixes and reverts."""
+    return history.history_of(call.project, target)
 
 
 @tool("explore", listed=True, read_only=True)

@@ -12,6 +12,7 @@ from palace.operations.arguments import file_at
 from palace.operations.code.shown_guidance import guidance_for
 from palace.operations.code.stand_ins import full_path, stand_ins
 from palace.operations.code.symbols import describe_symbol, symbols_named
+from palace.operations.lessons import lessons_about
 from palace.operations.notes.anchored import memory_optional, notes_about
 from palace.project import Project
 from palace.retrieval.outlines import enclosing_symbol, members_within, shortened
@@ -95,6 +96,12 @@ def open_several(
                     opened.append(item)
         if not opened:
             raise PalaceError("\n".join(errors))
+        places = [
+            (index.catalog.by_path[each.whole.path], (each.start - 1, each.whole.source.end_line))
+            for each in opened
+        ]
+        for each, lessons in zip(opened, lessons_about(project, index, places), strict=True):
+            each.whole.history = lessons
         guidance = guidance_for(project, index, [(o.whole.path, o.whole.source.symbol) for o in opened])
         frame = Sources(sources=[], errors=errors, guidance=guidance)
         spare = (max_tokens or TOTAL_TOKENS) - _tokens(frame, format)

@@ -6,6 +6,7 @@ from palace.errors import PalaceError
 from palace.index.snapshot import FileEntry, Index
 from palace.operations.arguments import file_at, positive, room_filter, suggestion
 from palace.operations.code.shown_guidance import guidance_for
+from palace.operations.lessons import lessons_about
 from palace.operations.notes.anchored import memory_optional, notes_about
 from palace.project import Project
 from palace.retrieval.definitions import Definition, canonical, definitions_in, definitions_named
@@ -78,6 +79,7 @@ def describe_symbol(project: Project, index: Index, name: str, file: str | None)
         possible_count=sum(not use.resolved for use in usage.uses),
         notes=notes,
         guidance=guidance_for(project, index, [(found.file.path, symbol.qualified)]),
+        history=lessons_about(project, index, [(found.file, (symbol.line - 1, symbol.end_line))])[0],
         others=[entry_of(other) for other in others[:MAX_OTHERS]],
         omitted={name: count for name, count in omitted.items() if count > 0},
     )

@@ -7,6 +7,7 @@ from palace.memory.paths import shared_path
 from palace.memory.records import scope_key
 from palace.operations.code.shown_guidance import symbols_in_records
 from palace.operations.conflicts.report import conflicts
+from palace.operations.lessons import lessons_about_file
 from palace.operations.notes.anchored import (
     counted_notes_about,
     room_of,
@@ -55,6 +56,7 @@ def file_context(
         generated=why_generated(project.workspace, path),
         guardrail=f"{rule[0]} ({rule[1]})" if rule else "",
         conflicts=conflicts(project, path, session_id),
+        history=lessons_about_file(project, path) if failures else None,
         postmortems=[note for note in notes if note.kind == "postmortem"],
         notes=[note for note in notes if note.kind != "postmortem"],
         guidance=[each for each in guidance if decisions or each.kind != "decision"],

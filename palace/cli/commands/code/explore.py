@@ -20,6 +20,7 @@ _MODES = {
     "--exact": ("QUERY", "--path", "--room", "--limit", "--no-tests", "--max-tokens"),
     "--regex": ("QUERY", "--path", "--room", "--limit", "--no-tests", "--max-tokens"),
     "--impact": ("--file", "--max-tokens"),
+    "--history": ("--file", "--max-tokens"),
     "--rooms": ("--room",),
     "--routes": ("--path", "--max-tokens"),
     "--full": ("QUERY", "--name", "--path", "--room", "--diff", "--max-tokens", "--format"),
@@ -86,6 +87,10 @@ def run_explore(
             metavar="PATH_OR_SYMBOL", help="Show what depends on this file or symbol, and the tests to run."
         ),
     ] = None,
+    history: Annotated[
+        str | None,
+        typer.Option(metavar="PATH_OR_SYMBOL", help="List the commits that changed this file or symbol."),
+    ] = None,
     file: Annotated[
         str | None, typer.Option(metavar="PATH", help="The symbol's file, if its name is ambiguous.")
     ] = None,
@@ -123,6 +128,7 @@ def run_explore(
         "--regex": regex,
         "--no-tests": no_tests,
         "--impact": impact,
+        "--history": history,
         "--file": file,
         "--depth": depth,
         "--direction": direction,
@@ -133,12 +139,14 @@ def run_explore(
         each for each, flags in _MODES.items() if any(unused.get(f) not in (None, False) for f in flags)
     ]
     refuse(f"with {mode}" if mode else f"without {' or '.join(needed)}", unused)
-    if mode in ("--map", "--routes", "--uses", "--impact", "--exact", "--regex"):
+    if mode in ("--map", "--routes", "--uses", "--impact", "--history", "--exact", "--regex"):
         run.max_tokens = max_tokens or (None if run.as_json else _SCREEN_TOKENS)
     if uses is not None:
         return load_mode("explore --uses")(run.project, uses, file, kind, path, offset or 0, run.max_tokens)
     if impact is not None:
         return load_mode("explore --impact")(run.project, impact, file)
+    if history is not None:
+        return load_mode("explore --history")(run.project, history, file)
     if symbol is not None:
         return load_mode("explore --map")(run.project, symbol, file, depth or 1, direction or "both")
     if routes:
