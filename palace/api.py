@@ -77,9 +77,19 @@ class Palace:
             )
         )
 
-    def recall(self, query: str | None = None, *, kind: str | None = None, limit: int = 10) -> dict[str, Any]:
-        """Search what has been remembered."""
-        return self._run(lambda project: recall(project, query, kind=kind, limit=limit))
+    def recall(
+        self,
+        query: str | None = None,
+        *,
+        kind: str | None = None,
+        limit: int = 10,
+        since: str | None = None,
+        until: str | None = None,
+    ) -> dict[str, Any]:
+        """Search what has been remembered. `since` and `until` take a date, or an age such as `7d`."""
+        return self._run(
+            lambda project: recall(project, query, kind=kind, limit=limit, since=since, until=until)
+        )
 
     def close(self) -> None:
         """End the worker processes. Leaving a `with` block does the same."""

@@ -37,6 +37,7 @@ COMMANDS = {
     "notes link": "memory.folders:link",
     "notes unlink": "memory.folders:unlink",
     "notes review": "memory.notes:run_review",
+    "notes forget": "memory.notes:forget",
     "brief": "memory.sessions:brief",
     "session list": "memory.sessions:list_all",
     "session show": "memory.sessions:show",

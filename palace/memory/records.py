@@ -103,6 +103,8 @@ class Selection:
     name: str | None = None
     body: str | None = None
     author: str | None = None
+    created_since: str | None = None
+    created_before: str | None = None
     updated_since: str | None = None
     unused_since: str | None = None
     meta: Mapping[str, str | int | float] = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """Documents about what has been learned."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Literal
 
 from msgspec import field
@@ -50,7 +51,14 @@ class Note(Part, kw_only=True, omit_defaults=True):
             f"[outcome {self.outcome or 'unknown'}{': ' if self.outcome_notes else ''}{self.outcome_notes}]"
         )
 
-    def item(self) -> Item:
+    def date(self) -> str:
+        """The day on which the note was stored, in the local time zone."""
+        try:
+            return datetime.fromisoformat(self.created_at).astimezone().date().isoformat()
+        except (ValueError, OverflowError, OSError):  # an import may bring any time
+            return self.created_at[:10]
+
+    def item(self, *, dated: bool = False) -> Item:
         place = "::".join(filter(None, (self.scope_path, self.symbol)))
         return Item(
             self.content,
@@ -61,6 +69,7 @@ class Note(Part, kw_only=True, omit_defaults=True):
             *aside_on(
                 self.files or ([place] if place else []),
                 f"{self.kind} {self.id}",
+                self.date() if dated else "",
                 self.status * (self.status != "active"),
                 f"{self.confidence:.0%}" if self.kind == "learning" else "",
                 self.scope * (not place and self.scope != "palace"),
@@ -77,7 +86,7 @@ class Notes(Trimmable, kw_only=True):
     """Why semantic search was unavailable or missed some records, if it was or did."""
 
     def view(self) -> Iterator[Block]:
-        yield from (record.item() for record in self.records)
+        yield from (record.item(dated=True) for record in self.records)
         if not (self.records or self.omitted or self.remarks):
             yield Text("Nothing is remembered about that.")
         yield from (Text(dim(remark)) for remark in (*self.remarks, self.caveat) if remark)

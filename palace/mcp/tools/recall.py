@@ -34,7 +34,7 @@ def store(
     symbol: Annotated[str | None, "The function or class it is about."] = None,
     confidence: Annotated[float | None, "How sure you are, 0 to 1."] = None,
     rationale: Reason = None,
-    tags: Annotated[list[str] | None, "Labels."] = None,
+    tags: Annotated[list[str] | None, "Other words a reader would search by."] = None,
     supersedes: Annotated[str | None, "Id of a note that this replaces."] = None,
     share: Annotated[bool, "Write it to .palace/notes/ for the team."] = False,
 ) -> Document:
@@ -57,15 +57,24 @@ def store(
 @tool("recall", listed=True, read_only=True)
 def recall(
     call: Call,
-    query: Query = None,
+    query: Annotated[str | None, "A few wordings split by |, or an id. Omit for the newest."] = None,
     kind: Annotated[Literal["learning", "decision", "idea", "postmortem"] | None, "Only this kind."] = None,
     scope: Scope = None,
     scope_path: ScopePath = None,
     limit: Limit = 10,
+    since: Annotated[str | None, "Date, or age: 7d."] = None,
+    until: Annotated[str | None, "Likewise."] = None,
 ) -> Document:
     """Search stored learnings, decisions, ideas and postmortems."""
     return palace.operations.notes.recall.recall(
-        call.project, query, kind=kind, scope=scope, scope_path=scope_path, limit=limit
+        call.project,
+        query,
+        kind=kind,
+        scope=scope,
+        scope_path=scope_path,
+        limit=limit,
+        since=since,
+        until=until,
     )
 
 
@@ -77,7 +86,7 @@ def recall(
 def recall_review(
     call: Call,
     id_: NoteId,
-    verdict: Annotated[Literal["confirm", "retire"], "confirm if it is still true, else retire."],
+    verdict: Annotated[Literal["confirm", "retire", "forget"], "forget erases it for good."],
     reason: Reason = None,
 ) -> Document:
     """Confirm a note whose code has changed, or retire a wrong one."""

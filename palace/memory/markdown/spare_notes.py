@@ -1,6 +1,7 @@
 """Spare copies of the team notes that Palace writes, which `git clean` deletes until they are committed."""
 
 import os
+from contextlib import suppress
 
 from palace.errors import PalaceError
 from palace.memory.markdown.markdown_folder import read_markdown, stamps_under
@@ -17,6 +18,15 @@ def save_spare(workspace: Workspace, name: str, data: bytes) -> None:
         workspace.write(spare_notes_folders(workspace)[0] / name, data)
     except PalaceError as error:
         workspace.warn(f"{NOTES_FOLDER}/{name} has no spare copy, so commit it soon. {error}")
+
+
+def remove_spares(workspace: Workspace, name: str, note_id: str) -> None:
+    """Delete a note's spare copies, also those that were made before its file was renamed."""
+    for folder in spare_notes_folders(workspace):
+        for spare in stamps_under(folder):
+            with suppress(PalaceError):  # a copy that can't be parsed states no id
+                if spare == name or parse(read_markdown(folder, spare)[0]).id == note_id:
+                    (folder / spare).unlink(missing_ok=True)
 
 
 def restore_missing(workspace: Workspace, copies: Store) -> list[str]:

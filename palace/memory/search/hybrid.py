@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from palace.memory.records import Selection
+from palace.memory.search.by_code import CodeSearch
 from palace.memory.search.keywords import Hit, search
 from palace.memory.search.vectors import Vectors
 from palace.memory.storage.store import Store
@@ -29,15 +30,24 @@ class SearchResult(NamedTuple):
 
 
 def find(
-    stores: Sequence[Store], text: str, selection: Selection, limit: int, mode: Mode = "hybrid", but: str = ""
+    stores: Sequence[Store],
+    text: str,
+    selection: Selection,
+    limit: int,
+    mode: Mode = "hybrid",
+    but: str = "",
+    code: CodeSearch | None = None,
 ) -> SearchResult:
     """Search the stores.
 
-    If the model is unavailable, use keywords and say so. `but` is an id to leave out.
+    If the model is unavailable, use keywords and say so. `but` is an id to leave out. With `code`, the
+    keywords are also looked for in the code that notes are about.
     """
 
     def by_keywords() -> list[Hit]:
-        hits = [hit for hit in search(stores, text, selection, limit) if hit.record.id != but]
+        hits = search(stores, text, selection, limit)
+        hits = _summed([*hits, *code.hits(text, selection)]) if code else hits
+        hits = [hit for hit in hits if hit.record.id != but]
         return [hit for hit in hits if hit.score >= WEAK_MATCH * hits[0].score]
 
     if mode == "keywords":
@@ -49,6 +59,23 @@ def find(
     near = [hit for hit in near if hit.record.id != but]
     caveat = "" if is_complete else "Older records have no vector yet. Each search adds more."
     return SearchResult(near if mode == "meaning" else _fused(by_keywords(), near), mode, caveat)
+
+
+def merged(results: Sequence[SearchResult]) -> SearchResult:
+    """One result from those of several wordings of a question. Each wording has the same say."""
+    hits = [hit._replace(score=hit.score / each.hits[0].score) for each in results for hit in each.hits]
+    return results[-1]._replace(hits=_summed(hits))
+
+
+def _summed(hits: Sequence[Hit]) -> list[Hit]:
+    """One hit for each record, with the sum of its scores, best first."""
+    sums: dict[tuple[str, str], Hit] = {}
+    for hit in hits:
+        key = hit.record.space, hit.record.id
+        old = sums.get(key, Hit(hit.record, 0.0, 0.0))
+        best = max(old.coverage, hit.coverage), max(old.similarity, hit.similarity)
+        sums[key] = Hit(hit.record, old.score + hit.score, *best)
+    return sorted(sums.values(), key=lambda hit: (round(hit.score, 6), hit.record.created_at), reverse=True)
 
 
 def keywords_only(error: SemanticUnavailableError) -> str:

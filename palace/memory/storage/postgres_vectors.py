@@ -72,5 +72,13 @@ class PostgresVectors:
                 self._database.rows(f"DELETE FROM {table} WHERE shelf = ?", [self._name])
 
 
+def erase_vectors(database: Database, store_key: str, record_id: str) -> None:
+    """Delete a record's vectors, whichever models made them."""
+    if database.rows("SELECT to_regclass('palace.vectors')")[0][0]:
+        with database.transaction(key=store_key):
+            sql = "DELETE FROM vectors WHERE id = ? AND starts_with(shelf, ?)"
+            database.rows(sql, [record_id, f"{store_key} "])
+
+
 def _literal(vector: Iterable[float]) -> str:
     return f"[{','.join(f'{value:.7g}' for value in vector)}]"

@@ -98,6 +98,8 @@ def selected(s: Selection, dialect: SqlDialect) -> list[Condition]:
         (s.name is not None, "r.name = ?", [s.name]),
         (s.body is not None, "r.body = ?", [s.body]),
         (s.author is not None, "r.author = ?", [s.author]),
+        (s.created_since, "r.created_at >= ?", [s.created_since]),
+        (s.created_before, "r.created_at < ?", [s.created_before]),
         (s.updated_since, "r.updated_at >= ?", [s.updated_since]),
         (s.unused_since, "r.used_at < ?", [s.unused_since]),
         *((True, *dialect.meta_is(key, value)) for key, value in s.meta.items()),

@@ -78,6 +78,18 @@ class SqliteDatabase:
             if self.rows("PRAGMA quick_check(1)") != [("ok",)]:
                 raise PalaceError(f"The memory in {self.file} is damaged. {_RECOVERY}")
 
+    def compact(self) -> None:
+        """Rewrite the file without what was deleted, which lingers in the keyword index and in free space."""
+        with self.transaction():
+            self.rows("INSERT INTO search (search) VALUES ('rebuild')")
+        self.rows("VACUUM")
+
+    def empty_log(self) -> None:
+        """Move the write-ahead log into the file and cut it to nothing, since it holds old pages."""
+        ((is_blocked, _, _),) = self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        if is_blocked:
+            raise PalaceError("Another process is reading the file.")
+
     def remove_files(self) -> None:
         for ending in ("", "-wal", "-shm"):
             with suppress(OSError):

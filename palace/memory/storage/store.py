@@ -10,7 +10,17 @@ from msgspec.structs import astuple, replace
 from palace.errors import PalaceError
 from palace.memory.admission import admit
 from palace.memory.meta import searched_labels
-from palace.memory.records import COPIES, PERSONAL, PROJECT, UNSEARCHED_KINDS, Link, Order, Record, Selection
+from palace.memory.records import (
+    ABOUT,
+    COPIES,
+    PERSONAL,
+    PROJECT,
+    UNSEARCHED_KINDS,
+    Link,
+    Order,
+    Record,
+    Selection,
+)
 from palace.memory.storage.link_store import NO_LIMIT, LinkStore
 from palace.memory.storage.sql import Condition, all_of, json_text, selected
 from palace.workspace.clock import timestamp
@@ -131,6 +141,23 @@ class Store(LinkStore):
             self._rows(f"DELETE FROM revisions WHERE id {among} AND space = ?", values)
         return len(deleted)
 
+    def erase(self, record_id: str) -> None:
+        """Delete a record, and what `delete` leaves: links to it, its clues, and its paths in the log."""
+        values = [record_id, self.key]
+        with self.transaction():
+            anchors = self.links(sources=[record_id], relation=ABOUT, brief=True)
+            self.delete([record_id])
+            if self.unrestricted().get(record_id):
+                return  # this is another record with the same id, which the caller may not see
+            self._rows("DELETE FROM links WHERE ? IN (source, target) AND space = ?", values)
+            self._rows("UPDATE changes SET path = '' WHERE id = ? AND space = ?", values)
+            for link in anchors:
+                self._rows(
+                    """DELETE FROM clues WHERE target = ? AND symbol = ? AND NOT EXISTS
+                    (SELECT 1 FROM links l WHERE l.target = clues.target AND l.symbol = clues.symbol)""",
+                    [link.target, link.symbol],
+                )
+
     def revisions(self, ids: Collection[str]) -> list[Record]:
         """Earlier versions, oldest first."""
         where, values = self._where(Selection(ids=ids))
@@ -203,9 +230,7 @@ class Store(LinkStore):
 
     def _index(self, seq: int, record: Record) -> None:
         if record.kind not in UNSEARCHED_KINDS:
-            labels = searched_labels(record)
-            parts = (record.body, record.name, record.scope.partition(":")[2], *labels)
-            terms = terms_of(" ".join(str(part) for part in parts if part))
+            terms = searched_terms(record)
             self._rows("INSERT INTO search (rowid, terms) VALUES (?, ?)", [seq, " ".join(terms)])
 
     def _keep_revision(self, record: Record) -> None:
@@ -233,6 +258,12 @@ class Store(LinkStore):
         fields = dict(zip(_FIELDS, row, strict=True))
         fields.update(space=self.space, meta=msgspec.json.decode(fields["meta"]))
         return Record(**fields)
+
+
+def searched_terms(record: Record) -> list[str]:
+    """The terms by which keyword search finds a record."""
+    parts = (record.body, record.name, record.scope.partition(":")[2], *searched_labels(record))
+    return terms_of(" ".join(str(part) for part in parts if part))
 
 
 def _limit(limit: int) -> int:

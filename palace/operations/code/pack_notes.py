@@ -19,6 +19,7 @@ from palace.operations.notes.anchored import (
     present,
     scope_notes,
 )
+from palace.operations.notes.relevance import concerns_task
 from palace.project import Project
 from palace.retrieval.query import Query
 from palace_outputs.documents.notes import Note
@@ -102,13 +103,14 @@ def _candidates(project: Project, draft: ContextPack, query: Query) -> Iterator[
         (*draft.files_referenced, *draft.scope.files, *(lead.path for lead in draft.leads[:1]))
     ):
         yield counted_notes_about(project, path)
-    hits = search(
-        stores,
-        " ".join((query.title, *query.names)),
-        with_fields(KNOWLEDGE, kinds=list(_SECTIONS)),
-        GOAL_MATCHES,
-    )
-    matching = [hit.record for hit in hits[:GOAL_MATCHES] if hit.coverage >= MIN_COVERAGE]
+    task = " ".join((query.title, *query.names))
+    hits = search(stores, task, with_fields(KNOWLEDGE, kinds=list(_SECTIONS)), GOAL_MATCHES)
+    places = [(file.path, excerpt.symbol) for file in draft.files for excerpt in file.excerpts]
+    matching = [
+        hit.record
+        for hit in hits[:GOAL_MATCHES]
+        if hit.coverage >= MIN_COVERAGE and concerns_task(hit.record, task, places)
+    ]
     yield [n for n in present(project, matching) if settings.inherit_from_palace or n.scope != "palace"], 0
     for room in draft.rooms_visited if settings.inherit_from_room else ():
         yield scope_notes(project, shared, scope_key("room", room))

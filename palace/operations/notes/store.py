@@ -1,7 +1,9 @@
-"""Storing a note, and confirming, retiring or anchoring one that is stored."""
+"""Storing a note, and confirming, retiring, forgetting or anchoring one that is stored."""
 
 from collections.abc import Sequence
 from typing import Any, Literal
+
+from msgspec.structs import replace
 
 from palace.errors import PalaceError
 from palace.index.roles import Role
@@ -9,8 +11,9 @@ from palace.index.snapshot import Index
 from palace.memory.admission import admit
 from palace.memory.meta import NoteMeta
 from palace.memory.notes.classification import classify
+from palace.memory.notes.forgetting import forget
 from palace.memory.notes.writing import add_note, status_in_force
-from palace.memory.records import NOTE_KINDS, NOTES_PATH, Link, Record, scope_key
+from palace.memory.records import COPIES, NOTE_KINDS, NOTES_PATH, Link, Record, scope_key
 from palace.operations.notes.anchored import about, present, reanchored
 from palace.operations.notes.scopes import checked_scope, warn_if_missing
 from palace.project import Project
@@ -83,8 +86,13 @@ def store_note(
 
 
 def review(
-    project: Project, record_id: str, verdict: Literal["confirm", "retire"], reason: str | None = None
+    project: Project,
+    record_id: str,
+    verdict: Literal["confirm", "retire", "forget"],
+    reason: str | None = None,
 ) -> Changed:
+    if verdict == "forget":
+        return forget_note(project, record_id)
     if verdict == "retire":
         return retire(project, record_id, "obsolete", reason)
     record = _knowledge(project, record_id)
@@ -115,6 +123,18 @@ def retire(
     own_status = _NO_LONGER_TRUE.get(record.kind, status) if status == "obsolete" else status
     record = project.memory.update(record, status=own_status, meta=_with_reason(record, reason))
     return changed(record, f"{own_status}. It stays out of recall, packs and briefs.")
+
+
+def forget_note(project: Project, record_id: str) -> Changed:
+    record = project.memory.get(record_id)
+    if record.kind in ("session", "activity"):
+        raise PalaceError(
+            f"{record.id} is part of a session's log, which is not forgotten. Give a note's id."
+        )
+    forget(project.memory, record)
+    source = NoteMeta.of(record).source if record.space == COPIES else ""
+    file = f" {source} was deleted. If it was committed, git's history still holds it." if source else ""
+    return changed(replace(record, status="forgotten"), f"forgotten, with its earlier versions.{file}")
 
 
 def link_learning(

@@ -88,7 +88,7 @@ def relevant_notes(project: Project, goal: str, most: int) -> list[Note]:
     # The full stop keeps a goal that looks like an id from being looked up as one.
     query = f"{goal[:_GOAL_CHARACTERS]}." if goal.strip() else None
     # By keywords, because hooks ask for this and must not wait for a model.
-    found = recall(project, query, limit=2 * most, mode="keywords").records
+    found = recall(project, query, limit=2 * most, mode="keywords", reads_time=False).records
     return [note for note in found if note.kind != handoffs.HANDOFF][:most]
 
 

@@ -14,6 +14,7 @@ from palace.operations.notes.anchored import (
     scope_notes,
 )
 from palace.operations.notes.guidance import file_guidance
+from palace.operations.notes.relevance import project_notes_for
 from palace.operations.notes.scopes import warn_if_missing
 from palace.operations.sessions.activity import left_out
 from palace.project import Project
@@ -91,7 +92,7 @@ def _levels(project: Project, path: str) -> list[Level]:
             "palace",
             project.workspace.name,
             settings.inherit_from_palace,
-            *scope_notes(project, stores, "palace"),
+            *project_notes_for(project, stores, path),
         ),
         Level(
             "corridor",

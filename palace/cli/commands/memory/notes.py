@@ -8,7 +8,7 @@ from palace.cli.run import Run, refuse
 from palace.cli.streams import stored_argument, text_argument
 from palace.errors import PalaceError
 from palace.operations.notes.recall import recall, review_queue
-from palace.operations.notes.store import review, store_note
+from palace.operations.notes.store import forget_note, review, store_note
 from palace.operations.sessions.file_context import explain_scope
 from palace_outputs.document import Document
 
@@ -31,7 +31,10 @@ def store(
     symbol: Annotated[
         str | None, typer.Option(metavar="NAME", help="The function or class it is about.")
     ] = None,
-    tag: Annotated[list[str] | None, typer.Option(metavar="TAG", help="A label. May be repeated.")] = None,
+    tag: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TAG", help="A word that a reader would search by. May be repeated."),
+    ] = None,
     confidence: Annotated[float | None, typer.Option(metavar="C", help="From 0 to 1. Default: 0.5.")] = None,
     rationale: Annotated[str | None, typer.Option(metavar="TEXT", help="The reason.")] = None,
     supersedes: Annotated[
@@ -59,7 +62,9 @@ def run_recall(
     run: Run,
     query: Annotated[
         list[str] | None,
-        typer.Argument(metavar="QUERY", help="Words, or a record's id. Omit to list the newest."),
+        typer.Argument(
+            metavar="QUERY", help="Wordings split by |, or a record's id. Omit to list the newest."
+        ),
     ] = None,
     kind: Annotated[
         Literal["learning", "decision", "idea", "postmortem"] | None,
@@ -68,10 +73,16 @@ def run_recall(
     scope: Scope = None,
     path: ScopePath = None,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many records to list.")] = 10,
+    since: Annotated[
+        str | None, typer.Option(metavar="WHEN", help="Stored since a date, or an age such as 7d.")
+    ] = None,
+    until: Annotated[str | None, typer.Option(metavar="WHEN", help="Stored up to a date, or an age.")] = None,
 ) -> Document:
     """Search stored learnings, decisions, ideas and postmortems."""
     words = text_argument(" ".join(query or []))
-    return recall(run.project, words, kind=kind, scope=scope, scope_path=path, limit=limit)
+    return recall(
+        run.project, words, kind=kind, scope=scope, scope_path=path, limit=limit, since=since, until=until
+    )
 
 
 def scope(
@@ -99,3 +110,8 @@ def run_review(
     if confirm == retire:
         raise PalaceError("Give either --confirm or --retire.")
     return review(run.project, record_id, "confirm" if confirm else "retire", reason)
+
+
+def forget(run: Run, record_id: Annotated[str, typer.Argument(metavar="ID", help="The note.")]) -> Document:
+    """Erase a note and its earlier versions for good."""
+    return forget_note(run.project, record_id)
