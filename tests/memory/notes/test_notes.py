@@ -92,7 +92,7 @@ def test_memory_arrives_with_code(tools):
 
 
 def test_context_is_ordered_by_nearness_and_obeys_the_config(shop, tools):
-    store(tools, "Palace-wide rule.", kind="learning", confidence=1)
+    store(tools, "Palace-wide rule for a basket.", kind="learning", confidence=1)
     store(tools, "Room rule.", kind="decision", scopePath="shop/cart")
     store(tools, "File rule.", kind="learning", scopePath=BASKET, confidence=0.1)
 
@@ -101,13 +101,13 @@ def test_context_is_ordered_by_nearness_and_obeys_the_config(shop, tools):
             n["content"] for n in tools.json("context_auto_inject", filePath=BASKET, **arguments)["notes"]
         ]
 
-    assert contents() == ["File rule.", "Room rule.", "Palace-wide rule."]
+    assert contents() == ["File rule.", "Room rule.", "Palace-wide rule for a basket."]
     assert contents(includeLearnings=False) == ["Room rule."]
     shop.write(
         ".palace/palace.jsonc",
         '{"scope": {"inheritFromRoom": false}, "guardrails": {"readOnlyGlobs": ["shop/"]}}',
     )
-    assert contents() == ["File rule.", "Palace-wide rule."]
+    assert contents() == ["File rule.", "Palace-wide rule for a basket."]
     assert "Do not edit" in tools.call("context_auto_inject", filePath=BASKET)
     chain = tools.json("scope_explain", filePath=BASKET)["chain"]
     assert [(level["scope"], level["count"], level["inherited"]) for level in chain] == [

@@ -1,5 +1,7 @@
 """Answers that must not mislead: about missing files, deleted code, failed decisions and repeats."""
 
+import re
+
 import pytest
 
 from palace_outputs.tokens import estimate_tokens
@@ -91,7 +93,8 @@ def test_a_postmortem_shows_all_its_files_as_they_are_now(shop, tools):
     shop.write(RATE, FILES[RATE].replace("0.2", "0.25"))
     assert tools.json("get_postmortem", id=failure)["affectedFiles"] == [moved, RATE]
     assert set(tools.json("postmortem_stats")["byFile"]) == {moved, RATE}
-    assert f"[code changed: {RATE}] (postmortem {failure}; open; {moved}, {RATE})" in tools.call("recall")
+    before, _, after = re.split(r"(; \d{4}-\d\d-\d\d)", tools.call("recall"))
+    assert f"[code changed: {RATE}] (postmortem {failure}; open; {moved}, {RATE})" in before + after
     assert "[code changed]" in tools.call("context_auto_inject", filePath=RATE)
 
 
