@@ -60,6 +60,15 @@ def test_locked_memory_costs_only_the_session(client):
     assert client.json("session_log", kind="file_edit", target=LOGIN)["sessionId"] == live(client)[0].id
 
 
+def test_damaged_memory_does_not_stop_a_first_question_about_code(shop, tools):
+    file = project_file(tools.project.workspace)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(b"not a database" * 100)
+    tools.server = replace(tools.server, client="editor")
+    assert "def " in tools.call("explore_symbol", names=[LOGIN])
+    assert file.read_bytes() == b"not a database" * 100
+
+
 def test_a_session_that_hooks_start_later_takes_over(client):
     client.call("recall")
     hooked = hook_sessions.start(client.project.memory.shared, client.project.workspace, "editor", "one")

@@ -39,11 +39,13 @@ def test_each_editors_rules_cover_the_files_that_they_match(repo, encoding, newl
         text = f"---\n{header}\n---\nThe rule of {path}.\n"
         repo.write(path, text.replace("\n", newline).encode(encoding))
     repo.write("shop/cart/CLAUDE.md", "@AGENTS.md\n")
+    repo.write(".kiro/steering/nul.md", b"\0\1\2" * 9)
     workspace = Workspace.open(repo.root)
     found = [rule.path for rule in GuidanceFinder(workspace).rules(BASKET)]
     assert sorted(found) == sorted(COVERING)
     assert found[0] == "shop/cart/AGENTS.md"
     assert ".claude/rules/broken.md was not applied" in workspace.warnings[0]
+    assert ".kiro/steering/nul.md was not read" in workspace.warnings[1]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from palace.errors import PalaceError
 from palace.workspace.files.globs import Globs
-from palace.workspace.files.reading import Source, read_source
+from palace.workspace.files.reading import SkipReason, Source, read_source
 from palace.workspace.files.safe_io import is_link
 from palace.workspace.guidance import decisions, rules
 from palace.workspace.guidance.decisions import Decision, read_decision
@@ -16,6 +16,8 @@ from palace.workspace.workspace import Workspace
 
 BY_SYMBOL, BY_FILE, BY_FOLDER = range(3)
 """How closely a decision record names some code, the closest first."""
+_SUFFIXES = (*rules.RULE_SUFFIXES, *decisions.RECORD_SUFFIXES)
+_SURPRISING = (SkipReason.BINARY, SkipReason.TOO_LARGE)
 _DEPTH = 2
 """How many levels of folders are followed inside a folder of documents or rules."""
 
@@ -137,6 +139,8 @@ class GuidanceFinder:
         if path not in self._texts:
             is_hidden = self._workspace.guardrails.hidden(path) or self._excluded.match(path)
             source = None if is_hidden or not path.isprintable() else read_source(self._workspace.root, path)
+            if source in _SURPRISING and path.lower().endswith(_SUFFIXES):
+                self._workspace.warn(f"{path} was not read for rules or decisions: it is {source}.")
             self._texts[path] = source.text.replace("\r\n", "\n") if isinstance(source, Source) else ""
         return self._texts[path]
 
