@@ -236,14 +236,17 @@ def test_an_edits_text_is_given_as_the_file_has_it():
         " *** Add File: text\r\n*** Delete File: c.py\r\n*** End Patch"
     )
     assert edits_in(patch, "", is_done=False) == (
-        Edit("a b.py", ("x\ny", "p\n*** Add File: text")),
+        Edit("a b.py", ("x\ny", "p\n*** Add File: text"), ("x\nz", "*** Add File: text")),
         Edit("c.py"),
     )
     assert edits_in({"input": patch}, "", is_done=True)[0].passages[0] == "x\nz"
     several = {"replacements": [{"filePath": name, "oldString": name * 2} for name in "aba"]}
-    assert edits_in(several, "", is_done=False) == (Edit("a", ("aa", "aa")), Edit("b", ("bb",)))
+    assert edits_in(several, "", is_done=False) == (
+        Edit("a", ("aa", "aa"), ("", "")),
+        Edit("b", ("bb",), ("",)),
+    )
     multi = {"file_path": "a", "edits": [{"old_string": "x", "new_string": "y"}]}
-    assert edits_in(multi, "", is_done=True) == (Edit("a", ("y",)),)
+    assert edits_in(multi, "", is_done=True) == (Edit("a", ("y",), ("x",)),)
 
 
 @pytest.mark.parametrize(

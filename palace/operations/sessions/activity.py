@@ -67,7 +67,7 @@ def check_conflicts(
     path = shared_file(project.workspace, path, sees_code=project.sees_code)
     exists = not project.sees_code or os.path.lexists(project.workspace.root / path)
     found = conflicts(project, path, own, Intent(symbol=symbol.strip()))
-    if symbol.strip() and any(each.symbols and each.overlaps is None for each in found):
+    if symbol.strip() and {each.overlaps for each in found if each.symbols} == {None}:
         project.workspace.warn(f"{path} has no symbol {symbol!r}. Check its name, unless it is new.")
     return Conflicts(path=path, exists=exists, conflicts=found)
 

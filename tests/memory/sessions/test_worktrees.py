@@ -76,6 +76,27 @@ def test_the_hook_warns_of_the_same_function_until_the_merge(trees):
     ]
 
 
+def test_a_write_of_the_whole_file_is_compared_by_the_lines_that_it_changes(trees):
+    here, a, b = trees
+    edit(a, "price = 1", "price = 10")
+    edit(b, "0.2", "0.25")
+    tool = {"file_path": "cart.py", "content": CART.replace("tax(amount)", "tax(amount, rate)")}
+    message = {"session_id": "one", "cwd": str(here.root), "tool_name": "Write", "tool_input": tool}
+    answer = here.palace("hook", "pre-edit", stdin=json.dumps(message)).stdout
+    assert "Overlaps: another worktree modified cart.py, in tax" in answer
+    assert "No overlap: another worktree modified cart.py, in Cart.total" in answer
+
+
+def test_a_server_in_a_subfolder_names_symbols_of_another_language(trees):
+    here, a, _ = trees
+    code = "export class Rate {\n  get() {\n    return 1;\n  }\n\n  set() {}\n}\n"
+    here.write("web/rate.ts", code)
+    here.commit()
+    a.git("merge", "-q", here.git("branch", "--show-current"))
+    a.write("web/rate.ts", code.replace("1", "2"))
+    assert seen(Repo(here.root / "web"), "rate.ts", symbol="set") == [("a", ["Rate.get"], False)]
+
+
 def test_an_agent_that_edits_in_another_worktree_is_not_warned_of_its_own_change(trees):
     here, a, _ = trees
     edit(a, "price = 1", "price = 10")
