@@ -87,7 +87,7 @@ CURSOR = HookClient(
     signs=(("conversation_id",),),
     layout="flat",
     version=1,
-    # Cursor lets an edit through when the command fails, but may refuse one after a success without JSON.
+    # Cursor lets an edit through when the command is missing, so it needs no shell syntax around it.
     hides_failure=False,
 )
 VSCODE = HookClient(
