@@ -86,8 +86,11 @@ def _lessons(project: Project, targets: Sequence[Target | None]) -> list[Lessons
         trace = traces.get(target) if target else None
         changes = trace.newest_first() if trace and len(shown) < MAX_LESSONS else []
         is_range = bool(target and target.span)
-        # Older fixes of a whole file are too likely to be about other lines than the reader's.
-        near = changes if is_range else changes[:RECENT_CHANGES]
+        # The lines of an older fix are likely to be gone. What a revert rejected stays relevant for longer.
+        ages = enumerate(change for change in changes if not change.is_merge)
+        near = [
+            each for age, each in ages if age < RECENT_CHANGES * (2 if each.message.kind == "revert" else 1)
+        ]
         telling = [each for each in near if each.message.has_reason and each.commit not in shown]
         telling.sort(key=lambda change: change.message.kind != "revert")
         commits = [_lesson(change) for change in telling[: MAX_LESSONS - len(shown)]]

@@ -167,6 +167,7 @@ def test_only_reasons_come_unasked(origin, tmp_path, monkeypatch):
         ("Add a prefix\n\n<!-- Say why -->\n## Why\n- [x] I ran the tests of the project", "change", ""),
         ("fix(a): revert PR #4\n\nThis reverts commit abc123.", "revert", ""),
         ("fix: b (#1)\n\n* fix: b\n\n* update tests\n\n* test: add a test of b\n\n-----", "fix", ""),
+        ("fix mypy findings", "change", ""),
         ("", "change", ""),
     ],
 )

@@ -21,7 +21,7 @@ _REVERT = re.compile(rf"(?:^|: |\] )(?:partial(?:ly)? )?(?:{'|'.join(REVERT_WORD
 _OTHER_TYPE = re.compile(r"(?:feat|docs?|style|tests?|chore|ci|build|refactor|ref)(?:\(.*?\))?!?:", re.I)
 _COSMETIC = re.compile(
     r"\b(?:typos?|spelling|grammar|docs?|docstrings?|documentation|lint\w*|whitespace|formatting|code style"
-    r"|pep ?8|review comments?)\b"
+    r"|pep ?8|type hints?|typing|mypy|pyright|review comments?)\b"
     r"|\bfix\w*:? (?:the |some )?(?:format|style|comments?|tests?)[\W\d]*$",
     re.IGNORECASE,
 )
@@ -52,10 +52,10 @@ class Message(msgspec.Struct, array_like=True):
 
     @property
     def has_reason(self) -> bool:
-        """A revert tells what was tried. A fix must name a cause or an effect, as "fix parser" does not."""
-        return self.kind == "revert" or (
-            self.kind == "fix" and bool(self.reason or _CAUSE.search(self.subject))
-        )
+        """A fix must name a cause or an effect. A revert may instead say what was tried, in a few words."""
+        if self.kind == "revert" and (self.body or len(re.findall(r"[^\W\d]+", self.subject)) > 4):
+            return True
+        return self.kind != "change" and bool(self.reason or _CAUSE.search(self.subject))
 
     @property
     def reason(self) -> str:

@@ -17,6 +17,7 @@ from palace.workspace.workspace import Workspace
 
 MAX_VERSIONS = 5000
 MAX_VERSIONS_UNASKED = 150
+MAX_THREADS = 3
 
 
 class Target(NamedTuple):
@@ -60,60 +61,68 @@ class Tracer:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._reading: set[Versions] = set()
-        self._background: threading.Thread | None = None
+        self._threads: list[threading.Thread] = []
         self._lock = threading.Lock()
         self._is_closing = False
 
-    def trace(self, target: Target, most: int = MAX_VERSIONS) -> Trace:
+    def trace(self, target: Target) -> Trace:
+        self._fill(trace := Trace(), target, is_urgent=False)
+        return trace
+
+    def _fill(self, trace: Trace, target: Target, *, is_urgent: bool) -> None:
         if not (checkout := self._workspace.checkout):
-            return Trace(gap="no git")
+            trace.gap = "no git"
+            return
         wanted_format = tables.format_for(self._workspace, checkout)
-        with closing(Versions(self._workspace, checkout, wanted_format)) as versions:
+        with closing(Versions(self._workspace, checkout, wanted_format, is_urgent=is_urgent)) as versions:
             self._reading.add(versions)
             try:
                 if self._is_closing:
                     versions.cancel()
-                return _Walk(versions, self._workspace.guardrails.hidden).run(target, most)
+                walk = _Walk(versions, self._workspace.guardrails.hidden, trace)
+                walk.run(target, MAX_VERSIONS_UNASKED if is_urgent else MAX_VERSIONS)
             finally:
                 self._reading.discard(versions)
 
     def trace_within(self, targets: Sequence[Target], seconds: float) -> dict[Target, Trace]:
-        """Return the traces that are ready in time. The rest go on, and are cached for the next call."""
-        done: dict[Target, Trace] = {}
+        """Return the newest changes that are found in time. The rest is cached for the next call."""
+        traces = {target: Trace() for target in targets}
 
         def work() -> None:
             with suppress(PalaceError):
-                for target in targets:
-                    done[target] = self.trace(target, MAX_VERSIONS_UNASKED)
+                for target, trace in traces.items():
+                    self._fill(trace, target, is_urgent=True)
 
         with self._lock:
-            if self._background and self._background.is_alive():
+            self._threads = [thread for thread in self._threads if thread.is_alive()]
+            if len(self._threads) >= MAX_THREADS:
                 return {}
-            thread = self._background = threading.Thread(target=work, name="trace", daemon=True)
+            self._threads.append(thread := threading.Thread(target=work, name="trace", daemon=True))
             thread.start()
         thread.join(seconds)
-        return done.copy()
+        return {target: Trace(trace.changes.copy()) for target, trace in traces.items()}
 
     def close(self) -> None:
         self._is_closing = True
         for versions in self._reading.copy():
             versions.cancel()
-        if self._background:
-            self._background.join()
+        with self._lock:
+            for thread in self._threads:
+                thread.join()
         self._is_closing = False
 
 
 class _Walk:
-    def __init__(self, versions: Versions, is_hidden: Callable[[str], bool]) -> None:
+    def __init__(self, versions: Versions, is_hidden: Callable[[str], bool], trace: Trace) -> None:
         self._versions = versions
         self._is_hidden = is_hidden
-        self._trace = Trace()
+        self._trace = trace
 
-    def run(self, target: Target, most: int) -> Trace:
+    def run(self, target: Target, most: int) -> None:
         trace = self._trace
         if not (link := self._versions.committed(target.path, target.text, target.encoding)):
             trace.is_edited = True
-            return trace
+            return
         span, touching = _through(link, target.span)
         trace.is_edited = bool(touching)
         queue = deque([] if _is_empty(span) else [_Place(link.commit, link.path, span)])
@@ -136,7 +145,6 @@ class _Walk:
             queue += earlier
         trace.gap = "long" if queue else trace.gap
         trace.reformats -= trace.changes.keys()
-        return trace
 
     def _visit(self, place: _Place) -> list[_Place]:
         """Record what a commit did to the lines, and return where they were before it."""

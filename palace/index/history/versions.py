@@ -29,6 +29,8 @@ from palace.workspace.waiting import Patience, waiting
 from palace.workspace.workspace import Workspace
 
 COMMITS_IN_STEP = 200
+FIRST_COMMITS = 12
+"""An urgent reader starts with this many, which spares git a walk through the whole history."""
 MAX_RENAME_CANDIDATES = 1000
 MAX_MOVE_CANDIDATES = 30
 """Moved code is looked for in at most this many of the files that lost lines."""
@@ -71,7 +73,9 @@ class CutError(Exception):
 class Versions:
     """Reads versions for one question. Another thread may cancel it."""
 
-    def __init__(self, workspace: Workspace, checkout: Checkout, wanted_format: str) -> None:
+    def __init__(
+        self, workspace: Workspace, checkout: Checkout, wanted_format: str, *, is_urgent: bool
+    ) -> None:
         self._workspace, self._checkout, self._format = workspace, checkout, wanted_format
         self.shallow = shallow_commits(checkout)
         # Deepening a clone gives its commits other ancestors.
@@ -82,6 +86,7 @@ class Versions:
         self._process: subprocess.Popen[bytes] | None = None
         self._is_cancelled = False
         self._is_current = False
+        self._step = FIRST_COMMITS if is_urgent else COMMITS_IN_STEP
         with suppress(*_FAILURES):
             workspace.refuse_links_to(workspace.index_dir)
             self._connection = database.connect(workspace.index_dir, tables.FILE_NAME)
@@ -190,7 +195,8 @@ class Versions:
         is_partial = is_partial_clone(self._workspace.root)
         tolerate = (128,) if is_partial else ()
         # After a new commit, only the first few versions are unknown.
-        for count in (2, COMMITS_IN_STEP) if self._get(f"seen {path}", bool) else (COMMITS_IN_STEP,):
+        step, self._step = self._step, COMMITS_IN_STEP
+        for count in (2, step) if self._get(f"seen {path}", bool) else (step,):
             options = ("--header", "--parents", "--encoding=UTF-8", f"-n{count}")
             commits = dict(
                 _parse_commits(self._git("rev-list", *options, start, "--", path, tolerate=tolerate), path)

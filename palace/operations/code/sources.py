@@ -97,7 +97,10 @@ def open_several(
         if not opened:
             raise PalaceError("\n".join(errors))
         places = [
-            (index.catalog.by_path[each.whole.path], (each.start - 1, each.whole.source.end_line))
+            (
+                index.catalog.by_path[each.whole.path],
+                (each.whole.source.start_line - 1, each.whole.source.end_line),
+            )
             for each in opened
         ]
         for each, lessons in zip(opened, lessons_about(project, index, places), strict=True):

@@ -79,7 +79,7 @@ def describe_symbol(project: Project, index: Index, name: str, file: str | None)
         possible_count=sum(not use.resolved for use in usage.uses),
         notes=notes,
         guidance=guidance_for(project, index, [(found.file.path, symbol.qualified)]),
-        history=lessons_about(project, index, [(found.file, (symbol.line - 1, symbol.end_line))])[0],
+        history=lessons_about(project, index, [(found.file, (symbol.first_line - 1, symbol.end_line))])[0],
         others=[entry_of(other) for other in others[:MAX_OTHERS]],
         omitted={name: count for name, count in omitted.items() if count > 0},
     )
