@@ -156,6 +156,7 @@ def test_only_reasons_come_unasked(origin, tmp_path, monkeypatch):
             assert "Fix the separator" not in text and TOKEN not in text
         assert "keeps being fixed: 3" in tools.call("explore_symbol", name="parse")
         assert "git history" not in tools.call("explore_symbol", name="other")
+        assert "git history" not in tools.call("explore_symbol", name="parse", maxTokens=300)
 
 
 @pytest.mark.parametrize(

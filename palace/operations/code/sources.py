@@ -29,6 +29,8 @@ SYMBOL_TOKENS = 2000
 RANGE_TOKENS = 4000
 """With no budget given, a range may take this much, as the caller knew its length."""
 TOTAL_TOKENS = 8000
+LEAST_TOKENS_FOR_HISTORY = 800
+"""In a smaller budget, unasked commits would push out the code that was asked for."""
 MAX_ITEMS = 40
 MAX_OTHERS = 3
 LINES_AROUND = 20
@@ -59,6 +61,8 @@ def open_one(
             return None
         details = describe_symbol(project, index, *_name_and_file(index, text, file))
         budget = max_tokens or SYMBOL_TOKENS
+        if budget < LEAST_TOKENS_FOR_HISTORY:
+            details.history = None
         nothing = replace(details.source, end_line=details.source.start_line - 1, content="")
 
         def cut(source: Excerpt, outline: list[Section]) -> SymbolDetails:
@@ -103,8 +107,9 @@ def open_several(
             )
             for each in opened
         ]
-        for each, lessons in zip(opened, lessons_about(project, index, places), strict=True):
-            each.whole.history = lessons
+        if (max_tokens or TOTAL_TOKENS) >= LEAST_TOKENS_FOR_HISTORY:
+            for each, lessons in zip(opened, lessons_about(project, index, places), strict=True):
+                each.whole.history = lessons
         guidance = guidance_for(project, index, [(o.whole.path, o.whole.source.symbol) for o in opened])
         frame = Sources(sources=[], errors=errors, guidance=guidance)
         spare = (max_tokens or TOTAL_TOKENS) - _tokens(frame, format)
