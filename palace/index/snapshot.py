@@ -13,6 +13,7 @@ import msgspec
 from palace.index import postings
 from palace.index.database import get_meta
 from palace.index.floor_plan import FloorPlan
+from palace.index.history.tracing import Target
 from palace.index.history.view import History
 from palace.index.postings import ChunkTerms, Field
 from palace.index.words import files_with_words
@@ -333,6 +334,10 @@ class Index:
                 raise ChangedWhileReadingError(file.path)
             self._texts[file.id] = source.text
         return self._texts[file.id]
+
+    def trace_target(self, file: FileEntry, lines: tuple[int, int] | None) -> Target:
+        """Describe a file or its lines to the tracer, to which a masked line would look like an edit."""
+        return Target(file.path, self.unmasked_text(file), self.details(file).encoding, lines)
 
     def lines(self, file: FileEntry) -> list[str]:
         if file.id not in self._lines:

@@ -26,7 +26,7 @@ def lessons_about(
 ) -> list[Lessons | None]:
     """Return the lessons of each place. All the places together get at most `MAX_LESSONS` commits."""
     targets = [
-        target_of(index, file, span) if n < MAX_PLACES and _was_fixed(index.history, file.path) else None
+        index.trace_target(file, span) if n < MAX_PLACES and _was_fixed(index.history, file.path) else None
         for n, (file, span) in enumerate(places)
     ]
     return _lessons(project, targets)
@@ -41,10 +41,6 @@ def lessons_about_file(project: Project, path: str) -> Lessons | None:
     if isinstance(source := read_source(workspace.root, path), SkipReason):
         return None
     return _lessons(project, [Target(path, source.text, source.encoding, None)])[0]
-
-
-def target_of(index: Index, file: FileEntry, span: Span | None) -> Target:
-    return Target(file.path, index.unmasked_text(file), index.details(file).encoding, span)
 
 
 def repeated_fixes(changes: Sequence[Change]) -> int:

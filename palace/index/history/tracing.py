@@ -23,7 +23,7 @@ MAX_THREADS = 3
 class Target(NamedTuple):
     path: str
     text: str
-    """The file as it is in the working tree."""
+    """The file as it is in the working tree, unmasked. It is only compared with HEAD, for line numbers."""
     encoding: str
     span: Span | None
     """None stands for the whole file."""

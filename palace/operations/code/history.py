@@ -8,7 +8,7 @@ from palace.index.history.hunks import Span
 from palace.index.snapshot import FileEntry, Index
 from palace.operations.arguments import file_at
 from palace.operations.code.symbols import MAX_OTHERS, symbols_named
-from palace.operations.lessons import commit_of, repeated_fixes, target_of
+from palace.operations.lessons import commit_of, repeated_fixes
 from palace.project import Project
 from palace.retrieval.definitions import definitions_named
 from palace_outputs.documents.history import CodeHistory
@@ -30,7 +30,7 @@ def history_of(project: Project, target: str, file: str | None = None) -> CodeHi
 
     def ask(index: Index) -> CodeHistory:
         entry, label, span, namesakes = _place(index, target, file)
-        trace = project.index.tracer.trace(target_of(index, entry, span))
+        trace = project.index.tracer.trace(index.trace_target(entry, span))
         changes = trace.newest_first()
         return CodeHistory(
             path=entry.path,
