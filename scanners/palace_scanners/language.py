@@ -48,6 +48,8 @@ class UseRules(NamedTuple):
 
     arrow_members: bool = False
     """`a->b` is a member of `a`."""
+    colon_members: bool = False
+    """`a:b` is a member of `a`."""
     keys_are_names: bool = False
     """In `{key: value}` or `f(key: value)`, the key is a label and not an expression."""
     keys_may_be_fields: bool = False

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 MAX_SUMMARY = 200
 
-_COMMENT_MARKS = re.compile(r"^\s*(?:/\*+!?|\*+/|\*(?!\*)|//[/!]?|#+|=begin|=end)|\*+/\s*$|</?summary>")
+_COMMENT_MARKS = re.compile(
+    r"^\s*(?:/\*+!?|\*+/|\*(?!\*)|//[/!]?|#+|--+(?:\[=*\[)?|=begin|=end)|\*+/\s*$|</?summary>"
+)
 _STRING_QUOTES = re.compile(r"""^[a-zA-Z]{0,2}(?:"{3}|'{3}|["'])|(?:"{3}|'{3}|["'])$""")
 _HAS_WORD = re.compile(r"\w")
 _TAG_LINE = re.compile(r"(?:[@:]\w|\.\. |>>>)")

@@ -31,6 +31,7 @@ PARSERS = {
     "php": ("PHP", "class interface trait function"),
     "c": ("C", "function struct union enum typedef"),
     "cpp": ("C++", "function class struct union enum typedef"),
+    "lua": ("Lua", "function"),
     "ruby": ("Ruby", "class module method singletonMethod"),
     "swift": ("Swift", "class struct enum protocol typealias function method"),
     "bash": ("Sh", "function"),
@@ -38,6 +39,8 @@ PARSERS = {
 ALSO = {"typescript": "tsx"}
 # Ctags makes up a name for what has none.
 _UNNAMED = re.compile(r"__anon|[Aa]nonymous(?:Function|Class|Object)|<lambda>|<anonymous>|anonFunc")
+# What Ctags writes as part of a name and Palace does not, such as the table that holds a Lua function.
+_AROUND_NAME = {"lua": r".*[.:{]"}
 
 
 class Tag(NamedTuple):
@@ -68,10 +71,14 @@ def ctags_tags(folder: Path, paths: list[str], language: str) -> list[Tag]:
         sys.exit(f"Ctags can't read {language}: {done.stderr.strip().splitlines()[-1]}")
     rows = (json.loads(line) for line in done.stdout.split("\n") if line)
     return [
-        Tag(row["path"].removeprefix("./"), row["line"], row["kind"], row["name"])
+        Tag(row["path"].removeprefix("./"), row["line"], row["kind"], _own_name(row["name"], language))
         for row in rows
         if row.get("kind") in kinds.split() and "name" in row and not _UNNAMED.match(row["name"])
     ]
+
+
+def _own_name(name: str, language: str) -> str:
+    return re.sub(_AROUND_NAME[language], "", name) if language in _AROUND_NAME else name
 
 
 def missed_in(path: str, text: str, tags: list[Tag]) -> list[Tag]:

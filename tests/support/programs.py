@@ -89,6 +89,15 @@ SYNTAXES = {
         "class BoxID {\n  fun NAME(): Int = this.NAME()\n}",
         'val textID = "TEXT"',
     ),
+    "lua": Syntax(
+        ".lua",
+        "local function NAME(x) return x end",
+        "function useID()\n  return NAME(1)\nend",
+        "function hideID(NAME)\n  return NAME + 1\nend",
+        "function BoxID:NAME()\n  return self:NAME()\nend",
+        "local textID = [[TEXT\nNAME]]",
+        "-- TEXT",
+    ),
     "notebook": replace(_PYTHON, suffix=".ipynb"),
     "php": Syntax(
         ".php",
@@ -137,7 +146,7 @@ SYNTAXES = {
 _TEXTS = ("NAME", "déjà vu, NAME à côté", "éNAME NAMEé", "NAME(1).NAME", "a\fb NAME", "xNAME NAME_x NAME2")
 _DEBRIS = ("NAME((", '"NAME', "} NAME ]", "/* NAME", "@NAME.$NAME::", "'''NAME", "<NAME", "a\rNAME", "\\")
 _ENCODINGS = ("utf-8", "utf-8", "utf-8-sig", "cp1252", "utf-16")
-_OTHER_FILES = ("a.md", "a.rst", "a.json", "a.yaml", "a.sql", "a.html", "a.lua", "Makefile", "a.min.js", "a")
+_OTHER_FILES = ("a.md", "a.rst", "a.json", "a.yaml", "a.sql", "a.html", "a.erl", "Makefile", "a.min.js", "a")
 
 
 @dataclass(frozen=True)

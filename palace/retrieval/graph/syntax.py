@@ -15,6 +15,7 @@ MAX_LOOKBACK = 6000
 
 _SEPARATOR = re.compile(rb"(?:(?<!\.)[?!&]?\.|::|\\)\Z")
 _ARROW = re.compile(rb"\??->\Z")
+_COLON = re.compile(rb":\Z")
 _WORD_BACKWARDS = re.compile(rb"[\w$\x80-\xff]+[@#]?")
 _BRACKET = re.compile(rb"[()\[\]{}]")
 _BRACKET_OR_COMMA = re.compile(rb"[()\[\]{},]")
@@ -85,6 +86,7 @@ class Code:
             end = self.end_before(start)
             behind = source[max(0, end - 3) : end]
             separator = _SEPARATOR.search(behind) or (self._rules.arrow_members and _ARROW.search(behind))
+            separator = separator or (self._rules.colon_members and _COLON.search(behind))
             if not separator or self.is_text(end - 1):
                 return steps
             end = self.end_before(end - len(separator[0]))

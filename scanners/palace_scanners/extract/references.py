@@ -135,7 +135,9 @@ class _Expressions:
                 if start > name_start and not self._are_arguments(call, name):
                     continue
                 start = self._receiver_start(min(start, name_start))
-            if "detached" in settings and source.startswith((b".", b":"), start):
+            if "receiver" in captures:
+                chain = f"{self._chain(*captures['receiver'][0].byte_range) or UNKNOWN}.{last}"
+            elif "detached" in settings and source.startswith((b".", b":"), start):
                 chain = f"{UNKNOWN}.{last}"
             elif start not in self._calls and (plain := _PLAIN_RECEIVER.fullmatch(source, start, name_start)):
                 chain = plain[0].decode() + last  # most calls, and much quicker than the general way

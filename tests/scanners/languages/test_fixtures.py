@@ -24,7 +24,7 @@ from palace_scanners.languages import BY_NAME
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ANNOTATION = re.compile(
-    r"(?:#|//|/\*|;) (defines|imports|calls|guesses|extends|uses): ((?:(?!\*/|\\n)[^;\"])+)"
+    r"(?:#|--|//|/\*|;) (defines|imports|calls|guesses|extends|uses): ((?:(?!\*/|\\n)[^;\"])+)"
 )
 
 
