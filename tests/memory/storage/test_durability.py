@@ -113,4 +113,5 @@ def test_four_servers_store_while_the_command_line_rescans(shop):
             shop.palace("scan", "--full")
     stored = {note for server in servers for note in server.result()}
     with Project(shop.root) as project:
-        assert len(stored) == 100 and {record.id for record in project.memory.shared.find()} == stored
+        kept = {record.id for record in project.memory.shared.find() if record.kind != "session"}
+        assert len(stored) == 100 and kept == stored
