@@ -9,9 +9,9 @@ import msgspec
 from palace.operations.admin.scan import scan
 from palace.operations.changes.check import check
 from palace.operations.code.explore import explore
-from palace.operations.code.pack import build_pack
 from palace.operations.notes.recall import recall
 from palace.operations.notes.store import store_note
+from palace.operations.packs.pack import build_pack
 from palace.project import Project
 from palace.workspace.secrets.answers import masked_answer
 from palace_outputs.document import Document

@@ -5,9 +5,9 @@ from collections import deque
 from typing import NamedTuple
 
 from palace_outputs.document import Document
-from palace_outputs.documents.pack import ContextPack
-from palace_outputs.documents.search import SymbolDetails
-from palace_outputs.documents.sources import Sources
+from palace_outputs.documents.code.pack import ContextPack
+from palace_outputs.documents.code.search import SymbolDetails
+from palace_outputs.documents.code.sources import Sources
 
 REMEMBERED_CALLS = 8
 REMEMBERED_SECONDS = 600

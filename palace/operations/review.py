@@ -19,7 +19,7 @@ from palace.retrieval.uses.finder import Usage
 from palace.retrieval.uses.lines import enclosing_names, line_text
 from palace.workspace.git.revisions import FileChange
 from palace_outputs.document import Excerpt
-from palace_outputs.documents.review import ChangedName, RemainingUse, Review
+from palace_outputs.documents.code.review import ChangedName, RemainingUse, Review
 
 MAX_FILES = 200
 """More files than any budget holds. The rest are not compared."""

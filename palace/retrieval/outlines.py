@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from palace.index.snapshot import FileEntry, Index
 from palace_outputs.document import Excerpt
-from palace_outputs.documents.sources import Section
+from palace_outputs.documents.code.sources import Section
 from palace_outputs.tokens import estimate_tokens
 from palace_scanners.facts import NO_SYMBOL, VALUE_KINDS, Symbol
 from palace_scanners.summaries import shorten

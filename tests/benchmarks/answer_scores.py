@@ -1,6 +1,6 @@
 """What one answer is worth to an agent: whether it reaches the fix, and for how many tokens."""
 
-from palace.operations.code.pack import build_pack
+from palace.operations.packs.pack import build_pack
 from palace_scanners.facts import CALLABLE_KINDS
 
 PACK_TOKENS = 8000

@@ -10,8 +10,8 @@ import json
 import subprocess
 from pathlib import Path
 
-from palace.operations.code.pack import build_pack
-from palace.operations.code.saved_pack import RENDERERS
+from palace.operations.packs.pack import build_pack
+from palace.operations.packs.saved import RENDERERS
 from palace.project import Project
 
 

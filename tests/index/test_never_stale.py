@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from palace.operations.admin.scan import scan
 from palace.operations.changes.check import check
 from palace.operations.code.explore import explore
-from palace.operations.code.pack import build_pack
+from palace.operations.packs.pack import build_pack
 from palace.project import Project
 from support.repo import Repo
 from support.snapshot import snapshot

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from palace_outputs.document import Excerpt, to_json
-from palace_outputs.documents.search import FileText, MatchingLine, SearchResult, SearchResults
+from palace_outputs.documents.code.search import FileText, MatchingLine, SearchResult, SearchResults
 from palace_outputs.render.budget import BudgetTooSmallError, fit
 from palace_outputs.render.markdown import to_markdown
 from palace_outputs.tokens import estimate_tokens

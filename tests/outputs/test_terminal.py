@@ -2,8 +2,8 @@ import re
 
 from palace_outputs.blocks import Code, Fields, Heading, Item, Table, Text, name
 from palace_outputs.document import Excerpt
+from palace_outputs.documents.code.search import SearchResult, SearchResults
 from palace_outputs.documents.index import ScanReport, Skipped
-from palace_outputs.documents.search import SearchResult, SearchResults
 from palace_outputs.render.terminal import blocks_to_terminal, to_terminal
 
 

@@ -9,7 +9,7 @@ from palace.index.roles import Role
 from palace.index.watch.watcher import Watcher
 from palace.operations.changes.check import check
 from palace.operations.code.explore import explore
-from palace.operations.code.pack import build_pack
+from palace.operations.packs.pack import build_pack
 from palace.operations.sessions.briefs import brief_file
 from palace.operations.sessions.file_context import file_context
 from palace.operations.sessions.styled_briefs import briefing

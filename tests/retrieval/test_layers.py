@@ -4,9 +4,9 @@ import pytest
 
 from palace.errors import PalaceError
 from palace.operations.code.graph import impact
-from palace.operations.code.pack import build_pack
-from palace.operations.code.saved_pack import RENDERERS
 from palace.operations.code.uses import list_uses
+from palace.operations.packs.pack import build_pack
+from palace.operations.packs.saved import RENDERERS
 from palace.project import Project
 from support.repo import Repo
 

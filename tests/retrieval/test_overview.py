@@ -3,9 +3,9 @@ import json
 import pytest
 
 from palace.index.rooms.prose import first_sentence, opening_sentence
-from palace.operations.code.overview import overview
-from palace.operations.code.pack import build_pack
-from palace.operations.code.saved_pack import RENDERERS
+from palace.operations.packs.overview import overview
+from palace.operations.packs.pack import build_pack
+from palace.operations.packs.saved import RENDERERS
 from palace.project import Project
 from palace.retrieval.overview.goals import asks_for_overview
 from palace_outputs.tokens import estimate_tokens

@@ -7,8 +7,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from palace import PalaceError
-from palace.operations.code.pack import build_pack
-from palace.operations.code.saved_pack import RENDERERS
+from palace.operations.packs.pack import build_pack
+from palace.operations.packs.saved import RENDERERS
 from palace.project import Project
 from palace_outputs.tokens import estimate_tokens
 from support.repo import Repo

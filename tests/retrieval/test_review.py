@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from palace.operations.changes.change_signal import change_signal
-from palace.operations.code.pack import build_pack
-from palace.operations.code.saved_pack import RENDERERS
+from palace.operations.packs.pack import build_pack
+from palace.operations.packs.saved import RENDERERS
 from palace.project import Project
 from palace.retrieval.review.changed_names import changed_names
 from palace.retrieval.review.comparison import Comparison, Version

@@ -9,7 +9,7 @@ from string import Template
 from msgspec.structs import replace
 
 from palace_outputs.document import to_json
-from palace_outputs.documents.floor_map import FloorMap
+from palace_outputs.documents.code.floor_map import FloorMap
 from palace_outputs.phrases import one_line
 
 _SCRIPTS = ("elements.js", "layout.js", "overlays.js", "doors.js", "plan.js", "panel.js", "main.js")

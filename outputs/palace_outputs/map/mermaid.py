@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from palace_outputs.documents.floor_map import FloorMap, MapDoor, MapRoom
+from palace_outputs.documents.code.floor_map import FloorMap, MapDoor, MapRoom
 from palace_outputs.phrases import counted, one_line
 
 DOORS_PER_ROOM = 2

@@ -9,20 +9,10 @@ import palace.operations.code.explore
 from palace.mcp.arguments import Alias
 from palace.mcp.call import Call
 from palace.mcp.registry import tool
-from palace.operations.code import (
-    exact,
-    graph,
-    history,
-    overview,
-    pack,
-    rooms,
-    routes,
-    sources,
-    symbols,
-    uses,
-)
+from palace.operations.code import exact, graph, history, rooms, routes, sources, symbols, uses
+from palace.operations.packs import overview, pack
 from palace_outputs.document import Document
-from palace_outputs.documents.uses import UseKind
+from palace_outputs.documents.code.uses import UseKind
 
 _TOKENS_PER_USE = 4
 """No use is written in fewer."""

@@ -8,8 +8,8 @@ from palace.index.roles import Role
 from palace.index.snapshot import Index
 from palace.operations.change_set import ChangeSet
 from palace.operations.changes.saved_signal import SIGNAL_PATH
-from palace.operations.code.pack_notes import packed_note
 from palace.operations.notes.anchored import memory_optional, notes_about, notes_in_doubt
+from palace.operations.packs.notes import packed_note
 from palace.operations.provenance import provenance
 from palace.operations.review import Reviewer
 from palace.project import Project
@@ -22,8 +22,8 @@ from palace.workspace.git.revisions import FileChange
 from palace.workspace.secrets.answers import masked_answer
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import Excerpt, to_json
-from palace_outputs.documents.change_signal import ChangedFile, ChangeSignal
-from palace_outputs.documents.graph import Dependent
+from palace_outputs.documents.code.change_signal import ChangedFile, ChangeSignal
+from palace_outputs.documents.code.graph import Dependent
 from palace_outputs.tokens import estimate_tokens
 from palace_scanners.scanner import changed_symbols
 from palace_scanners.time_limit import ParseTimeoutError, time_limit

@@ -1,4 +1,4 @@
-"""The operations that answer questions about code: search, context packs, symbols, calls and rooms.
+"""The operations that answer questions about code: search, symbols, uses, calls, history, routes and rooms.
 
-Start at `explore.py` for search, and at `pack.py` for context packs.
+Start at `explore.py`.
 """

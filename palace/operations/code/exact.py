@@ -10,7 +10,7 @@ from palace.operations.patterns import Pattern
 from palace.project import Project
 from palace.retrieval.uses.lines import enclosing_names, line_text
 from palace_outputs.document import Excerpt
-from palace_outputs.documents.search import SearchResult, TextMatches
+from palace_outputs.documents.code.search import SearchResult, TextMatches
 
 SECONDS = 10
 

@@ -14,7 +14,7 @@ from palace.retrieval.search.explanation import matches_in
 from palace.retrieval.search.pipeline import search
 from palace.retrieval.spelling import corrected
 from palace_outputs.document import Excerpt
-from palace_outputs.documents.search import MatchingLine, SearchResult, SearchResults
+from palace_outputs.documents.code.search import MatchingLine, SearchResult, SearchResults
 from palace_scanners.summaries import shorten
 from palace_scanners.terms import identifier_parts, terms_of
 

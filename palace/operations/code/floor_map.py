@@ -15,7 +15,7 @@ from palace.project import Project
 from palace.workspace.git.command import head_commit
 from palace.workspace.secrets.answers import masked_answer
 from palace.workspace.workspace import Workspace
-from palace_outputs.documents.floor_map import FloorMap, MapDoor, MapFile, MapRoom
+from palace_outputs.documents.code.floor_map import FloorMap, MapDoor, MapFile, MapRoom
 from palace_outputs.map.html import to_html
 from palace_outputs.map.mermaid import to_mermaid
 

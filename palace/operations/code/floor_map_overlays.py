@@ -7,7 +7,7 @@ from palace.index.history.view import History
 from palace.operations.change_set import ChangeSet
 from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, MAX_REVIEWED, by_importance, present
 from palace.project import Project
-from palace_outputs.documents.floor_map import MapChange, MapNote, MapRoom
+from palace_outputs.documents.code.floor_map import MapChange, MapNote, MapRoom
 from palace_outputs.documents.notes import Note
 
 RECENT_COMMITS = 500

@@ -19,7 +19,7 @@ from palace.retrieval.testing.selection import select_tests
 from palace.retrieval.uses.dependents import MAX_SEARCHED, Dependents, naming, symbol_dependents
 from palace.retrieval.uses.finder import Usage, find_uses
 from palace.retrieval.uses.mentions import mentions, other_callers, unlisted_calls
-from palace_outputs.documents.graph import CallMap, Dependencies, Dependent, Impact, Import
+from palace_outputs.documents.code.graph import CallMap, Dependencies, Dependent, Impact, Import
 from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, TYPE_KINDS
 from palace_scanners.languages import BY_NAME
 

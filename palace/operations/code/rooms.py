@@ -6,7 +6,7 @@ from palace.index.rooms.profiles import RoomProfiles
 from palace.index.snapshot import Index
 from palace.operations.arguments import room_named
 from palace.project import Project
-from palace_outputs.documents.search import Room, RoomContents, Rooms
+from palace_outputs.documents.code.search import Room, RoomContents, Rooms
 
 
 def list_rooms(project: Project) -> Rooms:

@@ -4,7 +4,7 @@ from palace.index.snapshot import Index
 from palace.operations.arguments import path_filter
 from palace.project import Project
 from palace.retrieval.links.routes import endpoints
-from palace_outputs.documents.routes import Route, Routes
+from palace_outputs.documents.code.routes import Route, Routes
 
 
 def list_routes(project: Project, path: str | None = None) -> Routes:

@@ -18,8 +18,8 @@ from palace.project import Project
 from palace.retrieval.outlines import enclosing_symbol, members_within, shortened
 from palace.retrieval.search.excerpts import excerpt_of
 from palace_outputs.document import Document, Excerpt, to_json
-from palace_outputs.documents.search import SymbolDetails
-from palace_outputs.documents.sources import Section, Source, Sources
+from palace_outputs.documents.code.search import SymbolDetails
+from palace_outputs.documents.code.sources import Section, Source, Sources
 from palace_outputs.render.markdown import to_markdown
 from palace_outputs.tokens import estimate_tokens
 from palace_scanners.facts import Symbol

@@ -16,7 +16,7 @@ from palace.retrieval.search.excerpts import excerpt_of
 from palace.retrieval.uses.finder import Usage, find_uses
 from palace.retrieval.uses.mentions import mentions, other_callers
 from palace.retrieval.uses.target import implied_definitions
-from palace_outputs.documents.search import FileOutline, FileText, SymbolDetails, SymbolEntry, Symbols
+from palace_outputs.documents.code.search import FileOutline, FileText, SymbolDetails, SymbolEntry, Symbols
 from palace_scanners.facts import CALLABLE_KINDS, KINDS, NO_SYMBOL, VALUE_KINDS
 
 MAX_OTHERS = 5

@@ -13,7 +13,7 @@ from palace.retrieval.graph.calls import Graph
 from palace.retrieval.links.names import provided_name
 from palace.retrieval.uses import finder
 from palace.retrieval.uses.lines import enclosing_names, line_text
-from palace_outputs.documents.uses import TextCount, Use, UseKind, Uses
+from palace_outputs.documents.code.uses import TextCount, Use, UseKind, Uses
 
 
 def list_uses(

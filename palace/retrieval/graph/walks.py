@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from palace.retrieval.definitions import Definition
 from palace.retrieval.graph.calls import Edge, Graph
-from palace_outputs.documents.graph import Link
+from palace_outputs.documents.code.graph import Link
 
 MAX_DEPTH = 6
 MAX_FOLLOWED = 60

@@ -5,7 +5,7 @@ from palace.index.snapshot import Index
 from palace.retrieval.overview.conventions import by_convention
 from palace.retrieval.overview.scripts import in_ci, in_guides
 from palace.retrieval.overview.tasks import defined_tasks
-from palace_outputs.documents.overview import PURPOSES, Command
+from palace_outputs.documents.code.overview import PURPOSES, Command
 
 MAX_PER_PURPOSE = 3
 MINOR_SHARE = 0.25

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from palace.index.snapshot import Index
 from palace.retrieval.overview.scripts import text_of
-from palace_outputs.documents.overview import Command, Purpose
+from palace_outputs.documents.code.overview import Command, Purpose
 
 _PYTHON = "pyproject.toml setup.cfg tox.ini"
 _GRADLE = "build.gradle build.gradle.kts"

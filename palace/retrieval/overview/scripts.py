@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from palace.index.rooms.guides import guides
 from palace.index.snapshot import Index
-from palace_outputs.documents.overview import Command, Purpose
+from palace_outputs.documents.code.overview import Command, Purpose
 from palace_scanners.manifests import at, items, read_yaml, table
 
 MAX_CHARACTERS = 100

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from palace.index.snapshot import Index
 from palace.retrieval.overview.scripts import purpose_of, text_of
-from palace_outputs.documents.overview import Command, Purpose
+from palace_outputs.documents.code.overview import Command, Purpose
 from palace_scanners.manifests import at, read_ini, read_json, read_toml, read_yaml, table
 
 MAX_LINTERS = 3

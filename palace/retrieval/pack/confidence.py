@@ -9,7 +9,7 @@ from palace.retrieval.query import Query
 from palace.retrieval.search.pipeline import Ranking
 from palace.retrieval.search.ranker import HANDLES_REQUEST
 from palace.retrieval.search.weights import probability, softmax, weights_for
-from palace_outputs.documents.pack import Match
+from palace_outputs.documents.code.pack import Match
 from palace_scanners.terms import identifier_parts, terms_of
 
 STRONG = 0.85

@@ -16,7 +16,7 @@ from palace.retrieval.pack.siblings import Sibling
 from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.name_terms import subject_terms
 from palace.workspace.files.generated import has_generated_name
-from palace_outputs.documents.pack import Lead
+from palace_outputs.documents.code.pack import Lead
 
 MAX_LEADS = 18
 MAX_ALSO = 15

@@ -10,7 +10,7 @@ from palace.retrieval.pack.forecast import Forecast
 from palace.retrieval.pack.pieces import useful_lines, window_of
 from palace.retrieval.pack.shortlist import FileChunk
 from palace_outputs.document import Excerpt
-from palace_outputs.documents.pack import Lead
+from palace_outputs.documents.code.pack import Lead
 from palace_scanners.summaries import shorten
 
 MAX_LEADS = 30

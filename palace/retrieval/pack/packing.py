@@ -14,7 +14,7 @@ from palace.retrieval.pack.pieces import USUAL_BUDGET, Piece, excerpt_within
 from palace.retrieval.search.candidates import Candidates
 from palace.retrieval.search.excerpts import join_whole_types
 from palace_outputs.document import Document, Excerpt
-from palace_outputs.documents.pack import ContextPack, Lead, PackedFile, PackedRoom
+from palace_outputs.documents.code.pack import ContextPack, Lead, PackedFile, PackedRoom
 from palace_outputs.tokens import estimate_tokens
 
 LEAD_SHARE = 0.36

@@ -9,8 +9,8 @@ from palace.index.snapshot import FileEntry
 from palace.retrieval.pack.packing import Packer
 from palace.retrieval.review.hunks import without_repeats
 from palace_outputs.document import Excerpt
-from palace_outputs.documents.pack import ContextPack, Lead
-from palace_outputs.documents.review import Review
+from palace_outputs.documents.code.pack import ContextPack, Lead
+from palace_outputs.documents.code.review import Review
 from palace_outputs.tokens import estimate_tokens
 
 REVIEW_SHARE = 0.35

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from palace.retrieval.review.comparison import Comparison, Version
-from palace_outputs.documents.review import NameChange
+from palace_outputs.documents.code.review import NameChange
 from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, VALUE_KINDS, Symbol
 from palace_scanners.languages import language_of
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from palace.index.snapshot import Index
-from palace_outputs.documents.review import Companion
+from palace_outputs.documents.code.review import Companion
 
 RECENT_COMMITS = 30
 MAX_COMMIT_FILES = 20

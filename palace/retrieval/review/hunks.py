@@ -9,7 +9,7 @@ from palace.index.snapshot import FileEntry
 from palace.retrieval.review.comparison import Comparison, Difference, Version
 from palace_outputs.blocks import MASK
 from palace_outputs.document import Edit, Excerpt
-from palace_outputs.documents.review import RemainingUse, Review
+from palace_outputs.documents.code.review import RemainingUse, Review
 from palace_scanners.facts import CALLABLE_KINDS, Symbol
 
 CONTEXT_LINES = 3

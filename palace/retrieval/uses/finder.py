@@ -21,7 +21,7 @@ from palace.retrieval.uses.target import Target, target_of
 from palace.workspace.files.decoding import cached_encoding, decode_as
 from palace.workspace.files.reading import SkipReason
 from palace.workspace.files.safe_io import open_inside
-from palace_outputs.documents.uses import UseKind
+from palace_outputs.documents.code.uses import UseKind
 from palace_scanners.formats import format_of
 from palace_scanners.languages import BY_NAME, language_of
 

@@ -6,7 +6,7 @@ from palace.index.snapshot import Index
 from palace.retrieval.graph.walks import Step, caller_link
 from palace.retrieval.uses.finder import Usage, Use
 from palace.retrieval.uses.lines import enclosing_names
-from palace_outputs.documents.graph import Link
+from palace_outputs.documents.code.graph import Link
 
 _LISTED_ELSEWHERE = ("extends", "implements", "overrides")
 

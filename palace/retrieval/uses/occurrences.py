@@ -9,7 +9,7 @@ from palace.retrieval.graph.calls import Graph
 from palace.retrieval.graph.syntax import Code
 from palace.retrieval.uses.meaning import Meaning, Verdict
 from palace.retrieval.uses.target import Target
-from palace_outputs.documents.uses import UseKind
+from palace_outputs.documents.code.uses import UseKind
 from palace_scanners.chains import INSTANCE, UNKNOWN, last_name
 from palace_scanners.facts import BASE, CALLABLE_KINDS, TYPE_KINDS, Binding, Call, Import
 

@@ -1,7 +1,7 @@
 """The `palace overview` command."""
 
 from palace.cli.run import Run
-from palace.operations.code.overview import overview
+from palace.operations.packs.overview import overview
 from palace_outputs.document import Document
 
 

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Literal
 
 from palace.cli.run import PACK_TOKENS, Run
-from palace.operations.code.pack import build_pack
-from palace.operations.code.saved_pack import check_pack, save_pack
+from palace.operations.packs.pack import build_pack
+from palace.operations.packs.saved import check_pack, save_pack
 from palace_outputs.document import Document
 
 

@@ -20,8 +20,8 @@ from palace.workspace.secrets.answers import masked_answer
 from palace.workspace.secrets.masking import mask_secrets
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import Excerpt, Violation, to_json
+from palace_outputs.documents.code.pack import ContextPack, PackedFile
 from palace_outputs.documents.index import BrokenExcerpt, Change, CheckReport
-from palace_outputs.documents.pack import ContextPack, PackedFile
 from palace_outputs.render.markdown import to_markdown
 
 PackFormat = Literal["json", "markdown"]

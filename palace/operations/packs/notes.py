@@ -22,8 +22,8 @@ from palace.operations.notes.anchored import (
 from palace.operations.notes.relevance import concerns_task
 from palace.project import Project
 from palace.retrieval.query import Query
+from palace_outputs.documents.code.pack import ContextPack, PackedNote
 from palace_outputs.documents.notes import Note
-from palace_outputs.documents.pack import ContextPack, PackedNote
 from palace_outputs.tokens import estimate_tokens
 from palace_scanners.summaries import shorten
 

@@ -6,11 +6,11 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, as_span, dim, name
 from palace_outputs.document import Excerpt, Part, Trimmable
-from palace_outputs.documents.graph import Link
+from palace_outputs.documents.code.graph import Link
+from palace_outputs.documents.code.sources import Section, outline_view
 from palace_outputs.documents.guidance import Guidance, guidance_section
 from palace_outputs.documents.history import Lessons, lessons_view
 from palace_outputs.documents.notes import Note, notes_section
-from palace_outputs.documents.sources import Section, outline_view
 from palace_outputs.phrases import aside, counted, labelled_names, line_range, names
 
 

@@ -8,7 +8,7 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Part, Trimmable
-from palace_outputs.documents.uses import TextCount, unattributed_view
+from palace_outputs.documents.code.uses import TextCount, unattributed_view
 from palace_outputs.phrases import aside, counted, labelled_names, names
 
 _MOST_INDIRECT = 8

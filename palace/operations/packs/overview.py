@@ -9,15 +9,15 @@ from palace.errors import PalaceError
 from palace.index.rooms.guides import guides
 from palace.index.rooms.profiles import RoomProfiles
 from palace.index.snapshot import Index
-from palace.operations.code.pack_notes import with_notes
+from palace.operations.packs.notes import with_notes
 from palace.project import Project
 from palace.retrieval.overview.commands import commands_of
 from palace.retrieval.overview.introduction import by_weight, project_summary, starting_points
 from palace.retrieval.query import Query
 from palace_outputs.document import Document
-from palace_outputs.documents.overview import Overview
-from palace_outputs.documents.pack import ContextPack
-from palace_outputs.documents.search import Room
+from palace_outputs.documents.code.overview import Overview
+from palace_outputs.documents.code.pack import ContextPack
+from palace_outputs.documents.code.search import Room
 from palace_outputs.render.budget import BudgetTooSmallError, fit
 from palace_outputs.tokens import estimate_tokens
 

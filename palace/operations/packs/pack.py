@@ -8,10 +8,10 @@ from palace.index.rooms.profiles import RoomProfiles
 from palace.index.snapshot import FileEntry, Index
 from palace.operations.arguments import file_filter, positive, query_of
 from palace.operations.change_set import ChangeSet
-from palace.operations.code.overview import overview_pack
-from palace.operations.code.pack_notes import with_notes
-from palace.operations.code.pack_plan import Plan, as_many_as_fit, plan_for_diff, plan_for_goal
-from palace.operations.code.saved_pack import RENDERERS, PackFormat
+from palace.operations.packs.notes import with_notes
+from palace.operations.packs.overview import overview_pack
+from palace.operations.packs.plan import Plan, as_many_as_fit, plan_for_diff, plan_for_goal
+from palace.operations.packs.saved import RENDERERS, PackFormat
 from palace.operations.provenance import provenance
 from palace.project import Project
 from palace.retrieval.overview.goals import asks_for_overview
@@ -23,7 +23,7 @@ from palace.retrieval.pack.pieces import USUAL_BUDGET, Piece
 from palace.retrieval.pack.review_packing import with_review
 from palace.retrieval.search.pipeline import Ranking, search
 from palace.workspace.secrets.masking import mask_secrets
-from palace_outputs.documents.pack import (
+from palace_outputs.documents.code.pack import (
     Budget,
     ContextPack,
     PackedFile,

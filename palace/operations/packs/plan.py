@@ -23,7 +23,7 @@ from palace.workspace.git.command import head_commit
 from palace.workspace.git.revisions import FileChange
 from palace.workspace.workspace import Workspace
 from palace_outputs.document import Excerpt
-from palace_outputs.documents.pack import Lead, Match, Scope
+from palace_outputs.documents.code.pack import Lead, Match, Scope
 from palace_outputs.tokens import estimate_tokens
 
 LIST_SHARE = 0.1

@@ -7,9 +7,9 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, bad, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance, Violation
-from palace_outputs.documents.graph import Dependent, dependents_view, tests_view
-from palace_outputs.documents.pack import PackedNote
-from palace_outputs.documents.review import Review
+from palace_outputs.documents.code.graph import Dependent, dependents_view, tests_view
+from palace_outputs.documents.code.pack import PackedNote
+from palace_outputs.documents.code.review import Review
 from palace_outputs.phrases import aside, counted, labelled_names, names, short_id
 
 # A view names this many and counts the rest; the JSON has them all.

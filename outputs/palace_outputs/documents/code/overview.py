@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, as_span, dim, name
 from palace_outputs.document import Part
-from palace_outputs.documents.search import Rooms
+from palace_outputs.documents.code.search import Rooms
 from palace_outputs.phrases import aside, labelled_names
 from palace_outputs.tokens import estimate_tokens
 

@@ -9,10 +9,10 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance
+from palace_outputs.documents.code.overview import Overview
+from palace_outputs.documents.code.review import Review
 from palace_outputs.documents.guidance import Guidance, guidance_section
 from palace_outputs.documents.notes import AnchorState, doubt
-from palace_outputs.documents.overview import Overview
-from palace_outputs.documents.review import Review
 from palace_outputs.phrases import aside, aside_on, counted, labelled_names
 
 Match = Literal["strong", "fair", "weak"]
