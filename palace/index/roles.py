@@ -43,7 +43,7 @@ class Presumed(NamedTuple):
 
 # The patterns stay strings until they are used, because most commands classify no file.
 _TEST_NAME = (
-    r"[.-](?:test|spec)\.\w+$|_test\.(?:go|rs)$|^test_.*\.rs$|_spec\.(?:rb|lua)$|^(?:conftest|tests|setupTests)\.\w+$"
+    r"[.-](?:test|spec)\.\w+$|_test\.(?:go|rs|exs)$|^test_.*\.rs$|_spec\.(?:rb|lua)$|^(?:conftest|tests|setupTests)\.\w+$"
     r"|^test[_-](?:util|helper|support|mock|fake|stub|fixture|data|factor|setup|common|base|lib)"
 )
 _LIKELY_TEST_NAME = (
@@ -76,7 +76,7 @@ _CONFIG_NAME = (
 _PROSE_NAME = r"\.(?:md|markdown|mdx|rst|rest|adoc)$"
 # Code that is searched by its lines, for want of a grammar.
 _OTHER_CODE_NAME = (
-    r"\.(?:pyx|pxd|scala|p[lm]|r|jl|exs?|erl|hs|ml|clj"
+    r"\.(?:pyx|pxd|scala|p[lm]|r|jl|erl|hs|ml|clj"
     r"|dart|zig|nim|sql|mm?|f90|groovy|proto|graphql|ps1)$"
 )
 

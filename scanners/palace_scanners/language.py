@@ -10,6 +10,11 @@ from typing import NamedTuple
 LANGUAGES_FOLDER = Path(__file__).parent / "languages"
 
 
+def whole_name(module: str) -> str:
+    """Return the name under which a file declares a dotted module. It has no dots, so it is a single step."""
+    return module.replace(".", "/")
+
+
 class ResolverRules(NamedTuple):
     """The ways in which a language departs from the call resolver's defaults."""
 
@@ -37,6 +42,8 @@ class ResolverRules(NamedTuple):
     """A type implements an interface by having its methods, without saying so."""
     implied_namespaces: bool = False
     """A type can be declared as `A::B` although no file declares `A`."""
+    dotted_modules: bool = False
+    """A module that is declared as `A.B` is known by that whole name, and not as `B`. See `whole_name`."""
     bases_are_fields: bool = False
     """A base is embedded, and is also a field that has the name of its type."""
     parent_module: str = ""
@@ -50,6 +57,8 @@ class UseRules(NamedTuple):
     """`a->b` is a member of `a`."""
     colon_members: bool = False
     """`a:b` is a member of `a`."""
+    atoms: bool = False
+    """`:name` is a constant, which may stand for a function of that name."""
     keys_are_names: bool = False
     """In `{key: value}` or `f(key: value)`, the key is a label and not an expression."""
     keys_may_be_fields: bool = False

@@ -31,6 +31,7 @@ PARSERS = {
     "php": ("PHP", "class interface trait function"),
     "c": ("C", "function struct union enum typedef"),
     "cpp": ("C++", "function class struct union enum typedef"),
+    "elixir": ("Elixir", "module protocol function macro guard delegate callback type"),
     "lua": ("Lua", "function"),
     "ruby": ("Ruby", "class module method singletonMethod"),
     "swift": ("Swift", "class struct enum protocol typealias function method"),

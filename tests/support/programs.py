@@ -70,6 +70,16 @@ SYNTAXES = {
     "c": _C,
     "cpp": replace(_C, suffix=".cpp", namesake="struct BoxID {\n  int NAME() { return this->NAME(); }\n};"),
     "csharp": replace(_JAVA, suffix=".cs", use='string useID() {\n  return $"{NAME(1)}";\n}'),
+    "elixir": Syntax(
+        ".ex",
+        "def NAME(x), do: x",
+        'def useID do\n  "#{NAME(1)}"\nend',
+        "def hideID(NAME) do\n  NAME + 1\nend",
+        "defmodule BoxID do\n  def NAME, do: %{NAME: :NAME}\nend",
+        '@textID """\nTEXT\n"""',
+        "# TEXT",
+        frame="defmodule Shop.MainID do\nBODY\nend",
+    ),
     "go": Syntax(
         ".go",
         "func NAME(x int) int { return x }",

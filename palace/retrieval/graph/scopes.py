@@ -17,6 +17,7 @@ from palace_scanners.facts import (
     Symbol,
 )
 from palace_scanners.imports import ImportRules, RepositoryFiles
+from palace_scanners.language import whole_name
 from palace_scanners.languages import BY_NAME
 
 Key = tuple[int, str]
@@ -71,6 +72,8 @@ class FileScopes:
                 self.members[parent.qualified, symbol.name].append(position)
                 if not owner:
                     self.declared[0, symbol.name].append(position)
+            if self.language.resolver.dotted_modules and symbol.kind == "module" and owner and not parent:
+                self.declared[0, whole_name(symbol.qualified)].append(position)
             written_outside = owner and not transparent and not (parent and parent.qualified == owner)
             in_value = parent and parent.kind in VALUE_KINDS and symbol.kind == "method"
             # At the top of a file, the methods of a nameless object are what CommonJS exports.

@@ -231,6 +231,8 @@ class Occurrences:
             return max(
                 self._meaning.of_chain(self._file, scope, chain, line, is_call=False), Verdict.POSSIBLE
             )
+        if sigil == b":" and self._file.language.uses.atoms:
+            return Verdict.POSSIBLE
         if sigil == b"$" and self._file.language.uses.arrow_members:
             return (
                 Verdict.POSSIBLE
