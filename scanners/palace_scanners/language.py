@@ -95,6 +95,8 @@ class Language(NamedTuple):
     """Whole file names, in lower case, that are in this language although they lack its suffix."""
     interpreters: tuple[str, ...] = ()
     """The programs that mark a script as this language when its `#!` line names them."""
+    opening: str = ""
+    """The text that marks a file as this language when the file starts with it."""
     grammar: str = ""
     """The `module:function` that returns the tree-sitter grammar. Prose has no grammar."""
     queries: tuple[str, ...] = ()

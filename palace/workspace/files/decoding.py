@@ -39,7 +39,7 @@ def decode(data: bytes, root: Path | None = None) -> str | None:
 
 def decode_exactly(data: bytes) -> str:
     """Decode Unicode, and refuse anything else. A guessed code page could silently change a record."""
-    if (detected := detect_encoding(data)) is None:
+    if (detected := detect_encoding(data)) is None or _has_stray_zeros(data):
         raise PalaceError("it is not text")
     encoding = detected if detected.startswith("utf") else "utf-8"
     try:
@@ -53,6 +53,7 @@ def decode_exactly(data: bytes) -> str:
 def decode_as(data: bytes, encoding: str) -> str:
     """Return the text without a byte order mark, and with "\\n" at the ends of its lines."""
     text = data.decode(encoding, errors="replace").removeprefix("\ufeff")
+    text = text.replace("\0", "\ufffd")  # A grammar would take a zero for the end of the file.
     if "\r" not in text:
         return text
     # A stray CR among LFs is not a line end to git, compilers or grep, so it isn't one here.
@@ -63,6 +64,8 @@ def detect_encoding(data: bytes) -> str | None:
     """Return the name of the codec that reads the data, or None if the data is binary."""
     import chardet
 
+    if _has_stray_zeros(data):
+        data = data.replace(b"\0", b" ")
     # All of the data is examined, because a file's only accented letter may be on its last line.
     detected = chardet.detect(
         data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False, prefer_superset=False
@@ -70,6 +73,16 @@ def detect_encoding(data: bytes) -> str | None:
     # chardet names no encoding for text that starts like a binary format, as "BM25" starts like a bitmap.
     encoding = detected["encoding"] or "utf-8"
     return None if _is_binary(data[:_SAMPLE_BYTES], encoding) else encoding
+
+
+def _has_stray_zeros(data: bytes) -> bool:
+    """Say whether the data starts as lines of UTF-8 with a zero byte here and there, as in a raw string."""
+    sample = data[:_SAMPLE_BYTES]
+    if not 0 < sample.count(0) * 20 <= len(sample) or b"\0\0" in sample or b"\n" not in sample:
+        return False
+    # The sample may end inside a character. A wide encoding has its zeros beside its line ends.
+    text = sample.decode("utf-8", errors="replace")[:-1]
+    return not re.search(rf"{_CONTROL_CHARACTERS}|\ufffd|\n\x00|\x00\n", text)
 
 
 def _is_binary(sample: bytes, encoding: str) -> bool:

@@ -24,14 +24,18 @@ BY_NAME = {language.name: language for language in (*LANGUAGES, TEXT)}
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _BY_FILE_NAME = {name: language for language in LANGUAGES for name in language.file_names}
 _BY_INTERPRETER = {name: language for language in LANGUAGES for name in language.interpreters}
+_BY_OPENING = {language.opening: language for language in LANGUAGES if language.opening}
 _SHEBANG = re.compile(r"#![ \t]*\S*/(?:env[ \t]+(?:(?:-\S+|\w+=\S*)[ \t]+)*)?([a-z]+)[\d.]*(?:\s|$)")
 _MAX_SHEBANG = 200
 
 
 def language_of(path: str, text: str = "") -> Language:
-    """Choose a file's language by its suffix, then by the interpreter on its first line, then by its name."""
+    """Choose a file's language by its suffix, then by its first line, then by its name."""
     if language := _BY_SUFFIX.get(path[path.rfind(".") :].lower()):
         return language
     if shebang := _SHEBANG.match(text[:_MAX_SHEBANG]):
         return _BY_INTERPRETER.get(shebang[1], TEXT)
+    for opening, opened in _BY_OPENING.items():
+        if text.startswith(opening):
+            return opened
     return _BY_FILE_NAME.get(path.rpartition("/")[2].lower(), TEXT)

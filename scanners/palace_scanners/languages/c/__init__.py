@@ -6,7 +6,7 @@ then finds each name inside its declarator. Headers are parsed as C++, whose gra
 
 from palace_scanners.language import Language, UseRules
 
-HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".tpp")
+HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".tpp", ".cuh")
 
 LANGUAGES = (
     Language(

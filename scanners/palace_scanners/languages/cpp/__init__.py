@@ -6,7 +6,7 @@ from palace_scanners.languages.c import HEADER_SUFFIXES
 LANGUAGES = (
     Language(
         "cpp",
-        (".cc", ".cpp", ".cxx", *HEADER_SUFFIXES),
+        (".cc", ".cpp", ".cxx", ".cu", ".ino", *HEADER_SUFFIXES),
         grammar="tree_sitter_cpp:language",
         queries=("cpp/cpp.scm", "c/c.scm"),
         family="c",

@@ -5,7 +5,8 @@ from palace_scanners.language import Language, LayoutRules, UseRules
 LANGUAGES = (
     Language(
         "php",
-        (".php",),
+        (".php", ".module"),
+        opening="<?php",
         grammar="tree_sitter_php:language_php",
         queries=("php/php.scm",),
         family="php",

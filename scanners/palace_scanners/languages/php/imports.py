@@ -20,11 +20,14 @@ _INCLUDE = re.compile(
     r"""["']?(?P<path>[^"'$()]+)["']?\)?"""
 )
 
+# Drupal keeps PHP under all of these.
+_SUFFIXES = (".php", ".module", ".install", ".inc", ".theme", ".profile", ".engine")
+
 
 class Rules(ImportRules):
     def __init__(self, tree: RepositoryFiles) -> None:
         super().__init__(tree)
-        self._namespaces = Namespaces(tree, (".php",), "\\")
+        self._namespaces = Namespaces(tree, _SUFFIXES, "\\")
         self._autoload = functools.cache(self._read_autoload)
 
     def resolve(self, importer: str, imported: Import) -> Target | None:
