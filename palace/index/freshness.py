@@ -4,11 +4,17 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+import msgspec
+
+from palace.errors import PalaceError
 from palace.index.database import get_meta
+from palace.workspace.config.languages import LanguageRules, declared_language
 from palace.workspace.declared_roles import RoleRules
+from palace.workspace.discovery import CONFIG_PATH
 from palace.workspace.files.reading import SkipReason, hash_file, read_source
 from palace.workspace.listing import FileListing
 from palace.workspace.workspace import Workspace
+from palace_scanners.languages import BY_NAME
 
 TakeListing = Callable[[], FileListing]
 
@@ -30,7 +36,7 @@ class Drift:
     forgotten: list[str] = field(default_factory=list)
     """Skipped files that have gone."""
     has_new_role_rules: bool = False
-    """Whether the `roles` setting or git's attributes changed, which can give any file another role."""
+    """Whether `roles`, `languages` or git's attributes changed, which can give any file another role."""
 
     @property
     def is_stale(self) -> bool:
@@ -39,6 +45,24 @@ class Drift:
     @property
     def is_empty(self) -> bool:
         return not (self.is_stale or self.touched or self.unindexable or self.forgotten)
+
+
+def checked_language_rules(workspace: Workspace) -> LanguageRules:
+    for glob, name in (rules := workspace.language_rules):
+        if name not in BY_NAME:
+            raise PalaceError(
+                f"{CONFIG_PATH}: wrong value for `languages`. {name[:80]!r}, given for {glob[:80]!r}, "
+                f"is not a language. Use one of: {', '.join(sorted(BY_NAME))}."
+            )
+    return rules
+
+
+def _in_another_language(connection: sqlite3.Connection, workspace: Workspace) -> list[str]:
+    """Return the indexed files of which the `languages` setting says something else than at the last scan."""
+    now = checked_language_rules(workspace)
+    before = msgspec.json.decode(get_meta(connection, "language rules") or b"[]", type=LanguageRules)
+    paths = connection.execute("SELECT path FROM files").fetchall() if now != before else []
+    return [path for (path,) in paths if declared_language(now, path) != declared_language(before, path)]
 
 
 def measure_drift(
@@ -53,6 +77,8 @@ def measure_drift(
     drift.has_new_role_rules = RoleRules(workspace, listing.stamps).digest != get_meta(
         connection, "role rules"
     )
+    if drift.has_new_role_rules:
+        known |= dict.fromkeys(_in_another_language(connection, workspace), RETRY_STAMP)
     if known == listing.stamps and not strict:
         return drift
 

@@ -77,7 +77,7 @@ _PROSE_NAME = r"\.(?:md|markdown|mdx|rst|rest|adoc)$"
 # Code that is searched by its lines, for want of a grammar.
 _OTHER_CODE_NAME = (
     r"\.(?:pyx|pxd|scala|p[lm]|r|jl|erl|hs|ml|clj"
-    r"|dart|zig|nim|sql|mm?|f90|groovy|proto|graphql|ps1)$"
+    r"|dart|zig|nim|sql|mm?|f90|groovy|proto|graphqls?|gql|ps1)$"
 )
 
 

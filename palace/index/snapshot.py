@@ -17,13 +17,15 @@ from palace.index.history.tracing import Target
 from palace.index.history.view import History
 from palace.index.postings import ChunkTerms, Field
 from palace.index.words import files_with_words
+from palace.workspace.config.languages import LanguageRules, declared_language
 from palace.workspace.files.reading import SkipReason, read_source
 from palace.workspace.listing import excluded_paths
 from palace.workspace.secrets.masking import Span, mask_spans
 from palace.workspace.workspace import Workspace
 from palace_outputs.blocks import MASK
 from palace_scanners.facts import Import, References, Symbol
-from palace_scanners.languages import LANGUAGES
+from palace_scanners.language import Language
+from palace_scanners.languages import LANGUAGES, language_of
 
 if TYPE_CHECKING:
     from cachetools import LRUCache
@@ -298,6 +300,14 @@ class Index:
     def _blob(self, select: str, file: FileEntry) -> bytes:
         data: bytes = self.connection.execute(f"{select} WHERE file = ?", (file.id,)).fetchone()[0]
         return data
+
+    def language_of(self, path: str) -> Language:
+        """Return the language that the settings or the name give a path, which need not be indexed."""
+        return language_of(path, declared=declared_language(self._language_rules, path))
+
+    @functools.cached_property
+    def _language_rules(self) -> LanguageRules:
+        return self.workspace.language_rules
 
     def details(self, file: FileEntry) -> FileDetails:
         select = f"SELECT {', '.join(FileDetails._fields)} FROM files JOIN stamps USING (path) WHERE id = ?"

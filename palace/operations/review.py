@@ -67,7 +67,12 @@ class Reviewer:
             path, comparison = change.path, self.comparisons[change.path]
             if of_head and path in changes.unlike_head:
                 comparison = Comparison(
-                    comparison.old, Version(path, changes.text_at(changes.range.head, path))
+                    comparison.old,
+                    Version(
+                        path,
+                        changes.text_at(changes.range.head, path),
+                        self._index.workspace.declared_language(path),
+                    ),
                 )
             if change.status != "deleted" and (hunks := hunks_of(comparison)):
                 found[path] = hunks
@@ -142,7 +147,7 @@ class Reviewer:
         old_path, file = change.old_path or change.path, self._by_path.get(change.path)
         old = "" if change.status == "added" else self._changes.text_at(self._changes.range.base, old_path)
         new = indexed_version(self._index, file) if file else Version(change.path, "")
-        return Comparison(Version(old_path, old), new)
+        return Comparison(Version(old_path, old, self._index.workspace.declared_language(old_path)), new)
 
     def _role(self, change: FileChange) -> Role:
         return Role(file.role) if (file := self._by_path.get(change.path)) else role_by_name(change.path)

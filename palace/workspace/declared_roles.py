@@ -27,12 +27,13 @@ class RoleRules:
     def __init__(self, workspace: Workspace, paths: Iterable[str] = ()) -> None:
         self._workspace = workspace
         self._setting = list(workspace.config.roles.items())
+        self._languages = workspace.language_rules
         self._attributes = attribute_rules(workspace, (p for p in paths if p.endswith(FILE_NAME)))
 
     @property
     def digest(self) -> bytes:
-        """Changes whenever the rules do."""
-        return hashlib.sha256(ascii((self._setting, self._attributes)).encode()).digest()
+        """Changes whenever the rules do, or the `languages` setting, which can make a file source."""
+        return hashlib.sha256(ascii((self._setting, self._attributes, self._languages)).encode()).digest()
 
     def declared(self, paths: list[str]) -> dict[str, Declared]:
         """Return what is declared about these files, leaving out those of which nothing is said."""

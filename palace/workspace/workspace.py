@@ -9,6 +9,7 @@ from pathlib import Path
 
 from palace.errors import PalaceError
 from palace.workspace.config.guardrails import Guardrails
+from palace.workspace.config.languages import LanguageRules, declared_language
 from palace.workspace.config.settings import Config, CuratedRoom, load_config, load_rooms
 from palace.workspace.discovery import (
     INDEX_FOLDER,
@@ -53,6 +54,14 @@ class Workspace:
         """The warnings raised on this thread, so that one request to a server never sees another's."""
         warnings: list[str] = vars(self._thread).setdefault("warnings", [])
         return warnings
+
+    @property
+    def language_rules(self) -> LanguageRules:
+        return tuple(self.config.languages.items())
+
+    def declared_language(self, path: str) -> str:
+        """Return the name of the language that the settings give a file, or "" if they give it none."""
+        return declared_language(self.language_rules, path)
 
     @classmethod
     def open(cls, root: str | Path | None = None) -> Workspace:

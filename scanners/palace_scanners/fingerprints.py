@@ -73,9 +73,9 @@ class Unit:
 class Fingerprints:
     """The units of one file. Each unit is hashed when its hash is first asked for."""
 
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, declared: str = "") -> None:
         self.path = path
-        self.language = language = language_of(path, text)
+        self.language = language = language_of(path, text, declared)
         self.lines = text.split("\n")
         self.symbols: dict[str, Unit] = {}
         self.whole = Unit(self, None, [(1, len(self.lines))])

@@ -73,6 +73,8 @@ class UseRules(NamedTuple):
     """Inside a string, the character after which a word is a name, if the grammar doesn't parse that."""
     function_scope: bool = False
     """A variable lasts until its function ends, and not only its block."""
+    ignores_case: bool = False
+    """A name is the same in upper and in lower case."""
     accessor_prefixes: tuple[str, ...] = ()
     """A field `size` may be reached through methods that nobody wrote, such as `getSize`."""
 
@@ -111,6 +113,8 @@ class Language(NamedTuple):
     """The modules in `frameworks/` that apply to this language's files."""
     is_prose: bool = False
     """Line breaks and indentation carry no meaning."""
+    is_schema: bool = False
+    """It only declares names, which code in any language may use, even inside a string."""
     this: tuple[str, ...] = ("this",)
     """The name of the current object, followed by any names for its class."""
     base: tuple[str, ...] = ("super",)

@@ -9,8 +9,8 @@ from palace_scanners.language import Language
 from palace_scanners.languages import language_of
 
 
-def scan_text(path: str, text: str) -> tuple[Language, FileFacts]:
-    language = language_of(path, text)
+def scan_text(path: str, text: str, declared: str = "") -> tuple[Language, FileFacts]:
+    language = language_of(path, text, declared)
     return language, format_of(language).facts(language, path, text)
 
 
@@ -19,18 +19,18 @@ def searchable_chunks(language: Language, text: str, symbols: list[Symbol]) -> t
     return format_of(language).chunks(text, symbols)
 
 
-def changed_symbols(path: str, before: str, after: str) -> list[str]:
+def changed_symbols(path: str, before: str, after: str, declared: str = "") -> list[str]:
     """Name the symbols that were added, edited or removed. Editing a method does not list its class."""
     if before == after:
         return []
-    old, new = _own_lines(path, before), _own_lines(path, after)
+    old, new = _own_lines(path, before, declared), _own_lines(path, after, declared)
     return [name for name in {**new, **old} if old.get(name) != new.get(name)]
 
 
-def _own_lines(path: str, text: str) -> dict[str, list[str]]:
+def _own_lines(path: str, text: str, declared: str) -> dict[str, list[str]]:
     """Map each symbol's qualified name to its lines, leaving out those of the symbols inside it."""
     lines = text.split("\n")
-    symbols = scan_text(path, text)[1].symbols if text else []
+    symbols = scan_text(path, text, declared)[1].symbols if text else []
     owners = [NO_SYMBOL] * len(lines)
     own: defaultdict[str, list[str]] = defaultdict(list)
     for position, symbol in enumerate(symbols):

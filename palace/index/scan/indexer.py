@@ -56,13 +56,13 @@ def index_file(root: Path, job: Job, postings: PostingsBuilder) -> Outcome:
     source = read_source(root, job.path, functools.partial(cached_encoding, root=root, remember=False))
     if isinstance(source, SkipReason):
         return SkippedFile(source)
-    language = language_of(job.path, source.text)
+    language = language_of(job.path, source.text, job.language)
     if job.is_trial:
         format_of(language).facts(language, job.path, "a\n")
         return SkippedFile(SkipReason.PARSE_CRASH)
     if not job.failure:
         try:
-            return _index(job, source, *scan_text(job.path, source.text), postings)
+            return _index(job, source, *scan_text(job.path, source.text, job.language), postings)
         except Exception as error:
             job = job._replace(failure=_failure_of(error))
     return _index(job, source, language, FileFacts(), postings)

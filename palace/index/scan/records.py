@@ -63,6 +63,8 @@ class Job(NamedTuple):
     """If parsing has failed already, the file is indexed as text."""
     is_trial: bool = False
     """Parse a stand-in for the file, to learn whether its grammar works at all."""
+    language: str = ""
+    """The language that the settings give the file, if they give it one."""
 
 
 def send(pipe: IO[bytes], message: object) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import msgspec
 
 from palace.index import database, postings
-from palace.index.freshness import RETRY_STAMP, Drift, measure_drift
+from palace.index.freshness import RETRY_STAMP, Drift, checked_language_rules, measure_drift
 from palace.index.rooms.detection import detect_rooms
 from palace.index.scan.linking import link_imports
 from palace.index.scan.pool import Pool
@@ -16,6 +16,7 @@ from palace.index.scan.records import IndexedFile, Job
 from palace.index.scan.role_evidence import presume_roles, promote_imported, promoted_files
 from palace.index.snapshot import Summary, read_summary
 from palace.workspace.clock import utc_now
+from palace.workspace.config.languages import declared_language
 from palace.workspace.declared_roles import RoleRules
 from palace.workspace.files.reading import SkipReason
 from palace.workspace.git.command import head_commit
@@ -89,7 +90,12 @@ class Scan:
         outdated = [(before[path][0],) for path in (*drift.deleted, *drift.modified) if path in before]
         for table in ("files", "facts", "chunks", "uses", "words", "secrets", "partly_parsed", "unparsed"):
             self._connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", outdated)
-        jobs = [Job(before[p][0] if p in before else next_id + n, p) for n, p in enumerate(changed)]
+        languages = checked_language_rules(self._workspace)
+        database.set_meta(self._connection, "language rules", msgspec.json.encode(languages))
+        jobs = [
+            Job(before[p][0] if p in before else next_id + n, p, language=declared_language(languages, p))
+            for n, p in enumerate(changed)
+        ]
         indexed = self._index(listing, jobs)
         postings.compact(self._connection)
         rules = RoleRules(self._workspace, listing.stamps)

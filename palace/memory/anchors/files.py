@@ -54,7 +54,7 @@ class Files:
         """The file's symbols and their hashes, or None if it can only be compared byte for byte."""
         if file.text is None:
             return None
-        key = (file.path, file.hash)
+        key = (file.path, f"{file.hash} {self._workspace.declared_language(file.path)}")
         if key not in self._parsed:
             for outdated in [each for each in self._parsed if each[0] == file.path]:
                 del self._parsed[outdated]
@@ -74,7 +74,7 @@ class Files:
 
         try:
             with time_limit():
-                return Fingerprints(path, text)
+                return Fingerprints(path, text, self._workspace.declared_language(path))
         except ParseTimeoutError as error:
             self._workspace.warn(f"Notes on {path} take any edit to it as a change: {error}.")
             return None

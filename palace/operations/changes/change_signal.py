@@ -127,7 +127,7 @@ def _changed_file(workspace: Workspace, changes: ChangeSet, change: FileChange) 
     before, after = changes.text_at(base, change.old_path or change.path), changes.text_at(head, change.path)
     try:
         with time_limit():
-            symbols = changed_symbols(change.path, before, after)
+            symbols = changed_symbols(change.path, before, after, workspace.declared_language(change.path))
     except ParseTimeoutError as error:
         workspace.warn(f"The signal lists no symbols for {change.path}: {error}.")
         symbols = []

@@ -14,7 +14,6 @@ from palace.retrieval.graph.values import Module
 from palace_scanners.facts import TYPE_KINDS
 from palace_scanners.formats import format_of
 from palace_scanners.imports import folder_of
-from palace_scanners.languages import language_of
 
 MAX_NAMESAKE_FILES = 50
 """A name that more files define is too common to find by name alone."""
@@ -59,8 +58,10 @@ class Files:
         """Return the files that define a name in a language that this file can call."""
         family = file.language.family
         if (family, name) not in self._kin:
-            others = self.defining(name)
-            self._kin[family, name] = [f for f in others if language_of(f.path).family in (family, "")]
+            languages = {other: self.index.language_of(other.path) for other in self.defining(name)}
+            self._kin[family, name] = [
+                other for other, its in languages.items() if its.family in (family, "") and not its.is_schema
+            ]
         return self._kin[family, name]
 
     def shared(self, file: FileScopes, name: str, *, as_type: bool) -> list[Definition]:

@@ -6,7 +6,6 @@ from palace.index.postings import Field
 from palace.index.scan.linking import repository_files
 from palace.index.snapshot import FileEntry, Index
 from palace_scanners.imports import RepositoryFiles
-from palace_scanners.languages import language_of
 from palace_scanners.terms import terms_of
 
 Depths = dict[FileEntry, int]
@@ -41,11 +40,13 @@ def orphaned_importers(index: Index, gone: list[str]) -> list[FileEntry]:
     """Files that still import a path that no longer exists."""
     now = repository_files(index.connection, index.workspace.root)
     before = RepositoryFiles({**dict.fromkeys(gone, ""), **now.packages}, now.read)
-    terms = {term for path in gone if language_of(path).family for term in terms_of(subject_of(path))[-1:]}
+    terms = {
+        term for path in gone if index.language_of(path).family for term in terms_of(subject_of(path))[-1:]
+    }
     orphans = []
     for file_id in {file_id for term in terms for file_id in index.postings(Field.BODY, term)}:
         file = index.catalog.by_id[file_id]
-        if (language := language_of(file.path)).family:
+        if (language := index.language_of(file.path)).family:
             targets = (before.resolve(language, file.path, i) for i in index.import_statements(file))
             if any(target and not any(path in now for path in target.paths) for target in targets):
                 orphans.append(file)

@@ -10,7 +10,7 @@ from palace.retrieval.graph.values import Module, Named
 from palace_scanners.facts import VALUE_KINDS, Import
 from palace_scanners.frameworks.reader import view_of
 from palace_scanners.frameworks.view import Call, Expression, Items, Joined, Name, View
-from palace_scanners.languages import BY_NAME, language_of
+from palace_scanners.languages import BY_NAME
 
 APPLICATION_ROLES = (Role.SOURCE, Role.EXAMPLE, Role.GENERATED, Role.CONFIG)
 MAX_STEPS = 12
@@ -53,7 +53,7 @@ class IndexLookup:
 
     def views(self, words: str) -> list[View]:
         files = (file for file in self.index.files_with_words(words) if file.role in APPLICATION_ROLES)
-        return [self.view(file) for file in files if language_of(file.path).grammar]
+        return [self.view(file) for file in files if self.index.language_of(file.path).grammar]
 
     def module(self, importer: View, name: str) -> View | None:
         rules = self._resolver.files.scopes(self.file(importer)).rules

@@ -1,4 +1,4 @@
-"""Names that no symbol has: templates, tables and columns, message keys, settings and environment variables.
+"""Names that no symbol has: templates, tables that code creates, keys and environment variables.
 
 They are written as text on both sides, so a few patterns serve every language and framework.
 """
@@ -73,7 +73,7 @@ def template_users(index: Index, files: list[FileEntry]) -> dict[FileEntry, int]
 
 
 def provided_name(index: Index, name: str) -> Provided | None:
-    """Look a name up as a template, and then as a table, a column, a key or an environment variable."""
+    """Look a name up as a template, and then as a table, a key or an environment variable."""
     templates = index.derived("templates", lambda: _templates_by_name(index), len).get(name, [])
     if len(templates) == 1 and re.search("[./]", name):
         return Provided(templates[0], 1, list(template_mentions(index, templates[0])))
@@ -96,11 +96,10 @@ def provided_name(index: Index, name: str) -> Provided | None:
 
 
 def _declarations(word: str) -> list[tuple[str, str]]:
-    """Patterns for a path and for a line in it: a table, a column, a key, and an environment variable."""
+    """Patterns for a path and for a line in it: a table, a key, and an environment variable."""
     name = rf"""["'`:]?{word}["'`]?"""
     return [
         ("", rf"(?i)\bcreate[ _]table[\s(]+(?:if not exists\s+)?(?:\w+\.)?{name}(?!\w)"),
-        (r"\.sql$", rf"(?i)(?:^|\badd(?: column)?\s)\s*{name}\s+[a-z]"),
         (
             r"\.(?:properties|json|ya?ml|toml|ini|cfg|conf)$|(?:^|/)\.env",
             rf"^\s*(?:- |export )?{name}\s*[=:]",

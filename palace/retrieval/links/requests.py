@@ -15,7 +15,6 @@ from palace.retrieval.query import Query
 from palace_scanners.facts import VALUE_KINDS
 from palace_scanners.frameworks.routes import VERBS
 from palace_scanners.frameworks.view import Call, Expression, Items, Joined, Name, View
-from palace_scanners.languages import language_of
 
 MAX_URL_CHARACTERS = 500
 _VERB = "|".join(VERBS)
@@ -47,14 +46,14 @@ def requests_to(index: Index, handler: Definition) -> list[Request]:
         handler.symbol.kind in VALUE_KINDS and "." in handler.symbol.qualified
     ):
         return []
-    routes = endpoints(index, language_of(handler.file.path).family)
+    routes = endpoints(index, index.language_of(handler.file.path).family)
     return _requests(index, [e for e in routes if e.handler and e.handler.identity == handler.identity])
 
 
 def requests_into(index: Index, files: Iterable[FileEntry]) -> list[Request]:
     """Return the lines of code that request a route whose handler, named or not, is in one of these files."""
     own = set(files)
-    families = sorted({language_of(file.path).family for file in own if file.role != Role.TEST})
+    families = sorted({index.language_of(file.path).family for file in own if file.role != Role.TEST})
     return _requests(index, [e for family in families for e in endpoints(index, family) if e.file in own])
 
 
@@ -65,7 +64,7 @@ def _requests(index: Index, wanted: list[Endpoint]) -> list[Request]:
         file
         for word in words
         for file in index.files_with_words(word)
-        if language_of(file.path).grammar
+        if index.language_of(file.path).grammar
         and re.search(rf"/{re.escape(word)}|{re.escape(word)}/", index.text(file))
     )
     for file in files:

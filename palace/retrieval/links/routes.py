@@ -9,7 +9,7 @@ from palace.retrieval.definitions import Definition, definitions_in
 from palace.retrieval.links.lookup import APPLICATION_ROLES, MAX_STEPS, IndexLookup
 from palace_scanners.frameworks.routes import UNKNOWN_PREFIX, Mount, Route, RoutePlugin, Router, route_plugins
 from palace_scanners.frameworks.view import DEFAULT_EXPORT, Block, Call, Expression, Name, View
-from palace_scanners.languages import BY_NAME, language_of
+from palace_scanners.languages import BY_NAME
 
 MAX_PREFIXES = 50
 """The most places at which one router is listed."""
@@ -75,7 +75,10 @@ class _Application:
         files = [file for trigger in plugin.triggers for file in index.files_with_words(trigger)]
         files += map(index.catalog.by_path.__getitem__, plugin.files(index.catalog.by_path, self._lookup))
         for file in files:
-            if file.role in APPLICATION_ROLES and language_of(file.path).family in plugin.families:
+            if (
+                file.role in APPLICATION_ROLES
+                and self._index.language_of(file.path).family in plugin.families
+            ):
                 view, count = self._lookup.view(file), len(self._routers)
                 self._read_view(view)
                 files += index.importers(file) if len(self._routers) > count else []

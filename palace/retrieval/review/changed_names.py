@@ -8,7 +8,6 @@ from typing import NamedTuple
 from palace.retrieval.review.comparison import Comparison, Version
 from palace_outputs.documents.code.review import NameChange
 from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, VALUE_KINDS, Symbol
-from palace_scanners.languages import language_of
 
 RENAMED_SIMILARITY = 0.6
 _COMPARED_WORDS = 300
@@ -25,7 +24,7 @@ class ChangedName(NamedTuple):
 def changed_names(comparison: Comparison) -> Iterator[ChangedName]:
     """The members of a type that is gone are not listed, because the type stands for them."""
     old, new = comparison.old, comparison.new
-    if not language_of(old.path).grammar or old.parsed_symbols is None or new.parsed_symbols is None:
+    if not old.language.grammar or old.parsed_symbols is None or new.parsed_symbols is None:
         return
     before, after = _by_name(old), _by_name(new)
     added = [symbols[0] for name, symbols in after.items() if name not in before]

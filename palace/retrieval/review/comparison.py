@@ -28,8 +28,9 @@ class Difference(NamedTuple):
 class Version:
     """A file at one end of a change. Only `masked_lines` may reach an answer."""
 
-    def __init__(self, path: str, text: str) -> None:
-        self.path, self.text = path, text
+    def __init__(self, path: str, text: str, declared: str = "") -> None:
+        self.path, self.text, self._declared = path, text, declared
+        self.language = language_of(path, declared=declared)
         self.lines = _lines(text)
 
     @cached_property
@@ -49,7 +50,7 @@ class Version:
         """None if the parser ran out of time."""
         try:
             with time_limit():
-                return scan_text(self.path, self.text)[1].symbols if self.text else []
+                return scan_text(self.path, self.text, self._declared)[1].symbols if self.text else []
         except ParseTimeoutError:
             return None
 
@@ -60,7 +61,7 @@ class Version:
     @cached_property
     def compared_lines(self) -> list[str]:
         """The lines without their endings, which git may convert, and without a notebook's outputs."""
-        lines = searchable_chunks(language_of(self.path), self.text, self.symbols)[0] if self.text else []
+        lines = searchable_chunks(self.language, self.text, self.symbols)[0] if self.text else []
         return [line.removesuffix("\r") for line in lines[: len(self.lines)]]
 
     def is_ignored(self, positions: range) -> bool:
@@ -78,7 +79,7 @@ class Version:
 
 def indexed_version(index: Index, file: FileEntry) -> Version:
     """It starts from unmasked text, so that a changed secret is a difference and is masked in old lines."""
-    return Version(file.path, index.unmasked_text(file))
+    return Version(file.path, index.unmasked_text(file), index.workspace.declared_language(file.path))
 
 
 class Comparison:

@@ -18,7 +18,6 @@ from palace.retrieval.search.excerpts import is_comment
 from palace.retrieval.uses.finder import Usage, Use, find_uses, uses_of_target
 from palace.retrieval.uses.target import NO_POSITION, Target
 from palace_scanners.facts import NO_SYMBOL, TYPE_KINDS
-from palace_scanners.languages import language_of
 from palace_scanners.terms import identifier_parts
 
 _OVERRIDING = ("overrides", "implements")
@@ -120,7 +119,7 @@ class RemainingUses:
         An import of a package leads only to the files that define what is used, and a removed name has none.
         """
         package = {file} if file.id in self._index.catalog.by_id else set()
-        if language_of(file.path).shares_names:
+        if self._index.language_of(file.path).shares_names:
             folder = file.path.rpartition("/")[0]
             package.update(
                 f for f in self._index.catalog.by_id.values() if f.path.rpartition("/")[0] == folder
@@ -148,5 +147,5 @@ class RemainingUses:
 
 
 def _is_constructor(name: ChangedName) -> bool:
-    initializers = language_of(name.comparison.old.path).resolver.initializers
+    initializers = name.comparison.old.language.resolver.initializers
     return name.old.kind == "constructor" or name.old.name in initializers

@@ -8,7 +8,6 @@ from palace.retrieval.definitions import Definition, definitions_in
 from palace.retrieval.testing.runners import RUNNERS
 from palace_scanners.facts import CALLABLE_KINDS
 from palace_scanners.frameworks import frameworks_of
-from palace_scanners.languages import language_of
 
 _TEST_DATA = re.compile(r"(?:^|/)(?:fixtures|testdata|__mocks__|__snapshots__)/")
 _HELPER = re.compile(r"(?:^|/)(?:support|helpers?|common)/|(?:[Hh]elpers?|[Uu]tils?|[Ss]etup\w*)\.\w+$")
@@ -16,7 +15,7 @@ _NAMED_AS_TEST = re.compile(r"[._-](?:test|spec)\.\w+$|[a-z0-9]Tests?\.\w+$")
 
 
 def is_test_file(index: Index, file: FileEntry) -> bool:
-    language = language_of(file.path)
+    language = index.language_of(file.path)
     if file.role != Role.TEST or not language.grammar or _TEST_DATA.search(file.path):
         return False
     for runner in RUNNERS:

@@ -13,7 +13,6 @@ from palace.retrieval.testing.cases import holds_tests, is_test_file
 from palace.retrieval.testing.commands import commands_for
 from palace.retrieval.testing.reach import Reach
 from palace_scanners.facts import NO_SYMBOL
-from palace_scanners.languages import language_of
 from palace_scanners.terms import identifier_parts
 
 MAX_TESTS = 25
@@ -46,7 +45,7 @@ def select_tests(
     Each symbol or file gets its own tests, so a well-tested one can't push out those of another.
     """
     edited = [file for file in changed if is_test_file(index, file)]
-    code = {file for file in changed if language_of(file.path).grammar and file not in edited}
+    code = {file for file in changed if index.language_of(file.path).grammar and file not in edited}
     parts: list[tuple[FileEntry, Definition | None]] = [(d.file, d) for d in symbols if d.file in code]
     parts += [(file, None) for file in sorted(code - {d.file for d in symbols})]
     searches = min(SEARCHES_PER_CHANGE, MAX_SEARCHES // max(1, len(parts)))

@@ -23,7 +23,7 @@ from palace.workspace.files.reading import SkipReason
 from palace.workspace.files.safe_io import open_inside
 from palace_outputs.documents.code.uses import UseKind
 from palace_scanners.formats import format_of
-from palace_scanners.languages import BY_NAME, language_of
+from palace_scanners.languages import BY_NAME
 
 MAX_SKIPPED_BYTES = 32 * 1024 * 1024
 _SAMPLE_BYTES = 8000
@@ -125,9 +125,8 @@ class _Finder:
         self._meaning = Meaning(graph, target)
         file = target.definition.file
         is_indexed = file.id in index.catalog.by_id
-        self._family = (
-            BY_NAME[index.details(file).language] if is_indexed else language_of(file.path)
-        ).family
+        language = BY_NAME[index.details(file).language] if is_indexed else index.language_of(file.path)
+        self._family, self._is_schema = language.family, language.is_schema
 
     def account_for(self, file: FileEntry, words: list[str], usage: Usage) -> None:
         """Each line counts once, as the most that any occurrence on it is."""
@@ -158,7 +157,8 @@ class _Finder:
 
     def _needed_by(self, alias: str) -> Verdict:
         """An alias is any word that someone chose, so it must be shown to be one. An accessor needn't."""
-        return Verdict.POSSIBLE if self._target.is_member or self._target.is_component else Verdict.RESOLVED
+        is_implied = self._target.is_member or self._target.is_component or self._is_schema
+        return Verdict.POSSIBLE if is_implied else Verdict.RESOLVED
 
     def _occurrences(self, file: FileEntry, text: str, word: str) -> Iterator[tuple[int, Occurrence | None]]:
         language, target = BY_NAME[self._index.details(file).language], self._target
@@ -166,6 +166,12 @@ class _Finder:
         places = list(_places(whole, word))
         is_spelling = word != target.name and word not in target.aliases
         if not places:
+            return
+        if self._is_schema:
+            # Nothing but the name joins a schema to code, and a query is often a string.
+            may_use = bool(language.grammar or language.is_schema or _is_code(file)) and not is_spelling
+            for _, _, line in places:
+                yield line, Occurrence(line, Verdict.POSSIBLE, "value") if may_use else None
             return
         if not language.grammar or language.family != self._family:
             # Code without a grammar can't be ruled out. Another language can only share the name as data.

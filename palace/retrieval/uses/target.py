@@ -9,7 +9,8 @@ from palace.retrieval.graph.calls import Graph
 from palace.retrieval.search.name_terms import letters_of, stem_of
 from palace_scanners.facts import NO_SYMBOL, TYPE_KINDS, Symbol
 from palace_scanners.formats import format_of
-from palace_scanners.languages import BY_NAME, language_of
+from palace_scanners.language import Language
+from palace_scanners.languages import BY_NAME
 from palace_scanners.terms import identifier_parts
 
 NO_POSITION = -2
@@ -61,6 +62,8 @@ def target_of(graph: Graph, definition: Definition) -> Target:
         owner = file.definition(symbol.parent) if symbol.parent != NO_SYMBOL else None
         imported_as = set() if owner else graph.names_for_default(definition.file)
         return Target(definition, owner, frozenset(imported_as - {symbol.name}))
+    if file.language.is_schema:
+        return Target(definition, None, _names_in_code(symbol, file.language))
     owner = graph.types.owner(definition)
     aliases = set() if owner and symbol.kind not in TYPE_KINDS else graph.spellings(definition)
     if owner and symbol.kind == "field":
@@ -68,6 +71,18 @@ def target_of(graph: Graph, definition: Definition) -> Target:
         accessors = (prefix + capital for prefix in file.language.uses.accessor_prefixes)
         aliases = {name for name in accessors if (owner.symbol.qualified, name) not in file.members}
     return Target(definition, owner, frozenset(aliases - {symbol.name, "default"}))
+
+
+def _names_in_code(symbol: Symbol, language: Language) -> frozenset[str]:
+    """Code spells a schema's member in its own style, and may reach it through a generated accessor."""
+    names = {symbol.name.lower(), symbol.name.upper()} if language.uses.ignores_case else set()
+    parts = identifier_parts(symbol.name)
+    if symbol.kind in ("field", "method") and parts and symbol.name.isascii():
+        joined = "".join(part.capitalize() for part in parts)
+        names |= {"_".join(parts), joined, joined[0].lower() + joined[1:]}
+        if symbol.kind == "field":
+            names |= {prefix + joined for prefix in ("get", "Get", "set")}
+    return frozenset(names - {symbol.name})
 
 
 def implied_definitions(graph: Graph, index: Index, name: str, within: FileEntry | None) -> list[Definition]:
@@ -82,7 +97,9 @@ def implied_definitions(graph: Graph, index: Index, name: str, within: FileEntry
     for file in [within] if within else index.files_with_words(last) if last else ():
         if BY_NAME[index.details(file).language].grammar:
             found += _attributes(graph, file, owner_name.rpartition(".")[2], last)
-    components = (f for f in ([within] if within else index.catalog.by_id.values()) if _is_component(f, name))
+    components = (
+        f for f in ([within] if within else index.catalog.by_id.values()) if _is_component(index, f, name)
+    )
     found += [
         Definition(file, NO_POSITION, Symbol(last, last, "class", 1, 1, 1, last, ""))
         for file in sorted(components, key=lambda file: file.path)
@@ -113,7 +130,8 @@ def _line_of(lines: list[str], name: str, last: int) -> int:
     return next(above, last)
 
 
-def _is_component(file: FileEntry, name: str) -> bool:
+def _is_component(index: Index, file: FileEntry, name: str) -> bool:
     return (
-        letters_of(stem_of(file.path)) == letters_of(name) and format_of(language_of(file.path)).has_template
+        letters_of(stem_of(file.path)) == letters_of(name)
+        and format_of(index.language_of(file.path)).has_template
     )

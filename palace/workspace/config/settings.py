@@ -58,6 +58,7 @@ class Config(Struct, frozen=True, rename="camel"):
     guardrails: GuardrailSettings = GuardrailSettings()
     exclude: tuple[str, ...] = ()
     roles: dict[str, RoleName] = {}
+    languages: dict[str, str] = {}
     auto_heal: bool = True
     confidence_decay: ConfidenceDecay = ConfidenceDecay()
     scope: ScopeSettings = ScopeSettings()
@@ -75,8 +76,10 @@ class CuratedRoom(Struct, frozen=True, rename="camel"):
 def parse_config(text: str, origin: str, warn: Warn) -> Config:
     fields = parse_object(text, origin)
     _check_roles(fields.get("roles"), origin)
+    _check_languages(fields.get("languages"), origin)
     config = convert(fields, Config, origin, warn)
     _check_globs(tuple(config.roles), origin, "roles")
+    _check_globs(tuple(config.languages), origin, "languages")
     _check_globs(config.exclude, origin, "exclude")
     _check_globs(config.guardrails.do_not_touch_globs, origin, "guardrails.doNotTouchGlobs")
     _check_globs(config.guardrails.read_only_globs, origin, "guardrails.readOnlyGlobs")
@@ -190,6 +193,18 @@ def _check_roles(roles: object, origin: str) -> None:
         if role not in names:
             remedy = shape if glob in names else f"Use one of: {', '.join(names)}."
             raise PalaceError(f"{wrong} {repr(role)[:80]}, given for {glob[:80]!r}, is not a role. {remedy}")
+
+
+def _check_languages(languages: object, origin: str) -> None:
+    """Check the setting's shape. The index checks the names, since only it loads the languages."""
+    if languages is not None and not (
+        isinstance(languages, dict)
+        and all(isinstance(name, str) and glob.strip() and glob[0] != "!" for glob, name in languages.items())
+    ):
+        raise PalaceError(
+            f"{origin}: wrong value for `languages`. "
+            'Write each glob with its language, as in {"*.inc": "php"}. The last match wins.'
+        )
 
 
 def _check_globs(patterns: tuple[str, ...], origin: str, key: str) -> None:

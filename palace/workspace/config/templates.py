@@ -30,6 +30,9 @@ def starter_config(name: str) -> str:
   // Corrects what Palace takes files for, for example "app/samples/**": "source".
   "roles": {{}},
 
+  // Gives files a language that their suffix doesn't, for example "*.inc": "php".
+  "languages": {{}},
+
   // Update the index before each answer. When false, a stale index is an error.
   "autoHeal": true,
 }}

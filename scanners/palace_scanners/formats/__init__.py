@@ -1,4 +1,4 @@
-"""Readers for files that are not plain source code: prose, notebooks and components.
+"""Readers for files that are not plain source code: prose, schemas, notebooks and components.
 
 A language's row names its reader. `Format` below reads plain source code, and each module here overrides the
 steps that differ for its kind of file. Start with `components.py`, which is the smallest.

@@ -29,9 +29,12 @@ _SHEBANG = re.compile(r"#![ \t]*\S*/(?:env[ \t]+(?:(?:-\S+|\w+=\S*)[ \t]+)*)?([a
 _MAX_SHEBANG = 200
 
 
-def language_of(path: str, text: str = "") -> Language:
-    """Choose a file's language by its suffix, then by its first line, then by its name."""
-    if language := _BY_SUFFIX.get(path[path.rfind(".") :].lower()):
+def language_of(path: str, text: str = "", declared: str = "") -> Language:
+    """Choose a file's language by its suffix, then by its first line, then by its name.
+
+    `declared` is the name of the language that the project's settings give the file, which comes first.
+    """
+    if language := BY_NAME.get(declared) or _BY_SUFFIX.get(path[path.rfind(".") :].lower()):
         return language
     if shebang := _SHEBANG.match(text[:_MAX_SHEBANG]):
         return _BY_INTERPRETER.get(shebang[1], TEXT)

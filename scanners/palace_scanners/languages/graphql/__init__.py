@@ -1,0 +1,9 @@
+"""GraphQL has no grammar here. `syntax.py` describes its declarations."""
+
+from palace_scanners.language import Language
+
+LANGUAGES = (
+    Language(
+        "graphql", (".graphql", ".graphqls", ".gql"), format="declarations:Declarations", is_schema=True
+    ),
+)
