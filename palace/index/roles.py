@@ -43,27 +43,29 @@ class Presumed(NamedTuple):
 
 # The patterns stay strings until they are used, because most commands classify no file.
 _TEST_NAME = (
-    r"[.-](?:test|spec)\.\w+$|_test\.(?:go|rs|exs)$|^test_.*\.rs$|_spec\.(?:rb|lua)$|^(?:conftest|tests|setupTests)\.\w+$"
+    r"[.-](?:test|spec)\.\w+$|_test\.(?:go|rs|exs|dart)$|^test_.*\.rs$|_spec\.(?:rb|lua)$"
+    r"|^(?:conftest|tests|setupTests)\.\w+$"
     r"|^test[_-](?:util|helper|support|mock|fake|stub|fixture|data|factor|setup|common|base|lib)"
 )
 _LIKELY_TEST_NAME = (
-    r"^test[_-]|_(?:test|spec)\.(?!go$|rs$)\w+$" r"|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|cs|php|swift)$"
+    r"^test[_-]|_(?:test|spec)\.(?!go$|rs$)\w+$"
+    r"|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|scala|cs|php|swift)$|[a-z0-9]Suite\.scala$"
 )
 _TEST_FOLDERS = (
     r"(?:^|/)(?:[Tt]ests|__tests__|__mocks__|testdata|fixtures|e2e|androidTest|[\w.]+[a-z.]Tests)/"
-    r"|^(?:test|specs?)/|(?:^|/)src/(?:test\w*|[a-z]\w*Test)/(?:java|kotlin|scala|groovy|resources)/"
+    r"|^(?:test|specs?)/|(?:^|/)src/(?:test\w*|[a-z]\w*Test)/(?:java|kotlin|scala[-\w.+]*|groovy|resources)/"
 )
 _LIKELY_TEST_FOLDERS = r"/specs?/|^testing/|[_-]tests/"
 _TEST_LIBRARY = (
-    r"(?i)(?:^|[@./:])(?:pytest|unittest|testing|testify|vitest|jest|mocha|chai|sinon|junit|testng|kotest"
+    r"(?i)(?:^|[@./:])(?:pytest|unittest|testing|testify|vitest|jest|mocha|chai|sinon|junit|testng|kotest|scalatest|munit|specs2"
     r"|mockito|xunit|nunit|phpunit|rspec|minitest|gtest)\b|^(?:node:|bun:|kotlin\.)test\b"
 )
 # Folders that a build compiles into the product. Below them, names are those of packages and classes.
 _MAIN_FOLDER = (
-    r"(?:^|/)(?:src/(?:main|[a-z]\w*Main)/(?:java|kotlin|scala|groovy)/|Sources/(?=.*\.swift$)"
+    r"(?:^|/)(?:src/(?:main|[a-z]\w*Main)/(?:java|kotlin|scala[-\w.+]*|groovy)/|Sources/(?=.*\.swift$)"
     r"|app/(?:models|controllers|services|jobs|mailers)/(?=.*\.rb$))"
 )
-_JAVA_PACKAGES = r"((?<=/)(?:java|kotlin)/).*/"
+_JAVA_PACKAGES = r"((?<=/)(?:java|kotlin|scala)/).*/"
 _VENDORED = r"(?:^|/)_?(?:vendor|vendored|third[_-]?party|extern|externals?|node_modules)/"
 _EXAMPLES = r"(?:^|/)(?:examples?|demos?|samples?|tutorials?|benchmarks?)/"
 _DOC_FOLDERS = r"(?:^|/)(?:docs?|documentation)/"
@@ -76,8 +78,8 @@ _CONFIG_NAME = (
 _PROSE_NAME = r"\.(?:md|markdown|mdx|rst|rest|adoc)$"
 # Code that is searched by its lines, for want of a grammar.
 _OTHER_CODE_NAME = (
-    r"\.(?:pyx|pxd|scala|p[lm]|r|jl|erl|hs|ml|clj"
-    r"|dart|zig|nim|sql|mm?|f90|groovy|proto|graphqls?|gql|ps1)$"
+    r"\.(?:pyx|pxd|p[lm]|r|jl|erl|hs|ml|clj"
+    r"|zig|nim|sql|mm?|f90|groovy|proto|graphqls?|gql|ps1)$"
 )
 
 

@@ -59,6 +59,8 @@ class UseRules(NamedTuple):
     """`a:b` is a member of `a`."""
     atoms: bool = False
     """`:name` is a constant, which may stand for a function of that name."""
+    cascades: bool = False
+    """In `a..b()..c`, both `b` and `c` are members."""
     keys_are_names: bool = False
     """In `{key: value}` or `f(key: value)`, the key is a label and not an expression."""
     keys_may_be_fields: bool = False

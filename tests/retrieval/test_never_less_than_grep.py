@@ -72,3 +72,15 @@ def test_a_path_filter_still_counts_files_that_are_not_indexed(repo):
     with tools.project:
         answer = tools.json("explore_uses", symbol="total", path="web/**")
     assert answer["inText"] == [{"path": "web/app.min.js", "count": 1}]
+
+
+def test_a_member_in_a_dart_cascade_is_a_use(repo):
+    repo.write(
+        "box.dart",
+        "class Box { int size = 0; void open() {} }\nfinal box = Box()\n  ..open()\n  ..size = 1;\n"
+        "List<int> copy(List<int> size) =>\n    [...size];\n",
+    )
+    tools = Tools(repo)
+    with tools.project:
+        answer = tools.json("explore_uses", symbol="Box.size")
+    assert [use["line"] for use in answer["uses"]] == [4]

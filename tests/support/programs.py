@@ -70,6 +70,14 @@ SYNTAXES = {
     "c": _C,
     "cpp": replace(_C, suffix=".cpp", namesake="struct BoxID {\n  int NAME() { return this->NAME(); }\n};"),
     "csharp": replace(_JAVA, suffix=".cs", use='string useID() {\n  return $"{NAME(1)}";\n}'),
+    "dart": Syntax(
+        ".dart",
+        "int NAME(int x) => x;",
+        "String useID() {\n  return '${NAME(1)}' +\n    'a $NAME b';\n}",
+        "int hideID(int NAME) {\n  return NAME + 1;\n}",
+        "class BoxID {\n  int NAME() => this.NAME();\n}",
+        "final textID = 'TEXT ${1} NAME';",
+    ),
     "elixir": Syntax(
         ".ex",
         "def NAME(x), do: x",
@@ -135,6 +143,14 @@ SYNTAXES = {
         "fn hideID() -> i32 {\n    let NAME = 1;\n    NAME\n}",
         "struct BoxID {\n    NAME: i32,\n}",
         'const TID: &str = r#"TEXT"#;',
+    ),
+    "scala": Syntax(
+        ".scala",
+        "def NAME(x: Int) = x",
+        'def useID(): String = {\n  s"${NAME(1)}" +\n    s"a $NAME b"\n}',
+        "def hideID(NAME: Int): Int = {\n  NAME + 1\n}",
+        "class BoxID {\n  def NAME(): Int = this.NAME()\n}",
+        'val textID = "TEXT" + s"${1} NAME"',
     ),
     "svelte": replace(_SCRIPT, suffix=".svelte", frame="<script>\nBODY\n</script>\n<p>{NAME(1)}</p>"),
     "swift": Syntax(

@@ -47,7 +47,7 @@ class Names:
                 value := self._local(file, 0, name, ANY_LINE, as_type)
             ):
                 return value
-            if value := self._from_wildcards(file, 0, name, as_type):
+            if value := self._from_wildcards(file, (0,), name, as_type):
                 return value
             if path := file.rules.submodule(file.file.path, name):
                 return self._files.module([path])
@@ -133,9 +133,9 @@ class Names:
         # A default import of a file with no default export is the file, as with CommonJS or a component.
         return value or (module if target.name == "default" else None)
 
-    def _from_wildcards(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
+    def _from_wildcards(self, file: FileScopes, scopes: tuple[int, ...], name: str, as_type: bool) -> Value:
         def search() -> Value:
-            for current in file.outwards(scope):
+            for current in scopes:
                 for imported in self._wildcards.offering(file, current, name):
                     source = self.imported(file, imported, True)
                     value = self._evaluator.member(source, name, as_type=as_type)
@@ -146,7 +146,7 @@ class Names:
         return (
             None
             if name == "default"
-            else self._evaluator.once(("*", file.file.id, scope, name, as_type), search)
+            else self._evaluator.once(("*", file.file.id, scopes, name, as_type), search)
         )
 
     def _beyond_file(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
@@ -156,7 +156,7 @@ class Names:
             return Module((file.file,))
         if path := file.rules.module_named(file.file.path, name):
             return self._files.module([path])
-        if value := self._from_wildcards(file, scope, name, as_type):
+        if value := self._from_wildcards(file, tuple(file.outwards(scope)), name, as_type):
             return value
         shared = self._files.shared(file, name, as_type=as_type) if file.language.shares_names else []
         if not shared:

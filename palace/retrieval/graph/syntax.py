@@ -85,6 +85,8 @@ class Code:
         while len(steps) < MAX_STEPS:
             end = self.end_before(start)
             behind = source[max(0, end - 3) : end]
+            if self._rules.cascades and behind.endswith(b"..") and behind != b"...":
+                break
             separator = _SEPARATOR.search(behind) or (self._rules.arrow_members and _ARROW.search(behind))
             separator = separator or (self._rules.colon_members and _COLON.search(behind))
             if not separator or self.is_text(end - 1):

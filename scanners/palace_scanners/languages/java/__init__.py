@@ -1,4 +1,4 @@
-"""Java files see each other through packages. Kotlin uses the import rules in this folder too."""
+"""Java files see each other through packages. Kotlin and Scala use the import rules in this folder too."""
 
 from palace_scanners.language import Language, ResolverRules, UseRules
 
