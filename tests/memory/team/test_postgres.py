@@ -79,7 +79,7 @@ def test_through_pgbouncer_in_transaction_mode(postgres, shop, monkeypatch):
         with serve(shop) as server, ThreadPoolExecutor(4) as threads:
             list(threads.map(lambda n: server.call("store", content=f"Refund rule {n}"), range(8)))
             assert len(server.json("recall", query="refund")["records"]) == 8
-        assert len(shop.palace("export").stdout.splitlines()) == 1 + 8
+        assert shop.palace("export").stdout.count("Refund rule") == 8
     assert postgres.sql(direct, "SELECT count(*) FROM palace.records WHERE kind = 'learning'") == "8\n"
     assert postgres.sql(direct, "SELECT count(*) FROM pg_tables WHERE schemaname = 'public'") == "0\n"
 
