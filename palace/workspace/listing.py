@@ -11,8 +11,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from palace.workspace.discovery import PALACE_FOLDER, checkout_at
+from palace.workspace.discovery import CONFIG_PATH, PALACE_FOLDER, checkout_at
 from palace.workspace.files.globs import Globs
+from palace.workspace.files.including import clones_in, included_names
 from palace.workspace.files.paths import printable_name
 from palace.workspace.files.reading import MACHINE_ERRORS, SkipReason
 from palace.workspace.files.safe_io import is_link, lstat_inside
@@ -57,14 +58,15 @@ prefetch: ContextVar[Callable[[Path], FileListing | None]] = ContextVar("prefetc
 
 
 def list_files(workspace: Workspace, names: list[str] | None = None) -> FileListing:
-    """List the files that git tracks or would add, except those that are excluded or do-not-touch.
+    """List the files that git tracks or would add and the included ones, unless excluded or do-not-touch.
 
     `names` is what `git_names` gives for the root, if the caller has that already.
     """
     if prefetched := prefetch.get()(workspace.root):
         return prefetched
     lister = _Lister(workspace, workspace.config.exclude, workspace.guardrails.do_not_touch_globs)
-    lister.add_tree("", names)
+    lister.add_root(names)
+    lister.apply_nested_guardrails()
     return lister.listing
 
 
@@ -76,7 +78,7 @@ def git_names(folder: Path) -> list[str]:
 def every_path(workspace: Workspace) -> list[str]:
     """List all files, even excluded, do-not-touch and skipped ones. Checks use this; answers must not."""
     lister = _Lister(workspace, (), ())
-    lister.add_tree("")
+    lister.add_root()
     return [*lister.listing.stamps, *lister.listing.skipped]
 
 
@@ -85,6 +87,21 @@ def excluded_paths(workspace: Workspace) -> list[str]:
     if not (excluded := Globs(workspace.config.exclude)):
         return []
     return [path for path in every_path(workspace) if excluded.match(path)]
+
+
+def ignored_clones(workspace: Workspace) -> list[str]:
+    """List the clones that stay out only because git ignores them. This asks git again, so few callers do."""
+    if workspace.checkout is None:
+        return []
+    try:
+        names = split_nul(run_git(workspace.root, "ls-files", "-oiz", "--exclude-standard", "--directory"))
+    except GitError:
+        return []
+    folders = (name[:-1] for name in names if name.endswith("/") and name != "./")
+    clones = {clone for folder in folders for clone in clones_in(workspace.root, folder)}
+    config = workspace.config
+    settled = [Globs(g) for g in (config.include, config.exclude, config.guardrails.do_not_touch_globs)]
+    return sorted(printable_name(c) for c in clones if not any(g.match(f"{c}/.git") for g in settled))
 
 
 def stamp_of(root: Path, path: str) -> Stamp | None:
@@ -120,18 +137,39 @@ class _Lister:
         self._excluded = Globs(excluded)
         self._hidden = Globs(hidden)
         self._enterable = {"": True}
+        self._entered: set[str] = set()
+        self._may_be_guarded: set[str] = set()
+        """Folders whose files were listed without entering the repository that may hold them."""
 
-    def add_tree(self, prefix: str, names: list[str] | None = None) -> None:
-        """Add the root (""), or a submodule ("libs/name/")."""
+    def add_root(self, names: list[str] | None = None) -> None:
+        self._add_names("", self._names("", names))
+        included = included_names(self._workspace.root, self._workspace.config.include)
+        self._add_names("", [name for name in included if name not in self.listing.stamps])
+        self._may_be_guarded.update(name.rpartition("/")[0] for name in included)
+
+    def apply_nested_guardrails(self) -> None:
+        """Drop the files that the settings of a nested repository make do-not-touch."""
+        guardrails = self._workspace.guardrails
+        folders = self._entered | self._may_be_guarded
+        if guarded := tuple(f"{folder}/" for folder in folders if guardrails.hides_files_in(folder)):
+            for files in (self.listing.stamps, self.listing.skipped):
+                for path in [path for path in files if path.startswith(guarded) and guardrails.hidden(path)]:
+                    del files[path]
+
+    def _add_names(self, prefix: str, names: list[str]) -> None:
+        """Add names from the root (""), or from a nested repository ("libs/name/")."""
         has_globs = bool(self._excluded or self._hidden)
         folders, enterable, stamps, base = [], self._enterable, self.listing.stamps, self._base
-        for name in self._names(prefix, names):
+        for name in names:
             path = prefix + name
             folder, _, file = path.rpartition("/")
             # Git ends the name of a nested repository with a slash, which leaves `file` empty.
             if not file and self._can_enter(folder):
-                self._skip_nested(folder)
+                self._add_nested(folder)
             if file in _NEVER_ENTERED or not (enterable.get(folder) or self._can_enter(folder)):
+                # Git goes on listing the files of a folder that it tracked before that became a repository.
+                if path.endswith(f"/{CONFIG_PATH}"):
+                    self._may_be_guarded.add(path.removesuffix(f"/{CONFIG_PATH}"))
                 continue
             if has_globs and self._left_out(path):
                 continue
@@ -156,8 +194,7 @@ class _Lister:
 
     def _names(self, prefix: str, names: list[str] | None) -> list[str]:
         folder, checkout = self._workspace.root / prefix, self._workspace.checkout
-        if checkout is not None:
-            top = folder if prefix else checkout.top
+        if top := folder if prefix else checkout and checkout.top:
             try:
                 names = names or git_names(folder)
                 # A root that the enclosing repository ignores is, to its user, a plain folder.
@@ -178,18 +215,21 @@ class _Lister:
             checkout = checkout_at(self._workspace.root / path)
             if name not in folders:
                 continue
-            if checkout and checkout.is_linked_worktree:
-                self._skip_nested(path)
-            elif checkout:
-                self.add_tree(f"{path}/")
+            if checkout:
+                self._add_nested(path)
             elif not self._left_out(f"{path}/.git"):
                 self._skip(path, SkipReason.SUBMODULE)
 
-    def _skip_nested(self, path: str) -> None:
+    def _add_nested(self, path: str) -> None:
+        """List a submodule or a clone by its own ignore rules. A second worktree would only repeat files."""
         checkout = checkout_at(self._workspace.root / path)
-        if checkout and path != "." and not self._left_out(f"{path}/.git"):
-            is_worktree = checkout.is_linked_worktree
-            self._skip(path, SkipReason.NESTED_WORKTREE if is_worktree else SkipReason.NESTED_REPOSITORY)
+        if not checkout or path == "." or path in self._entered:
+            return
+        self._entered.add(path)
+        if not checkout.is_linked_worktree:
+            self._add_names(f"{path}/", self._names(f"{path}/", None))
+        elif not self._left_out(f"{path}/.git"):
+            self._skip(path, SkipReason.NESTED_WORKTREE)
 
     def _can_enter(self, folder: str) -> bool:
         """Say whether a folder's files may be listed. Git still names those of one that became a symlink."""

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from palace.errors import PalaceError
-from palace.workspace.config.guardrails import Guardrails
 from palace.workspace.config.languages import LanguageRules, declared_language
+from palace.workspace.config.nested import NestedGuardrails
 from palace.workspace.config.settings import Config, CuratedRoom, load_config, load_rooms
 from palace.workspace.discovery import (
     INDEX_FOLDER,
@@ -77,8 +77,8 @@ class Workspace:
         return load_rooms(self.root, self.warn)
 
     @cached_property
-    def guardrails(self) -> Guardrails:
-        return Guardrails.of(self.config)
+    def guardrails(self) -> NestedGuardrails:
+        return NestedGuardrails(self.root, self.config, self.warn)
 
     @property
     def name(self) -> str:

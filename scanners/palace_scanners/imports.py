@@ -26,7 +26,14 @@ class Target(NamedTuple):
 class RepositoryFiles:
     """The view of a repository that import rules get: its paths, their packages, and their text."""
 
-    def __init__(self, packages: Mapping[str, str], read: Callable[[str], str | None]) -> None:
+    def __init__(
+        self,
+        packages: Mapping[str, str],
+        read: Callable[[str], str | None],
+        is_repository: Callable[[str], bool] = lambda _: False,
+    ) -> None:
+        self.is_repository = functools.cache(is_repository)
+        """Says whether a folder is the top of a nested repository."""
         self.packages = packages
         """Every file, with the package that it declares, if any."""
         self.consulted: set[str] = set()
@@ -46,6 +53,14 @@ class RepositoryFiles:
     def read_importer(self, path: str) -> str:
         """Read the file whose import is being resolved. A change to it affects no other file's imports."""
         return self._read(path) or ""
+
+    def in_other_repositories(self, user: str, folders: Iterable[str]) -> list[str]:
+        """Keep the folders that lie in another repository than the folder `user`."""
+
+        def top(folder: str) -> str:
+            return next(f for f in (folder, *folders_above(folder)) if not f or self.is_repository(f))
+
+        return [folder for folder in folders if top(folder) != top(user)]
 
     def first(self, candidates: Iterable[str]) -> str | None:
         return next((path for path in candidates if path in self.packages), None)

@@ -95,10 +95,11 @@ def test_a_pack_masks_settings_and_not_variables(repo):
     assert repo.json("check", "--pack")["fresh"]
 
 
-def test_scan_names_a_nested_repository(repo):
+def test_scan_indexes_a_nested_repository(repo):
     Repo.create(repo.root / "inner").write("a.py", code(1))
     with Palace(repo.root) as palace:
-        assert palace.scan()["skipped"] == [{"path": "inner", "reason": "nested repository"}]
+        report = palace.scan()
+        assert (report["fileCount"], report["skipped"]) == (1, [])
         assert palace.check()["fresh"]
 
 

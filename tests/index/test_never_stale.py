@@ -29,6 +29,8 @@ PATHS = [
     "pkg/samples/c.py",
     "pkg/samples/d.py",
     "pkg/ledger_spec.py",
+    "clone/b.py",
+    "clone/a.ts",
 ]
 BLOCKS = {
     "py": [
@@ -114,9 +116,14 @@ def test_answers_show_the_tree_as_it_is_and_the_index_equals_a_new_one(start, hi
     with tempfile.TemporaryDirectory() as folder:
         repo = Repo.create(Path(folder))
         for step in start:
-            apply(repo, step)
+            if not step[1].startswith("clone/"):
+                apply(repo, step)
         repo.commit()
         repo.git("branch", "other")
+        # A plain clone at first. A later commit around it records it as git does a submodule.
+        clone = Repo.create(repo.root / "clone")
+        clone.write("b.py", "import pkg.a\ndef ledger_two():\n    return 2\n")
+        clone.commit()
         with Project(repo.root) as project:
             scan(project)
             for step in history:

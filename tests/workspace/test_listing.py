@@ -83,22 +83,21 @@ def test_submodules_worktrees_and_clones(repo: Repo, tmp_path: Path) -> None:
     repo.git("clone", str(library.root), "clone")
     repo.write("present/new.py", "")
     listing = listed(repo.root)
-    assert set(listing.stamps) == {".gitmodules", "present/lib.py", "present/new.py"}
+    assert set(listing.stamps) == {".gitmodules", "present/lib.py", "present/new.py", "clone/lib.py"}
     assert listing.skipped == {
         "absent": SkipReason.SUBMODULE,
-        "clone": SkipReason.NESTED_REPOSITORY,
         "trees/b": SkipReason.NESTED_WORKTREE,
     }
 
 
 @pytest.mark.parametrize("has_git", [True, False])
-def test_a_nested_repository_is_named_unless_hidden(repo, monkeypatch, has_git):
+def test_a_nested_repository_is_listed_unless_hidden(repo, monkeypatch, has_git):
     repo.write(".palace/palace.jsonc", '{"guardrails": {"doNotTouchGlobs": ["vault/**"]}}')
     for name in ("libs/inner", "vault"):
         Repo.create(repo.root / name).write("a.py", "")
     if not has_git:
         monkeypatch.setenv("PATH", "")
-    assert listed(repo.root) == FileListing({}, {"libs/inner": SkipReason.NESTED_REPOSITORY})
+    assert listed(repo.root) == FileListing({"libs/inner/a.py": stamp_of(repo.root, "libs/inner/a.py")}, {})
 
 
 def test_a_file_replaced_by_a_folder_is_no_submodule(repo: Repo) -> None:

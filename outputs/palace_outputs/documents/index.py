@@ -41,6 +41,8 @@ class ScanReport(Document, kw_only=True):
     """Files with syntax that Palace can't read. They are searched, but may lack some symbols."""
     unparsed: list[Skipped] = field(default_factory=list)
     """Files on which the parser failed. They are searched as text, and have no symbols."""
+    ignored_repositories: list[str] = field(default_factory=list)
+    """Clones that are not indexed because git ignores them. The `include` setting brings them in."""
 
     def view(self) -> Iterator[Block]:
         yield Text(
@@ -58,6 +60,12 @@ class ScanReport(Document, kw_only=True):
             for reason in sorted({file.reason for file in files}):
                 paths = [file.path for file in files if file.reason == reason]
                 yield Item(f"{reason.rstrip('.')}: ", *names(paths, _MOST_SKIPPED))
+        if self.ignored_repositories:
+            yield Text(
+                "Repositories that git ignores are not indexed: ",
+                *names(self.ignored_repositories, _MOST_SKIPPED),
+                '. To index one, add its path to "include" in .palace/palace.jsonc.',
+            )
         if self.partly_parsed:
             yield Text(
                 "Parsed only in part, so symbols may be missing: ", *names(self.partly_parsed, _MOST_SKIPPED)

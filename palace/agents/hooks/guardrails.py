@@ -22,7 +22,7 @@ def verdict(file: str, own_root: str | Path | None) -> Output:
     output: Output = {}
     for workspace, path in _places(file, own_root):
         try:
-            guardrails = workspace.guardrails
+            guardrails = Guardrails.of(workspace.config)
         except PalaceError as error:
             guardrails = _committed(workspace)
             if path != CONFIG_PATH:  # The agent may mend the settings.

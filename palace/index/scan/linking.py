@@ -10,6 +10,7 @@ from palace.errors import PalaceError
 from palace.index.database import get_meta, set_meta
 from palace.index.roles import Role
 from palace.index.snapshot import decode_imports
+from palace.workspace.discovery import checkout_at
 from palace.workspace.files.reading import SkipReason, read_source
 from palace_scanners.facts import Import
 from palace_scanners.imports import RepositoryFiles
@@ -30,7 +31,8 @@ def repository_files(connection: sqlite3.Connection, root: Path) -> RepositoryFi
             )
         return None if isinstance(source, SkipReason) else source.text
 
-    return RepositoryFiles(dict(connection.execute("SELECT path, package FROM files")), read)
+    packages = dict(connection.execute("SELECT path, package FROM files"))
+    return RepositoryFiles(packages, read, lambda folder: checkout_at(root / folder) is not None)
 
 
 def link_imports(connection: sqlite3.Connection, root: Path, changed: list[str], *, everything: bool) -> None:

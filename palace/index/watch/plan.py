@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from palace.workspace.discovery import PALACE_FOLDER, Checkout, checkout_at
+from palace.workspace.discovery import CONFIG_PATH, PALACE_FOLDER, Checkout, checkout_at
+from palace.workspace.files.including import included_names
 from palace.workspace.files.walking import walk
 from palace.workspace.git.command import run_git, split_nul
 from palace.workspace.listing import git_names
@@ -29,18 +30,29 @@ class WatchPlan:
             self._add_git_files(checkout)
             above = (folder for folder in self._root.parents if folder.is_relative_to(checkout.top))
             self.rule_files += [folder / ".gitignore" for folder in above]
+        names = []
         if checkout and not self.is_walked:
             self._add_tree("", checkout)
         else:
-            walk(self._root, self._add)
+            names = walk(self._root, self._add)
+        names += included_names(self._root, workspace.config.include, self._add_included)
+        for prefix in {name for name in names if name.endswith("/")}:
+            self._add_nested(prefix)
 
     def _git_lists_files(self, checkout: Checkout) -> bool:
         """A root that the enclosing repository ignores is listed as a plain folder."""
         return self._root == checkout.top or any(name != "./" for name in git_names(self._root))
 
     def _add(self, prefix: str) -> None:
-        self._watch(prefix)
-        self.folders.add(prefix)
+        if prefix not in self.folders:
+            self._watch(prefix)
+            self.folders.add(prefix)
+
+    def _add_included(self, prefix: str) -> None:
+        """A glob may reach into a repository, whose guardrails then decide what is listed."""
+        self._add(prefix)
+        if prefix and os.path.lexists(self._root / prefix / ".git"):
+            self.rule_files += [self._root / prefix / ".git" / "HEAD", self._root / prefix / CONFIG_PATH]
 
     def _add_tree(self, start: str, checkout: Checkout) -> None:
         ignored = _ignored(self._root / start, checkout)
@@ -58,6 +70,7 @@ class WatchPlan:
         self.rule_files.append(self._root / prefix / ".git" / "HEAD")
         nested = checkout_at(self._root / prefix)
         if nested and not nested.is_linked_worktree:
+            self.rule_files.append(self._root / prefix / CONFIG_PATH)
             self._add_git_files(nested)
             self._add_tree(prefix, nested)
         return nested is not None

@@ -181,4 +181,5 @@ def _stamp(file: str) -> Stamp | None:
 
 
 def _settings(workspace: Workspace) -> object:
-    return workspace.checkout, workspace.config.exclude, workspace.guardrails.do_not_touch_globs
+    config = workspace.config
+    return workspace.checkout, config.include, config.exclude, config.guardrails.do_not_touch_globs

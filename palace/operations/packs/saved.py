@@ -49,7 +49,7 @@ def save_pack(project: Project, pack: ContextPack, format: PackFormat) -> str:
     record = _PackRecord(pack)
     if pack.scope.diff_range:
         record = _PackRecord(pack, _scope_of(workspace, pack.scope.diff_range), _uncommitted(workspace, pack))
-    elif (guardrails := workspace.guardrails) != Guardrails():
+    elif (guardrails := Guardrails.of(workspace.config)) != Guardrails():
         record = _PackRecord(pack, [], _uncommitted(workspace, pack, guardrails), guardrails)
     workspace.ensure_generated(workspace.outputs_dir)
     workspace.ensure_generated(workspace.root / _RECORDS)

@@ -39,7 +39,7 @@ def file_dependents(
 def orphaned_importers(index: Index, gone: list[str]) -> list[FileEntry]:
     """Files that still import a path that no longer exists."""
     now = repository_files(index.connection, index.workspace.root)
-    before = RepositoryFiles({**dict.fromkeys(gone, ""), **now.packages}, now.read)
+    before = RepositoryFiles({**dict.fromkeys(gone, ""), **now.packages}, now.read, now.is_repository)
     terms = {
         term for path in gone if index.language_of(path).family for term in terms_of(subject_of(path))[-1:]
     }

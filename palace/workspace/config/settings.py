@@ -56,6 +56,7 @@ class Config(Struct, frozen=True, rename="camel"):
     project: ProjectSettings = ProjectSettings()
     default_room: str = ""
     guardrails: GuardrailSettings = GuardrailSettings()
+    include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     roles: dict[str, RoleName] = {}
     languages: dict[str, str] = {}
@@ -80,6 +81,7 @@ def parse_config(text: str, origin: str, warn: Warn) -> Config:
     config = convert(fields, Config, origin, warn)
     _check_globs(tuple(config.roles), origin, "roles")
     _check_globs(tuple(config.languages), origin, "languages")
+    _check_include(config.include, origin)
     _check_globs(config.exclude, origin, "exclude")
     _check_globs(config.guardrails.do_not_touch_globs, origin, "guardrails.doNotTouchGlobs")
     _check_globs(config.guardrails.read_only_globs, origin, "guardrails.readOnlyGlobs")
@@ -205,6 +207,16 @@ def _check_languages(languages: object, origin: str) -> None:
             f"{origin}: wrong value for `languages`. "
             'Write each glob with its language, as in {"*.inc": "php"}. The last match wins.'
         )
+
+
+def _check_include(patterns: tuple[str, ...], origin: str) -> None:
+    _check_globs(patterns, origin, "include")
+    for pattern in patterns:
+        if ".." in pattern.replace("\\", "/").split("/"):
+            raise PalaceError(
+                f"{origin}: wrong value for `include`. {pattern[:80]!r} has `..`, and nothing outside the "
+                "root is indexed. Write it from the root, or give a folder that holds both as --root."
+            )
 
 
 def _check_globs(patterns: tuple[str, ...], origin: str, key: str) -> None:

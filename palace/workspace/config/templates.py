@@ -24,6 +24,9 @@ def starter_config(name: str) -> str:
     "readOnlyGlobs": [],
   }},
 
+  // Indexed although git ignores it, for example a clone in "libs/billing/**".
+  "include": [],
+
   // Left out of the index, on top of what git ignores.
   "exclude": [],
 

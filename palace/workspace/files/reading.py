@@ -46,7 +46,6 @@ class SkipReason(StrEnum):
     SECRET = "secret file"
     SYMLINK = "symlink"
     SUBMODULE = "submodule not checked out"
-    NESTED_REPOSITORY = "nested repository"
     NESTED_WORKTREE = "nested worktree"
     TOO_LARGE = "too large"
     BINARY = "binary"

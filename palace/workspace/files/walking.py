@@ -12,7 +12,7 @@ from palace.workspace.files.decoding import decode
 from palace.workspace.files.globs import gitignore_regex
 from palace.workspace.files.safe_io import is_link, open_inside
 
-_TOOL_FOLDERS = {
+TOOL_FOLDERS = {
     *(".git", ".hg", ".svn", ".jj", PALACE_FOLDER),
     *("node_modules", "bower_components", ".yarn", ".pnpm-store", ".next", ".nuxt", ".svelte-kit", ".turbo"),
     *(".venv", "site-packages", "__pycache__", ".tox", ".nox", ".eggs", ".hypothesis"),
@@ -45,7 +45,7 @@ _Rules = tuple[_Rule, ...]
 def walk(root: Path, entering: Callable[[str], object] = str) -> list[str]:
     """Root-relative names of everything but folders. Symlinks are named and never followed.
 
-    A nested repository that is left out is named with a final slash, as git names it.
+    A nested repository is not entered. It is named with a final slash, as git names it.
     `entering` is told of each folder before it is read.
     """
     checkout = checkout_at(root)
@@ -54,10 +54,11 @@ def walk(root: Path, entering: Callable[[str], object] = str) -> list[str]:
     while pending:
         prefix, rules = pending.pop()
         entering(prefix)
-        entries = _entries(root / prefix)
-        if prefix and _is_foreign(root / prefix, entries, in_repository=checkout is not None):
-            if ".git" in entries:
-                names.append(prefix)
+        entries = entries_of(root / prefix)
+        if prefix and ".git" in entries and checkout_at(root / prefix):
+            names.append(prefix)
+            continue
+        if prefix and is_environment(entries):
             continue
         if ".gitignore" in entries:
             rules = _rules_in(root, f"{prefix}.gitignore", prefix) + rules
@@ -71,7 +72,7 @@ def walk(root: Path, entering: Callable[[str], object] = str) -> list[str]:
     return sorted(names)
 
 
-def _entries(folder: Path) -> dict[str, bool]:
+def entries_of(folder: Path) -> dict[str, bool]:
     try:
         with os.scandir(folder) as found:
             return {
@@ -82,18 +83,12 @@ def _entries(folder: Path) -> dict[str, bool]:
 
 
 def _holds_dependencies(name: str, siblings: dict[str, bool]) -> bool:
-    return name in _TOOL_FOLDERS or any(manifest in siblings for manifest in _OUTPUT_FOLDERS.get(name, ()))
+    return name in TOOL_FOLDERS or any(manifest in siblings for manifest in _OUTPUT_FOLDERS.get(name, ()))
 
 
-def _is_foreign(folder: Path, entries: dict[str, bool], *, in_repository: bool) -> bool:
-    """Say whether a folder is a virtual environment, a second worktree or a clone inside a repository.
-
-    When the root is not a repository itself, the repositories under it all belong to the project.
-    """
-    if not _ENVIRONMENT_MARKERS.isdisjoint(entries):
-        return True
-    nested = checkout_at(folder) if ".git" in entries else None
-    return nested is not None and (nested.is_linked_worktree or (in_repository and entries[".git"]))
+def is_environment(entries: dict[str, bool]) -> bool:
+    """Say whether a folder with these entries is a virtual environment or a cache."""
+    return not _ENVIRONMENT_MARKERS.isdisjoint(entries)
 
 
 def _rules_in(root: Path, path: str, prefix: str) -> _Rules:

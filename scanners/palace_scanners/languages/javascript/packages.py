@@ -73,7 +73,8 @@ class Packages:
         if members := [folder for folder in folders if self._is_member(folder)]:
             folders = members
         elif version and any(map(self._member_patterns, above)):
-            return None  # The dependency is installed from a registry, and the folder only shares its name.
+            # The dependency comes from a registry, so a folder of this repository only shares its name.
+            folders = self._tree.in_other_repositories(user, folders)
         manifest = nearest(join(user, "package.json"), [join(folder, "package.json") for folder in folders])
         return None if manifest is None else folder_of(manifest)
 

@@ -17,16 +17,19 @@ Crates = dict[str, str | None]
 
 class Packages:
     def __init__(self, tree: RepositoryFiles) -> None:
+        self._tree = tree
         self._manifests = {folder_of(path): read_toml(tree.read(path)) for path in tree.named("Cargo.toml")}
         self._libraries: dict[str, str] = {}
         """Maps a package's folder to its library's file."""
         self._by_name: dict[str, list[str]] = defaultdict(list)
+        self._by_package: dict[str, list[str]] = defaultdict(list)
         self._crates = functools.cache(self._find_crates)
         self.crate_roots: set[str] = set()
         for folder, manifest in self._manifests.items():
             if (library := join(folder, str(at(manifest, "lib", "path") or "src/lib.rs"))) in tree:
                 self._libraries[folder] = library
                 self._by_name[self._library_name(folder)].append(library)
+                self._by_package[str(at(manifest, "package", "name"))].append(folder)
                 self.crate_roots.add(library)
             programs = strings_in([manifest.get(key) for key in ("bin", "test", "example", "bench")])
             programs += strings_in(at(manifest, "package", "build")) or ["build.rs"]
@@ -53,6 +56,8 @@ class Packages:
             renamed = at(source, "package")
             path = at(source, "path")
             home = join(base, path) if isinstance(path, str) else self._patched(workspace, renamed or key)
+            if home is None:
+                home = self._cloned(folder, renamed or key)
             if home is not None and home in self._libraries:
                 crates[_identifier(key) if renamed else self._library_name(home)] = self._libraries[home]
             elif source is not None:
@@ -78,6 +83,12 @@ class Packages:
                 if (at(source, "package") or key) == package and isinstance(path := at(source, "path"), str):
                     return join(workspace, path)
         return None
+
+    def _cloned(self, user: str, package: object) -> str | None:
+        """Return the folder of a published package whose source is in another of the indexed repositories."""
+        folders = self._tree.in_other_repositories(user, self._by_package.get(str(package), []))
+        manifest = nearest(join(user, "Cargo.toml"), [join(folder, "Cargo.toml") for folder in folders])
+        return None if manifest is None else folder_of(manifest)
 
     def _library_name(self, folder: str) -> str:
         manifest = self._manifests[folder]
