@@ -8,6 +8,8 @@ import pytest
 
 from palace import Palace, PalaceError
 from palace.index.watch.watcher import Watcher
+from palace.operations.code.history import history_of
+from palace.project import Project
 from palace.workspace.files.reading import SkipReason
 from palace.workspace.listing import list_files
 from palace.workspace.workspace import Workspace
@@ -138,6 +140,22 @@ def test_the_watcher_follows_clones_and_included_files(tmp_path, kind, monkeypat
             assert seen == list_files(workspace)
     finally:
         watcher.close()
+
+
+@pytest.mark.parametrize("is_git", [True, False])
+def test_history_comes_from_the_repository_that_holds_the_file(tmp_path, is_git):
+    outer = Repo.create(tmp_path / "all") if is_git else Repo(tmp_path / "all")
+    for name in ("lib", "app"):
+        clone = Repo.create(outer.root / name)
+        clone.write("old.py", "def ledger(): pass\n")
+        clone.commit(f"Start {name}")
+        clone.git("mv", "old.py", "a.py")
+        clone.commit(f"Rename in {name}")
+    with Project(outer.root) as project:
+        for name in ("lib", "app", "lib"):
+            history = history_of(project, f"{name}/a.py")
+            assert {commit.subject for commit in history.commits} == {f"Start {name}", f"Rename in {name}"}
+            assert (history.earlier_paths, history.uncommitted) == ([f"{name}/old.py"], False)
 
 
 def test_imports_cross_repositories_by_package_name(tmp_path):

@@ -48,8 +48,8 @@ def history_format(prefix: str) -> str:
     return f"{current_format()} {format_of([HISTORY_FOLDER], [])} {prefix!a}"
 
 
-def format_for(workspace: Workspace, checkout: Checkout) -> str:
-    return history_format(workspace.root.relative_to(checkout.top).as_posix())
+def format_for(workspace: Workspace, checkout: Checkout | None) -> str:
+    return history_format(workspace.root.relative_to(checkout.top).as_posix() if checkout else ".")
 
 
 def prepare(connection: SharedConnection, wanted_format: str, *, full: bool) -> None:

@@ -12,6 +12,7 @@ from palace.index.history import tables
 from palace.index.history.hunks import Hunk, Span, trace_back
 from palace.index.history.messages import Message
 from palace.index.history.versions import CutError, Link, Version, Versions
+from palace.workspace.discovery import enclosing_checkout
 from palace.workspace.git_process import MissingObjectError
 from palace.workspace.workspace import Workspace
 
@@ -70,17 +71,23 @@ class Tracer:
         return trace
 
     def _fill(self, trace: Trace, target: Target, *, is_urgent: bool) -> None:
-        if not (checkout := self._workspace.checkout):
+        workspace = self._workspace
+        if not (checkout := enclosing_checkout((workspace.root / target.path).parent)):
             trace.gap = "no git"
             return
-        wanted_format = tables.format_for(self._workspace, checkout)
-        with closing(Versions(self._workspace, checkout, wanted_format, is_urgent=is_urgent)) as versions:
+        # A nested repository knows its files by their paths from its own top.
+        is_nested = workspace.root in checkout.top.parents
+        top = f"{checkout.top.relative_to(workspace.root).as_posix()}/" if is_nested else ""
+        target = target._replace(path=target.path.removeprefix(top))
+        wanted_format = tables.format_for(workspace, workspace.checkout)
+        with closing(Versions(workspace, checkout, wanted_format, is_urgent=is_urgent)) as versions:
             self._reading.add(versions)
             try:
                 if self._is_closing:
                     versions.cancel()
-                walk = _Walk(versions, self._workspace.guardrails.hidden, trace)
+                walk = _Walk(versions, lambda path: workspace.guardrails.hidden(top + path), trace)
                 walk.run(target, MAX_VERSIONS_UNASKED if is_urgent else MAX_VERSIONS)
+                trace.earlier_paths = [top + path for path in trace.earlier_paths]
             finally:
                 self._reading.discard(versions)
 

@@ -76,10 +76,14 @@ class Versions:
     def __init__(
         self, workspace: Workspace, checkout: Checkout, wanted_format: str, *, is_urgent: bool
     ) -> None:
-        self._workspace, self._checkout, self._format = workspace, checkout, wanted_format
+        self._checkout, self._format = checkout, wanted_format
+        self._folder = checkout.top if workspace.root in checkout.top.parents else workspace.root
+        """Where git runs, and what paths start from: the root, or the top of a nested repository."""
         self.shallow = shallow_commits(checkout)
         # Deepening a clone gives its commits other ancestors.
         self._prefix = hashlib.sha256(" ".join(sorted(self.shallow)).encode()).hexdigest()[:8]
+        if self._folder != workspace.root:
+            self._prefix += ascii(self._folder.relative_to(workspace.root).as_posix())
         self._connection: SharedConnection | None = None
         self._rows: dict[str, bytes] = {}
         self._unsaved: dict[str, bytes] = {}
@@ -192,7 +196,7 @@ class Versions:
 
     def _read(self, start: str, path: str) -> None:
         """Read the last commits that changed a path, up to and including `start`."""
-        is_partial = is_partial_clone(self._workspace.root)
+        is_partial = is_partial_clone(self._folder)
         tolerate = (128,) if is_partial else ()
         # After a new commit, only the first few versions are unknown.
         step, self._step = self._step, COMMITS_IN_STEP
@@ -254,7 +258,7 @@ class Versions:
     def _git(self, *arguments: str, feed: bytes | None = None, tolerate: tuple[int, ...] = ()) -> bytes:
         if self._is_cancelled:
             raise GitError("Palace is closing.")
-        return run_git(self._workspace.root, *arguments, feed=feed, tolerate=tolerate, started=self._started)
+        return run_git(self._folder, *arguments, feed=feed, tolerate=tolerate, started=self._started)
 
     def _started(self, process: subprocess.Popen[bytes]) -> None:
         self._process = process
