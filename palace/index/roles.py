@@ -49,7 +49,7 @@ _TEST_NAME = (
 )
 _LIKELY_TEST_NAME = (
     r"^test[_-]|_(?:test|spec)\.(?!go$|rs$)\w+$"
-    r"|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|scala|cs|php|swift)$|[a-z0-9]Suite\.scala$"
+    r"|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|scala|cs|php|mm?|swift)$|[a-z0-9]Suite\.scala$"
 )
 _TEST_FOLDERS = (
     r"(?:^|/)(?:[Tt]ests|__tests__|__mocks__|testdata|fixtures|e2e|androidTest|[\w.]+[a-z.]Tests)/"
@@ -58,7 +58,7 @@ _TEST_FOLDERS = (
 _LIKELY_TEST_FOLDERS = r"/specs?/|^testing/|[_-]tests/"
 _TEST_LIBRARY = (
     r"(?i)(?:^|[@./:])(?:pytest|unittest|testing|testify|vitest|jest|mocha|chai|sinon|junit|testng|kotest|scalatest|munit|specs2"
-    r"|mockito|xunit|nunit|phpunit|rspec|minitest|gtest)\b|^(?:node:|bun:|kotlin\.)test\b"
+    r"|mockito|xunit|nunit|phpunit|rspec|minitest|gtest|xctest)\b|^(?:node:|bun:|kotlin\.)test\b"
 )
 # Folders that a build compiles into the product. Below them, names are those of packages and classes.
 _MAIN_FOLDER = (
@@ -79,7 +79,7 @@ _PROSE_NAME = r"\.(?:md|markdown|mdx|rst|rest|adoc)$"
 # Code that is searched by its lines, for want of a grammar.
 _OTHER_CODE_NAME = (
     r"\.(?:pyx|pxd|p[lm]|r|jl|erl|hs|ml|clj"
-    r"|zig|nim|sql|mm?|f90|groovy|proto|graphqls?|gql|ps1)$"
+    r"|zig|nim|sql|f90|groovy|proto|graphqls?|gql|ps1)$"
 )
 
 

@@ -61,6 +61,8 @@ class UseRules(NamedTuple):
     """`:name` is a constant, which may stand for a function of that name."""
     cascades: bool = False
     """In `a..b()..c`, both `b` and `c` are members."""
+    selectors: bool = False
+    """A method's name is followed by a colon, as in `[box put:item]`."""
     keys_are_names: bool = False
     """In `{key: value}` or `f(key: value)`, the key is a label and not an expression."""
     keys_may_be_fields: bool = False
@@ -95,6 +97,8 @@ class LayoutRules(NamedTuple):
 class Language(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
+    telltales: tuple[tuple[str, str], ...] = ()
+    """Suffixes that other languages use too, each with a pattern that only this language's files match."""
     file_names: tuple[str, ...] = ()
     """Whole file names, in lower case, that are in this language although they lack its suffix."""
     interpreters: tuple[str, ...] = ()

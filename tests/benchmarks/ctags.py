@@ -17,6 +17,8 @@ from palace_scanners.languages import language_of
 from palace_scanners.scanner import scan_text
 
 LINE_TOLERANCE = 3
+SELECTOR_TOLERANCE = 10
+"""Ctags puts an Objective-C method on the last line of its selector, and Palace on the first."""
 
 # Palace's name for a language: Ctags' name, and Ctags' kinds for its functions, methods and types.
 PARSERS = {
@@ -32,6 +34,7 @@ PARSERS = {
     "c": ("C", "function struct union enum typedef"),
     "cpp": ("C++", "function class struct union enum typedef"),
     "elixir": ("Elixir", "module protocol function macro guard delegate callback type"),
+    "objc": ("ObjectiveC", "interface implementation protocol method class function typedef struct enum"),
     "lua": ("Lua", "function"),
     "ruby": ("Ruby", "class module method singletonMethod"),
     "swift": ("Swift", "class struct enum protocol typealias function method"),
@@ -41,7 +44,7 @@ ALSO = {"typescript": "tsx"}
 # Ctags makes up a name for what has none.
 _UNNAMED = re.compile(r"__anon|[Aa]nonymous(?:Function|Class|Object)|<lambda>|<anonymous>|anonFunc")
 # What Ctags writes as part of a name and Palace does not, such as the table that holds a Lua function.
-_AROUND_NAME = {"lua": r".*[.:{]"}
+_AROUND_NAME = {"lua": r".*[.:{]", "objc": r":.*"}
 
 
 class Tag(NamedTuple):
@@ -53,8 +56,12 @@ class Tag(NamedTuple):
 
 def source_files(folder: Path, language: str) -> list[str]:
     names = (language, ALSO.get(language))
-    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return sorted(str(p) for p in paths if ".git" not in p.parts and language_of(p.name).name in names)
+    paths = (path for path in folder.rglob("*") if path.is_file() and ".git" not in path.parts)
+    return sorted(
+        str(path.relative_to(folder))
+        for path in paths
+        if language_of(path.name, path.read_text("utf-8-sig", "replace")).name in names
+    )
 
 
 def ctags_tags(folder: Path, paths: list[str], language: str) -> list[Tag]:
@@ -84,12 +91,14 @@ def _own_name(name: str, language: str) -> str:
 
 def missed_in(path: str, text: str, tags: list[Tag]) -> list[Tag]:
     lines = defaultdict(list)
-    for symbol in scan_text(path, text)[1].symbols:
+    language, facts = scan_text(path, text)
+    tolerance = SELECTOR_TOLERANCE if language.uses.selectors else LINE_TOLERANCE
+    for symbol in facts.symbols:
         lines[_spelling(symbol.name)].append(symbol.line)
     missed = []
     for tag in sorted(tags):
         candidates = lines[_spelling(tag.name)]
-        near = [line for line in candidates if abs(line - tag.line) <= LINE_TOLERANCE]
+        near = [line for line in candidates if abs(line - tag.line) <= tolerance]
         if near:
             candidates.remove(min(near))
         else:

@@ -117,6 +117,13 @@ SYNTAXES = {
         "-- TEXT",
     ),
     "notebook": replace(_PYTHON, suffix=".ipynb"),
+    "objc": replace(
+        _C,
+        suffix=".m",
+        namesake="@implementation BoxID\n- (int)NAME:(int)x {\n  return [self NAME:x];\n}\n@end",
+        string='NSString *textID = @"TEXT";',
+        frame="#import <Foundation/Foundation.h>\nBODY",
+    ),
     "php": Syntax(
         ".php",
         "function NAME($x) { return $x; }",

@@ -145,7 +145,10 @@ class Graph:
             and symbol.kind in CALLABLE_KINDS
             and (symbol.kind == "method") == on_receiver
         }
-        return list(found.values()) if len(found) <= MAX_GUESSES else []
+        # A prototype and its function are one guess.
+        bodies = {d.symbol.qualified for d in found.values() if not d.symbol.declaration}
+        distinct = [d for d in found.values() if not (d.symbol.declaration and d.symbol.qualified in bodies)]
+        return distinct if len(distinct) <= MAX_GUESSES else []
 
     def spellings(self, target: Definition) -> set[str]:
         """Return every name by which a definition may be called: its own, and those of its aliases."""

@@ -68,7 +68,9 @@ class Occurrences:
                 line, max(verdicts), "call" if line not in self._bases else self._kind(line, end)
             )
         scope = code.scope_at(start)
-        if receiver:
+        if self._file.language.uses.selectors and code.source.startswith(b":", end):
+            verdict = Verdict.POSSIBLE  # It is in `@selector(…)`, or is a later word of a selector.
+        elif receiver:
             chain = ".".join([*receiver, self._word])
             verdict = self._meaning.of_chain(self._file, scope, chain, line, is_call=False)
         elif (label := code.label_of(start, end)) is not None:
@@ -175,6 +177,7 @@ class Occurrences:
         return (
             following[:1] not in (b",", b")", b".", b"=", b":", b";")
             or self._file.language.uses.function_scope
+            or (self._file.language.uses.selectors and following.startswith(b":"))
         )
 
     def _of_call(self, call: Call, receiver: list[str]) -> Verdict:

@@ -93,7 +93,7 @@ class Outline:
                 first_line=first_line,
                 line=line_of(name_node),
                 end_line=end_line_of(node),
-                signature=self._signature(node, body, kind),
+                signature=self._signature(node, name_node, body, kind),
                 doc=self._comments.doc(comment, body),
                 parent=parent,
                 private="private" in settings,
@@ -109,11 +109,14 @@ class Outline:
             return ""
         return owner_name(text_of(self._source, captures["owner"][0]))
 
-    def _signature(self, node: Node, body: Node | None, kind: str) -> str:
+    def _signature(self, node: Node, name: Node, body: Node | None, kind: str) -> str:
         before = text_before(self._source, node) if node.start_point[1] < MAX_SIGNATURE else b";"
         start = node.start_byte - (len(before) if _MODIFIERS.fullmatch(before) else 0)
         end = min(body.start_byte if body is not None else node.end_byte, start + 8 * MAX_SIGNATURE)
-        header = _ANNOTATION_LINES.sub("", self._source[start:end].decode("utf-8", "ignore"))
+        header = self._source[start:end].decode("utf-8", "ignore")
+        # A line that holds the name is no annotation, even if it starts with `@`.
+        if name == node or line_of(name) > line_of(node):
+            header = _ANNOTATION_LINES.sub("", header)
         if body is None and kind not in CALLABLE_KINDS:
             header = header.partition("\n")[0]
         elif ":\n" in header and "#" in header:

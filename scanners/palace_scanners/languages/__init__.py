@@ -22,6 +22,7 @@ TEXT = Language("text", (), format="sections:PlainText")
 
 BY_NAME = {language.name: language for language in (*LANGUAGES, TEXT)}
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
+_TELLTALES = {suffix: (row, pattern) for row in LANGUAGES for suffix, pattern in row.telltales}
 _BY_FILE_NAME = {name: language for language in LANGUAGES for name in language.file_names}
 _BY_INTERPRETER = {name: language for language in LANGUAGES for name in language.interpreters}
 _BY_OPENING = {language.opening: language for language in LANGUAGES if language.opening}
@@ -34,7 +35,14 @@ def language_of(path: str, text: str = "", declared: str = "") -> Language:
 
     `declared` is the name of the language that the project's settings give the file, which comes first.
     """
-    if language := BY_NAME.get(declared) or _BY_SUFFIX.get(path[path.rfind(".") :].lower()):
+    suffix = path[path.rfind(".") :].lower()
+    if text and not declared and suffix in _TELLTALES:
+        claimant, pattern = _TELLTALES[suffix]
+        if re.search(pattern, text):
+            return claimant
+        if suffix in claimant.suffixes:
+            return TEXT
+    if language := BY_NAME.get(declared) or _BY_SUFFIX.get(suffix):
         return language
     if shebang := _SHEBANG.match(text[:_MAX_SHEBANG]):
         return _BY_INTERPRETER.get(shebang[1], TEXT)

@@ -110,10 +110,15 @@ class Adjustments(SyntaxAdjustments):
         if declared.owner is not None:
             captures["owner"] = [declared.owner]
         if "kind" not in settings:
+            parent = self._body_around(parent)
             settings["kind"] = self._kind(node, parent, declared, name)
             if self._is_internal(node, parent):
                 settings["private"] = None
         return (settings, captures) if settings["kind"] else None
+
+    def _body_around(self, node: Node | None) -> Node | None:
+        """Return the node that decides what a declaration is, given the declaration's parent."""
+        return node
 
     def _kind(self, node: Node, body: Node | None, declared: _Declared, name: str) -> str | None:
         in_type = body is not None and body.type == "field_declaration_list"
