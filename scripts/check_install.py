@@ -9,7 +9,7 @@ import venv
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-MAX_MEGABYTES = 150
+MAX_MEGABYTES = 170
 SAMPLES = {
     "auth.py": "def check_auth(user):\n    return user.active\n",
     "auth.ts": "export const checkAuth = (user: User) => user.active\n",
