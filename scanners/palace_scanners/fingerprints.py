@@ -106,6 +106,22 @@ class Fingerprints:
         root = grammar_of(self.language).parse(source).root_node
         return digest(without_names(TreeTokens(source, self.language, set()).of(root), qualified))
 
+    def had_hash(self, qualified: str, wanted: str) -> bool:
+        """Say whether the file, or a symbol of it, has this hash when it is read in another way.
+
+        An upgrade or the `languages` setting can give a file a grammar, or another one, without any edit.
+        """
+        return any(
+            (unit := reading.symbols.get(qualified) if qualified else reading.whole) and unit.hash == wanted
+            for reading in self._other_readings
+        )
+
+    @cached_property
+    def _other_readings(self) -> list["Fingerprints"]:
+        """The file as plain text, and in the language that its name alone gives it."""
+        names = {"text", language_of(self.path).name} - {self.language.name}
+        return [Fingerprints(self.path, "\n".join(self.lines), name) for name in sorted(names)]
+
     def _unit(self, symbol: Symbol) -> Unit:
         return self.symbols.setdefault(symbol.qualified, Unit(self, symbol))
 

@@ -15,7 +15,7 @@ from palace_outputs.blocks import MASK
 from palace_scanners.facts import CALLABLE_KINDS
 
 if TYPE_CHECKING:
-    from palace_scanners.fingerprints import Unit
+    from palace_scanners.fingerprints import Fingerprints, Unit
 
 SAMPLE_SIZE = 96
 SEARCH_WORDS = 24
@@ -32,6 +32,11 @@ def shingles(text: str, symbol: str) -> set[int]:
 
 def sample_of(text: str, symbol: str) -> tuple[int, ...]:
     return tuple(sorted(shingles(text, symbol))[:SAMPLE_SIZE])
+
+
+def is_read_differently(anchor: Anchor, file: Fingerprints) -> bool:
+    """Whether the file holds the anchored code unchanged, but was read as another language at the time."""
+    return anchor.scheme != file.scheme and file.had_hash(anchor.symbol, anchor.hash)
 
 
 class Similarity:
@@ -62,6 +67,8 @@ class Similarity:
         if unit.hash == anchor.hash:
             return True
         if unit.qualified != anchor.symbol and unit.nameless_hash == anchor.nameless_hash:
+            return True
+        if not unit.symbol and is_read_differently(anchor, unit.file):
             return True
         if anchor.scheme in ("", unit.file.scheme):
             return False

@@ -15,7 +15,7 @@ from palace.memory.anchors.anchor import Anchor, Location, Twin
 from palace.memory.anchors.clues import clues_in_file
 from palace.memory.anchors.files import File, Files
 from palace.memory.anchors.following import MAX_TWINS, Finder, Search
-from palace.memory.anchors.similarity import Similarity, sample_of
+from palace.memory.anchors.similarity import Similarity, is_read_differently, sample_of
 from palace.memory.anchors.symbol_lookup import unit_meant, units_named
 from palace.workspace.listing import FileListing, list_files
 from palace.workspace.workspace import Workspace
@@ -67,8 +67,13 @@ class Tracker:
             parsed = self._files.parsed(file) if file and not anchor.is_raw else None
             if file and not parsed:
                 return Location("changed", anchor.path, anchor.symbol, change="the file changed")
-            if parsed and (unit := self._in_place(anchor, parsed)):
-                return _location(anchor, unit, is_same=Similarity(anchor).is_same(unit))
+            unit = self._in_place(anchor, parsed) if parsed else None
+            if unit and Similarity(anchor).is_same(unit):
+                return _location(anchor, unit, is_same=True)
+            if parsed and is_read_differently(anchor, parsed):
+                return Location("current", anchor.path, anchor.symbol, unit.line if unit else anchor.line)
+            if unit:
+                return _location(anchor, unit, is_same=False)
             if anchor.is_raw:
                 copies = set(self._copies(anchor)) - {twin.path for twin in anchor.twins}
                 if copies and not anchor.crowded:
