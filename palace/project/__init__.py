@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Self
 
 from palace.errors import PalaceError
 from palace.memory.access import NEEDS_CODE, View
+from palace.memory.records import PROJECT
 from palace.project.stores import Stores
 from palace.workspace.workspace import Workspace
 
@@ -35,10 +36,30 @@ class Project:
         self._stores = stores or Stores(Workspace.open(root))
         self.workspace = self._stores.workspace
         self.view = view or View()
+        self.prefix = self._stores.prefix
+        """For a clone that was reached from the root, what its paths start with there."""
 
     def seen_as(self, view: View) -> Project:
         """Return the same project in another space, or with a principal's rights. It needs no closing."""
         return Project(stores=self._stores, view=view)
+
+    def clones(self) -> list[Project]:
+        """The clones below the root that have a memory of their own. Only the local user sees them."""
+        return [Project(stores=each) for each in self._clone_stores() if each.has_memory()]
+
+    def clone_holding(self, path: str) -> Project | None:
+        """The clone that a file lies in, whether or not it has a memory yet."""
+        folders = path.split("/")[:-1]
+        if not any(self.workspace.root.joinpath(*folders[:n], ".git").is_dir() for n in (1, 2) if folders):
+            return None
+        return next((Project(stores=s) for s in self._clone_stores() if path.startswith(s.prefix)), None)
+
+    def is_hidden_by_root(self, path: str) -> bool:
+        """Tell whether the root that a clone was reached from makes one of its files do-not-touch."""
+        return bool(self.prefix) and self._stores.outer.guardrails.hidden(self.prefix + path)
+
+    def _clone_stores(self) -> list[Stores]:
+        return self._stores.clones() if self.view.principal is None and self.view.space == PROJECT else []
 
     @property
     def index(self) -> IndexStore:

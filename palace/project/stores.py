@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from palace.errors import PalaceError
 from palace.memory.access import View
 from palace.workspace.workspace import Workspace
 
@@ -43,8 +44,11 @@ class _LazyFinder:
 class Stores:
     """What all callers of a project share. The stores lock apart, so memory never waits for a scan."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+    def __init__(self, workspace: Workspace, prefix: str = "", outer: Workspace | None = None) -> None:
+        """A clone's stores know the `outer` workspace that holds it, and the `prefix` of its paths there."""
+        self.workspace, self.prefix, self.outer = workspace, prefix, outer or workspace
+        self._clones: dict[str, Stores] = {}
+        self._knows_clones = bool(prefix)
         self._index: IndexStore | None = None
         self._databases: Databases | None = None
         self._tracker: Tracker | None = None
@@ -74,13 +78,47 @@ class Stores:
             self._tracker = self._tracker or Tracker(self.workspace, _LazyFinder(self.index))
             return Memory(self.workspace, self.databases(), self._tracker, view)
 
+    def clones(self) -> list[Stores]:
+        """The stores of the clones below the root. A team's database knows only the root's project."""
+        from palace.memory.storage.locations import team_url
+        from palace.workspace.clones import CloneWorkspace, clones_of
+
+        with self._opening:
+            if not self._knows_clones and not team_url():
+                found = clones_of(self.workspace)
+                for prefix, stores in list(self._clones.items()):
+                    if prefix not in found or not stores._reloaded():
+                        self._clones.pop(prefix).close()
+                for prefix in found.keys() - self._clones.keys():
+                    workspace = CloneWorkspace(self.workspace, prefix, found[prefix])
+                    self._clones[prefix] = Stores(workspace, prefix, self.workspace)
+                self._knows_clones = True
+            return [stores for _, stores in sorted(self._clones.items())]
+
+    def has_memory(self) -> bool:
+        from palace.memory.records import NOTES_FOLDER
+        from palace.memory.storage.locations import project_file
+
+        return project_file(self.workspace).exists() or (self.workspace.root / NOTES_FOLDER).is_dir()
+
+    def _reloaded(self) -> bool:
+        """Reload, or return False if another folder has taken this one's place."""
+        try:
+            self.reload()
+        except PalaceError:
+            return False
+        return True
+
     def reload(self) -> None:
         """Forget what was read from the working tree."""
         self.workspace.reload()
+        self._knows_clones = bool(self.prefix)
         if self._tracker:
             self._tracker.forget()
 
     def close(self) -> None:
+        for clone in self._clones.values():
+            clone.close()
         if self._index:
             self._index.close()
         if self._databases:

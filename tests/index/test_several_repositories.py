@@ -8,6 +8,7 @@ import pytest
 
 from palace import Palace, PalaceError
 from palace.index.watch.watcher import Watcher
+from palace.operations.admin.scan import scan
 from palace.operations.code.history import history_of
 from palace.project import Project
 from palace.workspace.files.reading import SkipReason
@@ -156,6 +157,26 @@ def test_history_comes_from_the_repository_that_holds_the_file(tmp_path, is_git)
             history = history_of(project, f"{name}/a.py")
             assert {commit.subject for commit in history.commits} == {f"Start {name}", f"Rename in {name}"}
             assert (history.earlier_paths, history.uncommitted) == ([f"{name}/old.py"], False)
+
+
+@pytest.mark.parametrize("is_git", [True, False])
+def test_the_commits_of_clones_are_indexed(tmp_path, is_git):
+    outer = Repo.create(tmp_path / "all") if is_git else Repo(tmp_path / "all")
+    outer.write(SETTINGS, '{"exclude": ["/old"]}')
+    for name in ("repos/lib", "app", "old"):
+        clone = Repo.create(outer.root / name)
+        clone.write("a.py", "")
+        clone.write("b.py", "x = 1\n")
+        clone.commit("Add ledger")
+    with Project(outer.root) as project:
+        for count in (1, 2):
+            scan(project)
+            with project.index.history() as history:
+                assert history.changed_with("repos/lib/a.py") == [("repos/lib/b.py", count)]
+                assert len(history.commits_with("ledger")) == 2
+            for path in ("a.py", "b.py"):
+                outer.write(f"repos/lib/{path}", f"y = {count}\n")
+            Repo(outer.root / "repos/lib").commit("Change both")
 
 
 def test_imports_cross_repositories_by_package_name(tmp_path):

@@ -96,6 +96,7 @@ def _review_file(
     has_news = is_news and (
         rivals
         or _has_notes(project)
+        or ((clone := project.clone_holding(path)) and _has_notes(clone))
         or why_generated(project.workspace, path)
         or has_guidance(project.workspace, path)
     )

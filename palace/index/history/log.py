@@ -47,12 +47,15 @@ class Log:
         self._process: subprocess.Popen[bytes] | None = None
         self._cancelled = False
 
-    def recent(self) -> list[str]:
-        """Return the hashes of the newest commits that are not merges, newest first."""
-        found = self._git("rev-list", "--no-merges", f"-n{COMMITS_READ}", "--ignore-missing", "HEAD", "--")
+    def recent(self, most: int) -> list[tuple[int, str]]:
+        """Return the times and hashes of the newest commits that are not merges, newest first."""
+        found = self._git(
+            "rev-list", "--timestamp", "--no-merges", f"-n{most}", "--ignore-missing", "HEAD", "--"
+        )
         # The oldest commits of a shallow clone seem to add every file, because their parents are missing.
         cut = shallow_commits(self._checkout)
-        return [commit for commit in found.decode().split() if commit not in cut]
+        rows = (line.split() for line in found.decode().splitlines())
+        return [(int(time), commit) for time, commit in rows if commit not in cut]
 
     def read(self, hashes: list[str]) -> dict[str, Commit]:
         """Read these commits. Where a clone lacks the files to compare, only exact renames are found."""

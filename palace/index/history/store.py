@@ -11,10 +11,10 @@ import msgspec
 from palace.errors import PalaceError
 from palace.index import database
 from palace.index.history import tables
-from palace.index.history.log import Log, head_stamp
+from palace.index.history.repositories import JointLog, Repositories, stamp_of
 from palace.index.history.tracing import Tracer
 from palace.index.history.view import History, Rows
-from palace.workspace.discovery import Checkout
+from palace.workspace.clones import clones_of
 from palace.workspace.sqlite_locks import SharedConnection
 from palace.workspace.waiting import patience, waiting
 from palace.workspace.workspace import Workspace
@@ -25,6 +25,8 @@ SMALL_UPDATE_SECONDS = 2.0
 """How long after its start an answer still waits for an update of a single step."""
 LAST_STEP_SECONDS = 2.0
 """How long closing waits for the step in progress, before it kills git."""
+CLONES_SECONDS = 5.0
+"""How long the list of clones is reused by answers. A scan always makes it again."""
 
 _FAILURES = (PalaceError, OSError, sqlite3.Error, msgspec.DecodeError)
 
@@ -39,6 +41,15 @@ class HistoryStore:
         self._update: _Update | None = None
         self._rows = Rows()
         self.tracer = Tracer(workspace)
+        self._clones: Repositories = {}
+        self._clones_expire = 0.0
+
+    def _repositories(self, *, again: bool = False) -> Repositories:
+        if again or time.monotonic() > self._clones_expire:
+            self._clones = clones_of(self._workspace)
+            self._clones_expire = time.monotonic() + CLONES_SECONDS
+        own = self._workspace.checkout
+        return {"": own, **self._clones} if own else self._clones
 
     def start(self, *, retry: bool = False, full: bool = False) -> "_Update | None":
         """Begin an update in the background if one is needed, and return the update that is running.
@@ -46,20 +57,20 @@ class HistoryStore:
         One that failed is repeated only after HEAD has moved, or with `retry`. With `full`, every commit is
         read again.
         """
-        if not (checkout := self._workspace.checkout):
+        if not (repositories := self._repositories(again=retry)):
             return None
-        stamp = head_stamp(checkout)
+        stamp = stamp_of(repositories)
         with self._lock:
             last = self._update
             if last and not last.finished.is_set():
                 return last
             if last and last.failure and last.stamp == stamp and not retry:
                 return None
-            with self._opened(checkout, stamp) as history:
+            with self._opened(stamp) as history:
                 if history and not full:
                     return None
             self.readers.close_idle()
-            self._update = _Update(self._workspace, checkout, stamp, full=full)
+            self._update = _Update(self._workspace, repositories, stamp, full=full)
             self._update.start()
             return self._update
 
@@ -72,16 +83,16 @@ class HistoryStore:
     @contextmanager
     def reading(self) -> Iterator[History]:
         """Lend out the history of HEAD, or an empty one if it isn't ready."""
-        if not (checkout := self._workspace.checkout):
+        if not (repositories := self._repositories()):
             yield History()
             return
         if update := self._update:
             update.wait_if_small()
-        with self._opened(checkout, head_stamp(checkout)) as history:
+        with self._opened(stamp_of(repositories)) as history:
             yield history or History()
 
     @contextmanager
-    def _opened(self, checkout: Checkout, stamp: bytes) -> Iterator[History | None]:
+    def _opened(self, stamp: bytes) -> Iterator[History | None]:
         folder, history = self._workspace.index_dir, None
         with ExitStack() as cleanup:
             with suppress(*_FAILURES):
@@ -89,7 +100,9 @@ class HistoryStore:
                 if (folder / tables.FILE_NAME).is_file():
                     connection = cleanup.enter_context(self.readers.transaction())
                     if (
-                        database.is_current(connection, tables.format_for(self._workspace, checkout))
+                        database.is_current(
+                            connection, tables.format_for(self._workspace, self._workspace.checkout)
+                        )
                         and database.get_meta(connection, "stamp") == stamp
                     ):
                         history = History(self._shared_rows(connection), connection)
@@ -118,17 +131,18 @@ class HistoryStore:
 class _Update(threading.Thread):
     """One run that reads the commits which the database lacks, and then publishes the history."""
 
-    def __init__(self, workspace: Workspace, checkout: Checkout, stamp: bytes, *, full: bool) -> None:
+    def __init__(self, workspace: Workspace, repositories: Repositories, stamp: bytes, *, full: bool) -> None:
         super().__init__(name="history", daemon=True)
         self.stamp = stamp
         self.failure: Exception | None = None
         self.finished = threading.Event()
         self._is_stopping = False
         self._workspace = workspace
-        self._checkout = checkout
+        self._repositories = repositories
+        self._format = tables.format_for(workspace, workspace.checkout)
         self._full = full
         self._patience = patience.get()._replace(is_cancelled=lambda: self._is_stopping)
-        self._log = Log(workspace.root, checkout)
+        self._log = JointLog(workspace.root, repositories)
         self._deadline = time.monotonic() + SMALL_UPDATE_SECONDS
         self._done_or_large = threading.Event()
 
@@ -164,14 +178,14 @@ class _Update(threading.Thread):
             waiting(self._patience),
             closing(database.connect(self._workspace.index_dir, tables.FILE_NAME)) as connection,
         ):
-            tables.prepare(connection, tables.format_for(self._workspace, self._checkout), full=self._full)
+            tables.prepare(connection, self._format, full=self._full)
             while not self._catch_up(connection) and not self._is_stopping:
-                self.stamp = head_stamp(self._checkout)
+                self.stamp = stamp_of(self._repositories)
 
     def _catch_up(self, connection: SharedConnection) -> bool:
         """Read and publish the commits of `stamp`. Return False if HEAD moved, or the update was stopped."""
         hashes = self._log.recent()
-        if head_stamp(self._checkout) != self.stamp:
+        if stamp_of(self._repositories) != self.stamp:
             return False
         # Asked again after each step, because another process may be doing the same work.
         while unread := tables.unread(connection, hashes):
@@ -180,4 +194,4 @@ class _Update(threading.Thread):
             tables.remember(connection, self._log.read(unread[:COMMITS_IN_STEP]))
             if is_large and self._is_stopping:
                 return False
-        return tables.publish(connection, hashes, self.stamp) and head_stamp(self._checkout) == self.stamp
+        return tables.publish(connection, hashes, self.stamp) and stamp_of(self._repositories) == self.stamp

@@ -1,5 +1,6 @@
 """Joins records with the code as it is now: where each note's code is, and which notes a file has."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,6 +11,7 @@ from palace.memory.meta import NoteMeta
 from palace.memory.paths import shared_path
 from palace.memory.records import ABOUT, PERSONAL, UNRECALLED_KINDS, Link, Record, Selection
 from palace.memory.storage.store import Store
+from palace.operations.notes.holders import by_holder
 from palace.project import Project
 from palace.project.pending_anchors import started_anchor, warn_memory_unavailable
 from palace_outputs.documents.notes import Note
@@ -62,12 +64,21 @@ def room_of(project: Project, path: str) -> str:
 
 def present(project: Project, records: Sequence[Record]) -> list[Note]:
     """Turn records into the notes that answers show, each with the current state of its code."""
+    notes = {
+        id(record): note
+        for holder, own in by_holder(project, records).items()
+        for record, note in zip(own, _presented(holder, own), strict=True)
+    }
+    return [notes[id(record)] for record in records]
+
+
+def _presented(project: Project, records: Sequence[Record]) -> list[Note]:
     places: dict[tuple[str, str], list[Location]] = {}
     for store in {project.memory.store_of(record) for record in records}:
         ids = [record.id for record in records if record.space == store.space]
         for link in store.links(sources=ids, relation=ABOUT):
             places.setdefault((store.space, link.source), []).append(_locate(project, link, store))
-    return [_note(record, places.get((record.space, record.id), [])) for record in records]
+    return [_note(project, record, places.get((record.space, record.id), [])) for record in records]
 
 
 def notes_about(project: Project, path: str, symbol: str = "") -> list[Note]:
@@ -76,8 +87,8 @@ def notes_about(project: Project, path: str, symbol: str = "") -> list[Note]:
 
 def counted_notes_about(project: Project, path: str, symbol: str = "") -> tuple[list[Note], int]:
     """The best live notes on a file, or on one symbol and its file, and how many more there are."""
-    notes: list[Note] = []
-    unread = 0
+    clone = project.clone_holding(path)
+    notes, unread = counted_notes_about(clone, path.removeprefix(clone.prefix), symbol) if clone else ([], 0)
     for store in project.memory.refreshed_stores():
         links = _links_to(project, store, path, brief=True)
         ids = {link.source for link in links}
@@ -91,19 +102,24 @@ def counted_notes_about(project: Project, path: str, symbol: str = "") -> tuple[
             place = _locate(project, link, store)
             if place.path == path and _concerns(place.symbol, symbol):
                 here.setdefault(link.source, []).append(place)
-        notes += [_note(records[record_id], places) for record_id, places in here.items()]
+        notes += [_note(project, records[record_id], places) for record_id, places in here.items()]
     return by_importance(notes), unread
 
 
 def ids_about(project: Project, path: str) -> set[str]:
     """Every record, retired or not, whose code is now in a file."""
     links = (link for store in project.memory.refreshed_stores() for link in _links_to(project, store, path))
-    return {link.source for link in links if _locate(project, link).path == path}
+    ids = {link.source for link in links if _locate(project, link).path == path}
+    clone = project.clone_holding(path)
+    return ids | ids_about(clone, path.removeprefix(clone.prefix)) if clone else ids
 
 
 def notes_in_doubt(project: Project, paths: Collection[str] | None = None) -> list[Note]:
     """Live notes whose code has changed or gone; with `paths`, those that are or were about these files."""
     notes = []
+    for clone in project.clones():
+        inside = [path.removeprefix(clone.prefix) for path in paths or () if path.startswith(clone.prefix)]
+        notes += notes_in_doubt(clone, None if paths is None else inside)
     for store in project.memory.refreshed_stores():
         links = [link for path in paths or () for link in _links_to(project, store, path)]
         if paths is None:
@@ -114,7 +130,9 @@ def notes_in_doubt(project: Project, paths: Collection[str] | None = None) -> li
             if place.state in DOUBT and (paths is None or link.target in paths or place.path in paths):
                 doubted.setdefault(link.source, []).append(place)
         # A postmortem is history: it stays true when the code is mended.
-        notes += [_note(r, doubted[r.id]) for r in store.find(_among(doubted)) if r.kind != "postmortem"]
+        notes += [
+            _note(project, r, doubted[r.id]) for r in store.find(_among(doubted)) if r.kind != "postmortem"
+        ]
     return by_importance(notes)
 
 
@@ -184,9 +202,19 @@ def _locate(project: Project, link: Link, store: Store | None = None) -> Locatio
     return project.memory.tracker.locate(anchor)
 
 
-def _note(record: Record, places: list[Location]) -> Note:
+def _from_root(project: Project, place: Location) -> Location:
+    """A place as the root's caller may see it."""
+    change = "" if project.is_hidden_by_root(place.path) else place.change
+    return Location(place.state, project.prefix + place.path, place.symbol, place.line, change)
+
+
+def _note(project: Project, record: Record, places: list[Location]) -> Note:
+    places = [_from_root(project, place) for place in places]
     place = max(places, key=lambda place: _SEVERITY.index(place.state), default=None)
     scope, _, scope_path = record.scope.partition(":")
+    if project.prefix:
+        # To the root, a note on all of a clone, or on one of its rooms, is about that folder.
+        scope, scope_path = "room", project.prefix.rstrip("/")
     files = sorted({each.path for each in places})
     change = place.change if place else ""
     if record.kind == "postmortem":
@@ -211,7 +239,7 @@ def _note(record: Record, places: list[Location]) -> Note:
         outcome_notes=meta.outcome_notes or meta.outcome_note,
         rationale=meta.rationale,
         tags=meta.tags,
-        source=meta.source,
+        source=meta.source and os.path.join(project.prefix, meta.source),
         created_at=record.created_at[:19] + "Z",
     )
 

@@ -10,6 +10,7 @@ from palace.memory.meta import NoteMeta
 from palace.memory.notes import decay
 from palace.memory.records import Record, Selection
 from palace.operations.notes.anchored import reanchored
+from palace.operations.notes.holders import holder_of
 from palace.operations.notes.store import changed
 from palace.project import Project
 from palace.workspace.clock import timestamp
@@ -47,6 +48,7 @@ def apply_decay(project: Project, days: int | None = None) -> Decay:
 
 def reinforce(project: Project, learning_id: str) -> Changed:
     """Raise a learning's confidence, and anchor it again to the code as it is now."""
+    project = holder_of(project, learning_id)
     learning = live_learning(project, learning_id)
     confidence = decay.moved(learning.confidence, decay.REINFORCEMENT)
     anchors = reanchored(project, learning)
@@ -55,6 +57,7 @@ def reinforce(project: Project, learning_id: str) -> Changed:
 
 
 def boost(project: Project, learning_id: str, amount: float = decay.REINFORCEMENT) -> Changed:
+    project = holder_of(project, learning_id)
     learning = live_learning(project, learning_id)
     confidence = decay.moved(learning.confidence, amount)
     revised = project.memory.update(learning, confidence=confidence, used_at=timestamp())
@@ -66,7 +69,7 @@ def record_outcome(project: Project, decision_id: str, outcome: Outcome, notes: 
 
     A later outcome replaces the earlier one, and undoes its adjustment.
     """
-    memory, changes = project.memory, []
+    memory, changes = holder_of(project, decision_id).memory, []
     # Check the id first, because starting a transaction would create the memory file.
     memory.get(decision_id, "decision")
     with memory.shared.transaction():
@@ -93,7 +96,7 @@ def record_outcome(project: Project, decision_id: str, outcome: Outcome, notes: 
 
 
 def live_learning(project: Project, learning_id: str) -> Record:
-    learning = project.memory.get(learning_id, "learning")
+    learning = holder_of(project, learning_id).memory.get(learning_id, "learning")
     if not learning.is_live:
         raise PalaceError(f"{learning.id} is {learning.status}. If it holds after all, store it again.")
     return learning

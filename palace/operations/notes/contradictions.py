@@ -7,6 +7,7 @@ from typing import Literal
 from palace.memory.notes import contradictions
 from palace.memory.records import NOTE_KINDS, Selection
 from palace.operations.notes.anchored import present
+from palace.operations.notes.holders import holder_of
 from palace.project import Project
 from palace_outputs.documents.note_review import Contradiction, Contradictions, ContradictionSummary
 
@@ -27,6 +28,7 @@ def list_contradictions(
 
 def check_contradictions(project: Project, record_id: str) -> Contradictions:
     """The notes that may contradict one note, with unresolved pairs first."""
+    project = holder_of(project, record_id)
     pairs = contradictions.contradictions_of(project.memory, project.memory.get(record_id, *NOTE_KINDS))
     return Contradictions(contradictions=_presented(project, sorted(pairs, key=lambda pair: pair.resolved)))
 

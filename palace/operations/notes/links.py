@@ -6,6 +6,7 @@ from palace.errors import PalaceError
 from palace.memory.notes.writing import LINKABLE, SUPERSEDES, add_link, remove_links
 from palace.memory.records import ABOUT, Link, Record, Selection
 from palace.operations.notes.anchored import present
+from palace.operations.notes.holders import holder_of
 from palace.operations.notes.store import changed
 from palace.project import Project
 from palace_outputs.documents.note_review import RecordLink, RecordLinks
@@ -18,7 +19,7 @@ _LISTED = 200
 def link_records(
     project: Project, source_id: str, target_id: str, relation: Relation = "related", reason: str = ""
 ) -> Changed:
-    memory = project.memory
+    memory = holder_of(project, source_id, target_id).memory
     source, target = (memory.get(each, *LINKABLE) for each in (source_id, target_id))
     add_link(memory, source, relation, target, reason)
     effect = ", which is now retired" if relation == SUPERSEDES else ""
@@ -29,9 +30,9 @@ def unlink_records(
     project: Project, source_id: str, target_id: str, relation: Relation | None = None
 ) -> Changed:
     """Remove the links from the source to the target. A target that nothing else supersedes is restored."""
-    memory, store = project.memory, project.memory.shared
+    memory = holder_of(project, source_id, target_id).memory
     source, target = (memory.get(each, *LINKABLE) for each in (source_id, target_id))
-    links = store.links(sources=[source.id], target=target.id, relation=relation)
+    links = memory.shared.links(sources=[source.id], target=target.id, relation=relation)
     if not links:
         raise PalaceError(
             f"There is no {f'{relation} ' if relation else ''}link from {source.id} to {target.id}. "
@@ -42,6 +43,7 @@ def unlink_records(
 
 
 def links_of(project: Project, record_id: str) -> RecordLinks:
+    project = holder_of(project, record_id)
     memory = project.memory
     record = memory.get(record_id, *LINKABLE)
     both = [*memory.shared.links(sources=[record.id]), *memory.shared.links(target=record.id)]
@@ -64,7 +66,8 @@ def links_of(project: Project, record_id: str) -> RecordLinks:
             if (other := _other_end(link, record)) in notes
         ],
         code=sorted(
-            "::".join(filter(None, (at.path, at.symbol))) for _, at in project.memory.located(record)
+            "::".join(filter(None, (project.prefix + at.path, at.symbol)))
+            for _, at in project.memory.located(record)
         ),
         omitted={"links": len(links) - _LISTED} if len(links) > _LISTED else {},
     )

@@ -13,6 +13,7 @@ from palace.memory.notes.postmortems import KIND, Status, new_record, repeats
 from palace.memory.paths import shared_path
 from palace.memory.records import NOTES_PATH, Link, Record, Selection, scope_key
 from palace.operations.notes.anchored import about, present, reanchored
+from palace.operations.notes.holders import holder_of
 from palace.operations.notes.scopes import warn_if_missing
 from palace.operations.notes.store import changed
 from palace.project import Project
@@ -86,19 +87,21 @@ def list_postmortems(
 
 
 def get_postmortem(project: Project, postmortem_id: str) -> Postmortem:
+    project = holder_of(project, postmortem_id)
     record = project.memory.get(postmortem_id, KIND)
     details = PostmortemMeta.of(record)
     return Postmortem(
         id=record.id,
         status=record.status,
         created_at=record.created_at,
-        affected_files=sorted({place.path for _, place in project.memory.located(record)}),
+        affected_files=sorted({project.prefix + place.path for _, place in project.memory.located(record)}),
         **{field: getattr(details, field) for field in PostmortemMeta.__struct_fields__},
     )
 
 
 def resolve_postmortem(project: Project, postmortem_id: str, resolution: str = "") -> Changed:
     """Mark a postmortem as resolved. It is still shown with its files, because its lessons still apply."""
+    project = holder_of(project, postmortem_id)
     record = project.memory.get(postmortem_id, KIND)
     meta = (
         PostmortemMeta.revised(record, resolution=resolution.strip()) if resolution.strip() else record.meta
@@ -124,6 +127,7 @@ def postmortem_stats(project: Project) -> PostmortemStats:
 
 def lessons_to_learnings(project: Project, postmortem_id: str) -> Notes:
     """Store each of a postmortem's lessons as a learning about the same files."""
+    project = holder_of(project, postmortem_id)
     postmortem = project.memory.get(postmortem_id, KIND)
     lessons = PostmortemMeta.of(postmortem).lessons_learned
     if not lessons:

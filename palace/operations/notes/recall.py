@@ -8,13 +8,16 @@ from dataclasses import replace
 from palace.errors import PalaceError
 from palace.index.snapshot import Index
 from palace.memory.markdown.copies import folder_rules
+from palace.memory.memory import merged
 from palace.memory.records import COPIES, RETIRED, Record, Selection, scope_key
 from palace.memory.search import hybrid
 from palace.memory.search.by_code import CodeSearch
 from palace.memory.search.hybrid import Mode
 from palace.memory.search.periods import Period, period_between, period_in
+from palace.memory.storage.store import Store
 from palace.operations.arguments import positive, query_of
 from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, ids_about, notes_about, notes_in_doubt, present
+from palace.operations.notes.holders import by_holder, holder_of, recalled_stores
 from palace.operations.notes.scopes import checked_scope, warn_if_missing
 from palace.project import Project
 from palace.retrieval.definitions import definitions_named
@@ -60,7 +63,8 @@ def recall(
     given = period_between(since, until)
     text = query_of(query or "").text.strip()
     if _ID.fullmatch(text):
-        return WholeNotes(records=present(project, [project.memory.get(text)]), remarks=[])
+        holder = holder_of(project, text)
+        return WholeNotes(records=present(holder, [holder.memory.get(text)]), remarks=[])
     selection = replace(
         KNOWLEDGE,
         kinds=[kind] if kind else (),
@@ -95,13 +99,21 @@ def recall(
 
 
 def _newest(project: Project, selection: Selection, limit: int, nothing: str) -> Notes:
-    records = project.memory.find(selection, "newest", limit)
-    more = project.memory.count(selection, MAX_COUNTED) - len(records) if len(records) == limit else 0
+    stores = _stores_for(project, selection)
+    records = merged(stores, selection, "newest", limit)
+    more = sum(s.count(selection, MAX_COUNTED) for s in stores) - limit if len(records) == limit else 0
     return Notes(
         records=sorted(present(project, records), key=lambda note: note.anchor in DOUBT),
         remarks=folder_rules(project.workspace, records) if records else [nothing],
         omitted={"records": more} if more else {},
     )
+
+
+def _stores_for(project: Project, selection: Selection, *, personal: bool = False) -> list[Store]:
+    """A clone has its own rooms, so a question about a scope is put only to the root."""
+    if selection.scope and selection.scope != "file:":
+        return project.memory.refreshed_stores(personal=personal)
+    return recalled_stores(project, personal=personal)
 
 
 def search_notes(project: Project, query: str, kinds: Sequence[str], limit: int, mode: Mode) -> Notes:
@@ -111,7 +123,7 @@ def search_notes(project: Project, query: str, kinds: Sequence[str], limit: int,
 
 
 def similar_notes(project: Project, record_id: str, kinds: Sequence[str], limit: int) -> Notes:
-    record = project.memory.get(record_id)
+    record = holder_of(project, record_id).memory.get(record_id)
     return _ranked(project, record.body, replace(KNOWLEDGE, kinds=kinds), limit, "meaning", but=record.id)
 
 
@@ -143,7 +155,7 @@ def _ranked(
     but: str = "",
 ) -> Notes:
     inherits = personal and project.workspace.config.scope.inherit_from_corridor
-    stores = project.memory.refreshed_stores(personal=inherits)
+    stores = _stores_for(project, selection, personal=inherits)
     if mode == "meaning":
         found = hybrid.find(stores, text, selection, limit + bool(but), mode, but)
     else:
@@ -172,7 +184,7 @@ def _on_named_code(project: Project, text: str) -> dict[str, str]:
 
     This finds a note whose code has been moved or renamed. It never waits for a scan.
     """
-    if not any(store.has_anchors() for store in project.memory.stores()):
+    if not any(store.has_anchors() for store in project.memory.stores()) and not project.clones():
         return {}
     words = [word.strip(".") for word in re.findall(r"[\w./-]+", text)]
     names = [word for word in words if len(words) == 1 or _SPELLED_AS_CODE.search(word)][:MAX_NAMED]
@@ -193,6 +205,7 @@ def mark_used(project: Project, records: list[Record]) -> None:
     """Record that these were used, which delays their decay. Each is written at most once a day."""
     today = timestamp()[:10]
     idle = [record for record in records if record.space != COPIES and record.used_at[:10] < today]
-    for store in {project.memory.store_of(record) for record in idle}:
+    held = by_holder(project, idle).items()
+    for store in {holder.memory.store_of(record) for holder, own in held for record in own}:
         with suppress(PalaceError):  # a read-only folder can still be recalled from
             store.touch([record.id for record in idle], "used_at")

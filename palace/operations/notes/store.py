@@ -13,8 +13,10 @@ from palace.memory.meta import NoteMeta
 from palace.memory.notes.classification import classify
 from palace.memory.notes.forgetting import forget
 from palace.memory.notes.writing import add_note, status_in_force
+from palace.memory.paths import shared_path
 from palace.memory.records import COPIES, NOTE_KINDS, NOTES_PATH, Link, Record, scope_key
 from palace.operations.notes.anchored import about, present, reanchored
+from palace.operations.notes.holders import holder_of, home_of_new_note
 from palace.operations.notes.scopes import checked_scope, warn_if_missing
 from palace.project import Project
 from palace.retrieval.definitions import Definition, definitions_named
@@ -42,7 +44,6 @@ def store_note(
     share: bool = False,
     author: str = "",
 ) -> Stored:
-    memory = project.memory
     _check(content, kind, confidence)
     if symbol and not scope_path:
         scope_path = _file_defining(project, symbol)
@@ -51,6 +52,10 @@ def store_note(
         raise PalaceError(f"The scope `{level}` needs the {level} that it is about. Give its path.")
     if symbol and level != "file":
         raise PalaceError("A note on a symbol has the scope `file`. Give the symbol's file as the path.")
+    project = home_of_new_note(project, place if level == "file" else "", supersedes)
+    if project.prefix:  # a clone doesn't know the root's rooms
+        level, place = (level, place.removeprefix(project.prefix)) if level == "file" else ("palace", "")
+    memory = project.memory
     tags = list(dict.fromkeys(filter(None, map(str.strip, tags))))
     meta = NoteMeta.entries(tags=tags, rationale=rationale, symbol=symbol)
     record = Record.new(
@@ -79,7 +84,7 @@ def store_note(
         path=note.scope_path if note.symbol else "",
         symbol=note.symbol,
         existed=added.existed,
-        source=NoteMeta.of(record).source,
+        source=note.source,
         duplicates=present(project, added.duplicates),
         contradictions=present(project, added.contradictions),
     )
@@ -95,6 +100,7 @@ def review(
         return forget_note(project, record_id)
     if verdict == "retire":
         return retire(project, record_id, "obsolete", reason)
+    project = holder_of(project, record_id)
     record = _knowledge(project, record_id)
     was_retired = record.status in ("obsolete", "archived", *_NO_LONGER_TRUE.values())
     revived = {"status": status_in_force(record)} if was_retired else {}
@@ -114,6 +120,7 @@ def review(
 def retire(
     project: Project, record_id: str, status: Literal["obsolete", "archived"], reason: str | None = None
 ) -> Changed:
+    project = holder_of(project, record_id)
     record = _knowledge(project, record_id)
     if record.kind == "postmortem":
         raise PalaceError(
@@ -126,6 +133,7 @@ def retire(
 
 
 def forget_note(project: Project, record_id: str) -> Changed:
+    project = holder_of(project, record_id)
     record = project.memory.get(record_id)
     if record.kind in ("session", "activity"):
         raise PalaceError(
@@ -133,7 +141,11 @@ def forget_note(project: Project, record_id: str) -> Changed:
         )
     forget(project.memory, record)
     source = NoteMeta.of(record).source if record.space == COPIES else ""
-    file = f" {source} was deleted. If it was committed, git's history still holds it." if source else ""
+    file = (
+        f" {project.prefix}{source} was deleted. If it was committed, git's history still holds it."
+        if source
+        else ""
+    )
     return changed(replace(record, status="forgotten"), f"forgotten, with its earlier versions.{file}")
 
 
@@ -146,7 +158,12 @@ def link_learning(
 ) -> Changed:
     if not file and (line or not decision_id):
         raise PalaceError("Give a file (with a line, for one symbol), a decision's id, or both.")
-    memory = project.memory
+    holder = holder_of(project, *filter(None, (learning_id, decision_id)))
+    if file and holder is not project:
+        file = shared_path(project.workspace, file)
+        holder = home_of_new_note(project, file, learning_id)
+        file = file.removeprefix(holder.prefix)
+    project, memory = holder, holder.memory
     record, done = memory.get(learning_id, "learning"), []
     decision = memory.get(decision_id, "decision") if decision_id else None
     if file:

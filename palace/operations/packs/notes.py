@@ -19,6 +19,7 @@ from palace.operations.notes.anchored import (
     present,
     scope_notes,
 )
+from palace.operations.notes.holders import recalled_stores
 from palace.operations.notes.relevance import concerns_task
 from palace.project import Project
 from palace.retrieval.query import Query
@@ -95,7 +96,7 @@ def packed_note(note: Note, most: int = SHORT_NOTE_CHARACTERS) -> PackedNote:
 def _candidates(project: Project, draft: ContextPack, query: Query) -> Iterator[tuple[list[Note], int]]:
     """Nearest first."""
     memory, settings = project.memory, project.workspace.config.scope
-    stores = memory.refreshed_stores(personal=settings.inherit_from_corridor)
+    stores = recalled_stores(project, personal=settings.inherit_from_corridor)
     shared = [store for store in stores if store is memory.shared or store is memory.copies]
     if not any(store.size() for store in stores):
         return
