@@ -8,41 +8,18 @@ import bisect
 import importlib
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from palace_scanners.facts import NO_SYMBOL, FileFacts, Symbol
 from palace_scanners.formats import Format
 from palace_scanners.language import Language
+from palace_scanners.languages.schema_syntax import FILLER, TOP, Syntax
 from palace_scanners.summaries import comment_summary, shorten
 
-FILLER = "\x01"
-BRACES, PARENTHESES, BRACKETS = rf"\{{{FILLER}*+\}}", rf"\({FILLER}*+\)", rf"\[{FILLER}*+\]"
-TOP = "top"
 MAX_DEPTH = 30
 MAX_SIGNATURE = 160
 
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 _QUOTES = '"`[]'
-
-
-class Rule(NamedTuple):
-    """One form of declaration. The match is the whole of it, and has some of these groups.
-
-    `name` makes a symbol. `owner` qualifies that symbol and the members. `body` holds the members.
-    """
-
-    pattern: str
-    kind: str = ""
-    members: str = ""
-    """The key of the rules that apply inside `body`."""
-
-
-class Syntax(NamedTuple):
-    hidden: str
-    """Matches a `comment` or a `string`, as a group of that name. Any other match is left as it is."""
-    rules: dict[str, tuple[Rule, ...]]
-    """By context, starting with `TOP`. Of rules that match at one place, the first wins."""
-    flags: re.RegexFlag = re.NOFLAG
 
 
 class Declarations(Format):

@@ -1,6 +1,6 @@
 """Types, fields, operations and fragments."""
 
-from palace_scanners.formats.declarations import BRACES, BRACKETS, PARENTHESES, TOP, Rule, Syntax
+from palace_scanners.languages.schema_syntax import BRACES, BRACKETS, PARENTHESES, TOP, Rule, Syntax
 
 _NAME = r"\s+(?P<name>\w++)"
 _ARGUMENTS = rf"(?:\s*{PARENTHESES})?"

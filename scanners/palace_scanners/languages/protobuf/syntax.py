@@ -1,6 +1,6 @@
 """Messages, fields, enums, services and rpcs."""
 
-from palace_scanners.formats.declarations import BRACES, BRACKETS, PARENTHESES, TOP, Rule, Syntax
+from palace_scanners.languages.schema_syntax import BRACES, BRACKETS, PARENTHESES, TOP, Rule, Syntax
 
 _BLOCK = rf"\s+(?P<name>\w++)\s*(?P<body>{BRACES})"
 _NUMBER = rf"\s*=\s*-?\d\w*+\s*+(?:{BRACKETS}\s*+)?;"

@@ -2,7 +2,7 @@
 
 import re
 
-from palace_scanners.formats.declarations import BRACES, BRACKETS, PARENTHESES, TOP, Rule, Syntax
+from palace_scanners.languages.schema_syntax import BRACES, BRACKETS, PARENTHESES, TOP, Rule, Syntax
 
 _WORD = rf'(?:\w[\w$]*+|"[^"\n]++"|`[^`\n]++`|{BRACKETS})'
 # A migration may leave the schema to a template, as in `{{schema}}.users`.

@@ -1,6 +1,6 @@
 """Resources, data sources, variables, outputs, modules and locals."""
 
-from palace_scanners.formats.declarations import BRACES, TOP, Rule, Syntax
+from palace_scanners.languages.schema_syntax import BRACES, TOP, Rule, Syntax
 
 _LABEL = r'(?:"[\w-]++"|[\w-]++)'
 _BLOCK = rf"\s+(?P<name>{_LABEL})\s*{BRACES}"
