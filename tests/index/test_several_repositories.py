@@ -15,6 +15,7 @@ from palace.workspace.files.reading import SkipReason
 from palace.workspace.listing import list_files
 from palace.workspace.workspace import Workspace
 from support.repo import Repo
+from support.snapshot import snapshot
 
 SETTINGS = ".palace/palace.jsonc"
 GUARDED = json.dumps({"guardrails": {"doNotTouchGlobs": ["/vault"], "readOnlyGlobs": ["fixed.py"]}})
@@ -214,3 +215,32 @@ def test_imports_cross_repositories_by_package_name(tmp_path):
             "app/main.go": "lib/money.go",
             "app/src/main.rs": "lib/src/lib.rs",
         }
+
+
+def test_the_index_equals_a_new_one_as_clones_come_change_and_go(repo):
+    def clone(name):
+        made = Repo.create(repo.root / name)
+        made.write("package.json", '{"name": "money", "main": "a.js"}')
+        made.write("a.js", "export function round() {}\n")
+
+    repo.write("main.js", 'import { round } from "money"\nround()\n')
+    steps = [
+        lambda: clone("lib"),
+        lambda: repo.write("lib/package.json", '{"name": "coins", "main": "a.js"}'),
+        lambda: clone("repos/money"),
+        lambda: repo.write(f"repos/money/{SETTINGS}", '{"guardrails": {"doNotTouchGlobs": ["a.js"]}}'),
+        lambda: repo.write(f"repos/money/{SETTINGS}", "{}"),
+        lambda: repo.write(".gitignore", "repos/\n"),
+        lambda: repo.write(SETTINGS, '{"include": ["repos/money"]}'),
+        lambda: (repo.root / "repos/money").rename(repo.root / "money"),
+        lambda: (repo.root / "money").rename(repo.root.parent / "gone"),
+    ]
+    with Project(repo.root) as project:
+        scan(project)
+        for number, step in enumerate(steps):
+            step()
+            project.workspace.reload()
+            project.index.refresh()
+            incremental = snapshot(project)
+            scan(project, full=True)
+            assert incremental == snapshot(project), number
