@@ -66,7 +66,14 @@ def source_files(folder: Path, language: str) -> list[str]:
 
 def ctags_tags(folder: Path, paths: list[str], language: str) -> list[Tag]:
     parser, kinds = PARSERS[language]
-    command = ["ctags", "--options=NONE", "--output-format=json", "--fields=+nK", "--sort=no"]
+    command = [
+        "ctags",
+        "--options=NONE",
+        "--output-format=json",
+        "--fields=+nK",
+        "--sort=no",
+        "--pattern-length-limit=0",
+    ]
     done = subprocess.run(
         [*command, f"--language-force={parser}", "-f", "-", "-L", "-"],
         cwd=folder,
@@ -78,11 +85,18 @@ def ctags_tags(folder: Path, paths: list[str], language: str) -> list[Tag]:
     if done.returncode:
         sys.exit(f"Ctags can't read {language}: {done.stderr.strip().splitlines()[-1]}")
     rows = (json.loads(line) for line in done.stdout.split("\n") if line)
+    rows = (row for row in rows if language != "lua" or _is_lua_function(row))
     return [
         Tag(row["path"].removeprefix("./"), row["line"], row["kind"], _own_name(row["name"], language))
         for row in rows
         if row.get("kind") in kinds.split() and "name" in row and not _UNNAMED.match(row["name"])
     ]
+
+
+def _is_lua_function(row: dict[str, str]) -> bool:
+    """Ctags tags any line that has `=` and `function`, such as `f = function_arg(1, f)`."""
+    name = re.escape(_own_name(row.get("name", ""), "lua"))
+    return bool(re.search(rf"\bfunction\s+\S*{name}|{name}\s*=\s*\(?function\b", row.get("pattern", "")))
 
 
 def _own_name(name: str, language: str) -> str:

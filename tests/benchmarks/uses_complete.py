@@ -23,8 +23,9 @@ from support.accounting import account, grep_lines
 COLUMNS = ("definition", "resolved", "possible", "other", "text", "unsearched", "lost")
 
 
-def count_lines(index: Index, symbols: int, seed: int) -> Counter[str]:
-    code = [file for path, file in sorted(index.catalog.by_path.items()) if language_of(path).grammar]
+def count_lines(index: Index, symbols: int, seed: int, language: str | None = None) -> Counter[str]:
+    languages = ((file, language_of(path)) for path, file in sorted(index.catalog.by_path.items()))
+    code = [file for file, its in languages if (its.name == language if language else its.grammar)]
     counts: Counter[str] = Counter()
     for definition in random.Random(seed).sample(list(definitions_in(index, code)), symbols):
         said = account(index, definition)
@@ -42,13 +43,16 @@ def main() -> None:
     parser.add_argument("repositories", nargs="+", type=lambda folder: Path(folder).resolve())
     parser.add_argument("--symbols", type=int, default=50, help="how many in each repository")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--language", help="take the symbols from this language's files")
     arguments = parser.parse_args()
     total: Counter[str] = Counter()
     print(f"{'':<16}", *(f"{column:>10}" for column in COLUMNS))
     for root in arguments.repositories:
         with Project(root) as project:
             counts = project.index.answer(
-                partial(count_lines, symbols=arguments.symbols, seed=arguments.seed)
+                partial(
+                    count_lines, symbols=arguments.symbols, seed=arguments.seed, language=arguments.language
+                )
             )
         print(f"{root.name:<16}", *(f"{counts[column]:>10}" for column in COLUMNS), flush=True)
         total += counts
