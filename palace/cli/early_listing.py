@@ -3,7 +3,6 @@
 This only saves time. To remove it, delete this module, `head_start.py`, and `prefetch` in `listing.py`.
 """
 
-import marshal
 import os
 import signal
 from collections.abc import Iterator
@@ -13,7 +12,6 @@ from pathlib import Path
 from typing import BinaryIO, NoReturn
 
 from palace.workspace.discovery import Checkout
-from palace.workspace.files.reading import SkipReason
 from palace.workspace.listing import FileListing, list_files, prefetch
 from palace.workspace.workspace import Workspace
 
@@ -46,19 +44,12 @@ def _send_listing(workspace: Workspace, names: list[str], writer: int) -> NoRetu
         listing = list_files(workspace, names)
         # The parent would never hear of a warning, so in that case it is left to list for itself.
         if not workspace.warnings:
-            skipped = {path: reason.value for path, reason in listing.skipped.items()}
             with open(writer, "wb") as pipe:
-                pipe.write(marshal.dumps((listing.stamps, skipped, listing.started_ns)))
+                pipe.write(listing.to_bytes())
     finally:
         os._exit(0)
 
 
 def _receive_listing(pipe: BinaryIO, listed_root: Path, root: Path) -> FileListing | None:
     """Return the forked child's listing if it is of `root`. A second call, or a failed child, gives None."""
-    if root != listed_root:
-        return None
-    try:
-        stamps, skipped, started_ns = marshal.loads(pipe.read())
-    except (EOFError, ValueError):
-        return None
-    return FileListing(stamps, {path: SkipReason(reason) for path, reason in skipped.items()}, started_ns)
+    return FileListing.from_bytes(pipe.read()) if root == listed_root else None

@@ -1,9 +1,14 @@
-"""Guessing from the arguments that a command will list the files, so that git can start at once."""
+"""Guessing from the arguments that a command will list the files, so that the work can start at once.
+
+A process that watches the project is asked. If there is none, git is started.
+"""
 
 import sys
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 
 from palace.errors import PalaceError
+from palace.index.watch.channel import Question, ask, asked_early
 from palace.workspace.discovery import locate
 from palace.workspace.git.command import start_git_names
 
@@ -18,9 +23,21 @@ def head_start(arguments: list[str]) -> AbstractContextManager[object]:
         root = arguments[arguments.index("--root") + 1] if "--root" in arguments[:-1] else None
         with suppress(PalaceError, OSError):  # the command meets the same fault, and reports it
             folder, checkout = locate(root)
+            if not {"--full", "--strict"}.intersection(arguments) and (question := ask(folder)):
+                return _holding(question)
             if checkout:
                 wait_for_names = start_git_names(folder)
                 from palace.cli.early_listing import listing_in_child
 
                 return listing_in_child(folder, checkout, wait_for_names())
     return nullcontext()
+
+
+@contextmanager
+def _holding(question: Question) -> Iterator[None]:
+    token = asked_early.set([question])
+    try:
+        with closing(question.connection):
+            yield
+    finally:
+        asked_early.reset(token)

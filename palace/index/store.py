@@ -5,13 +5,14 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
 from palace.errors import PalaceError, StaleIndexError
 from palace.index import database
+from palace.index.background import Background
 from palace.index.database import Readers
 from palace.index.floor_plan import FloorPlan
 from palace.index.freshness import Drift, TakeListing, measure_drift
@@ -21,6 +22,8 @@ from palace.index.rooms.detection import detect_rooms_by_name
 from palace.index.scan.pool import Pool
 from palace.index.scan.update import Progress, Scan
 from palace.index.snapshot import Caches, ChangedWhileReadingError, Index, Summary
+from palace.index.watch.listener import Listener
+from palace.index.watch.reply import Reply, ScanKey, reply_from_watcher
 from palace.workspace.declared_roles import RoleRules
 from palace.workspace.files.safe_io import is_read_only
 from palace.workspace.listing import FileListing, list_files
@@ -33,6 +36,8 @@ T = TypeVar("T")
 
 MAX_ATTEMPTS = 4
 """How often an answer starts again because a file changed under it."""
+_SECONDS_FOR_TURN = 0.2
+"""How long a command's question waits for this process's own work on the index."""
 
 
 class IndexStore:
@@ -46,8 +51,13 @@ class IndexStore:
         self._history = HistoryStore(workspace)
         self.tracer = self._history.tracer
         self._watcher: Watcher | None = None
-        self._matched: tuple[FileListing, str, bytes] | None = None
-        """A watched listing, the index's generation that agreed with it, and the unwatched role rules."""
+        self._listener: Listener | None = None
+        self._matched: tuple[FileListing, ScanKey] | None = None
+        """A watched listing, and the scan that agreed with it."""
+        self._is_writing = False
+        # Merely comparing is always waited for. Every call repeats that, so calling again would never help.
+        self._healing = Background(workspace, "A scan is running.", lambda: self._is_writing)
+        self._reading_history = Background(workspace, "Git's history is being read.")
         self._pool: Pool | None = None
         self._scanning = threading.RLock()
         self._thread = threading.local()
@@ -68,6 +78,43 @@ class IndexStore:
         self._watcher = watcher
         return watcher
 
+    def share(self) -> None:
+        """Tell the user's commands what the watcher knows, from now on."""
+        self._listener = Listener(self._workspace, self._look)
+
+    def _look(self) -> tuple[FileListing, ScanKey | None] | None:
+        """Return the watched listing, and the scan that agrees with it. This never scans."""
+        if not self._scanning.acquire(timeout=_SECONDS_FOR_TURN):
+            return None
+        try:
+            self._workspace.reload()
+            watcher = self._watcher if self._listener and database.exists(self._folder) else None
+            if not (watcher and (listing := watcher.listing_from_events())):
+                return None
+            if not self._still_matches(listing):
+                _, drift = self._compare(lambda: listing)
+                if drift.unindexable or drift.forgotten:  # a scan has yet to record these
+                    self._matched = None
+            return listing, self._matched[1] if self._matched else None
+        finally:
+            self._scanning.release()
+
+    def _asking(self, *, distrust: bool) -> AbstractContextManager[Reply | None]:
+        """Ask a process that watches the project, unless this one does, or events aren't to be believed."""
+        return nullcontext() if distrust or self._watcher else reply_from_watcher(self._workspace)
+
+    def _confirmed(self, reply: Reply | None) -> Summary | None:
+        """Return the last scan's summary, if the reply says that this very scan agrees with the files."""
+        if reply and (summary := self.last_scan(lambda index: index.summary)):
+            return summary if reply.agrees_with(self._key(summary)) else None
+        return None
+
+    def _key(self, summary: Summary) -> ScanKey:
+        return summary.generation, RoleRules(self._workspace).digest
+
+    def _listing(self, reply: Reply | None) -> FileListing:
+        return (reply and reply.listing()) or list_files(self._workspace)
+
     def floor_plan(self) -> FloorPlan:
         """The rooms as of the last scan, or judged from the files' names if there was none. Never scans."""
         if scanned := self.last_scan(lambda index: index.rooms):
@@ -86,7 +133,10 @@ class IndexStore:
         """Return the last scan's summary, if there is one, and how the files differ from it. This never
         scans.
         """
-        return self._inspect(lambda: list_files(self._workspace), strict=strict)
+        with self._asking(distrust=strict) as reply:
+            if summary := self._confirmed(reply):
+                return summary, Drift()
+            return self._inspect(functools.cache(lambda: self._listing(reply)), strict=strict)
 
     def _inspect(self, listing: TakeListing, *, strict: bool = False) -> tuple[Summary | None, Drift]:
         if database.exists(self._folder):
@@ -111,6 +161,8 @@ class IndexStore:
     def scan(self, *, full: bool = False, listing: FileListing | None = None) -> int:
         """Bring the index and the history up to date. Return how many files were added, read or removed."""
         self._history.start(retry=True, full=full)
+        with self._asking(distrust=full or listing is not None) as reply:
+            listing = reply.listing() if reply else listing
         updated = self._scan_or_rebuild(full, listing)
         self._wait_for_history()
         return updated
@@ -121,11 +173,14 @@ class IndexStore:
 
     def _scan_or_rebuild(self, full: bool, listing: FileListing | None) -> int:
         with self._scanning:
+            self._is_writing = True
             try:
                 return self._scan(full, listing)
             except _DamagedError:
                 database.discard(self._folder)
                 return self._scan(full, listing)
+            finally:
+                self._is_writing = False
 
     def _scan(self, full: bool, listing: FileListing | None) -> int:
         if is_read_only(self._folder):
@@ -153,9 +208,9 @@ class IndexStore:
             self._history.start()
         changed = ""
         for attempt in range(MAX_ATTEMPTS):
-            self._heal(distrust=attempt > 0, may_heal=self._workspace.config.auto_heal)
+            self._healing.run(functools.partial(self._heal_for_answer, attempt > 0), self.progress)
             if needs_history:
-                self._wait_for_history()
+                self._reading_history.run(lambda _: self._wait_for_history(), None)
             try:
                 return self.read(ask)
             except ChangedWhileReadingError as error:
@@ -165,6 +220,10 @@ class IndexStore:
         raise PalaceError(
             f"{changed or 'The index'} keeps changing while it is read. Try again when it is still."
         )
+
+    def _heal_for_answer(self, distrust: bool, progress: Progress | None) -> None:
+        self.progress = progress  # this may be another thread than the caller's
+        self._heal(distrust=distrust, may_heal=self._workspace.config.auto_heal)
 
     def history(self) -> AbstractContextManager[History]:
         """Lend out the history without a scan. It is empty until an index exists."""
@@ -179,13 +238,13 @@ class IndexStore:
     def _heal(self, *, distrust: bool, may_heal: bool) -> int:
         """Scan if the index is stale. With `distrust`, ignore stamps and events, and hash every file."""
         # The listing is taken under the lock, so that it is never older than another thread's scan.
-        with self._scanning:
+        with self._scanning, self._asking(distrust=distrust) as reply:
             if self._watcher and distrust:
                 # The change that spoiled the answer may be one that the watches missed.
                 self._watcher.close()
             watcher = None if distrust else self._watcher
-            listing = functools.cache(watcher.listing if watcher else lambda: list_files(self._workspace))
-            if watcher and self._still_matches(listing()):
+            listing = functools.cache(watcher.listing if watcher else lambda: self._listing(reply))
+            if self._still_matches(listing()) if watcher else self._confirmed(reply):
                 return 0
             summary, drift = self._compare(listing, strict=distrust)
             if (summary is None or drift.is_stale) and not may_heal:
@@ -205,14 +264,13 @@ class IndexStore:
         rules = RoleRules(self._workspace).digest if self._watcher else b""
         summary, drift = self._inspect(listing, strict=strict)
         agrees = self._watcher and not drift.is_stale
-        self._matched = (listing(), summary.generation, rules) if summary and agrees else None
+        self._matched = (listing(), (summary.generation, rules)) if summary and agrees else None
         return summary, drift
 
     def _still_matches(self, listing: FileListing) -> bool:
         if self._matched and self._matched[0] is listing and database.exists(self._folder):
             with suppress(_DamagedError):
-                generation = self.read(lambda index: index.summary.generation)
-                return self._matched[1:] == (generation, RoleRules(self._workspace).digest)
+                return self._matched[1] == self._key(self.read(lambda index: index.summary))
         return False
 
     def read(self, ask: Callable[[Index], T]) -> T:
@@ -249,6 +307,9 @@ class IndexStore:
         """Release workers, watches and connections. Any thread may call this, and a running scan is rolled
         back.
         """
+        listener, self._listener = self._listener, None
+        if listener:
+            listener.close()
         if self._pool:
             self._pool.interrupt()
         if self._watcher:

@@ -3,6 +3,7 @@
 Every command runs this, so the loop over files uses plain strings and one `lstat` each.
 """
 
+import marshal
 import os
 import stat
 import time
@@ -51,6 +52,20 @@ class FileListing:
         """Return the stamp to store. One that is too recent to trust is altered so that it never matches."""
         size, inode, mtime, ctime = self.stamps[path]
         return size, inode, mtime, _UNTRUSTED if is_too_recent(self.started_ns, mtime, ctime) else ctime
+
+    def to_bytes(self) -> bytes:
+        """Encode the listing for another of the user's own processes."""
+        skipped = {path: reason.value for path, reason in self.skipped.items()}
+        return marshal.dumps((self.stamps, skipped, self.started_ns))
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "FileListing | None":
+        """Decode what `to_bytes` gave. Return None if it was cut short."""
+        try:
+            stamps, skipped, started_ns = marshal.loads(data)
+        except (EOFError, ValueError):
+            return None
+        return FileListing(stamps, {path: SkipReason(reason) for path, reason in skipped.items()}, started_ns)
 
 
 prefetch: ContextVar[Callable[[Path], FileListing | None]] = ContextVar("prefetch", default=lambda _: None)

@@ -17,6 +17,8 @@ class Patience(NamedTuple):
     """The longest wait, if that is less than the lock's own limit."""
     tell: Callable[[str], None] = lambda _: None
     is_cancelled: Callable[[], bool] = lambda: False
+    scan_deadline: float | None = None
+    """When, by `time.monotonic`, to stop waiting for a scan and leave it running."""
 
 
 _DEFAULT = Patience()

@@ -25,7 +25,7 @@ _ONE_SPELLING = sys.platform == "linux"
 class Watcher:
     """Supplies the current listing, and lists all files afresh (a sweep) whenever events may be missing.
 
-    Only one thread may call `listing` at a time.
+    Only one thread may ask for a listing at a time.
     """
 
     def __init__(self, workspace: Workspace, open_stream: OpenStream = open_stream) -> None:
@@ -35,6 +35,7 @@ class Watcher:
         self._misses = 0
         self._retry_at = 0.0
         self._warned = False
+        self._warning = ""
 
     @property
     def is_watching(self) -> bool:
@@ -42,17 +43,24 @@ class Watcher:
 
     def listing(self) -> FileListing:
         """Return the files as they are now. The same object is returned for as long as none has changed."""
+        listing = self.listing_from_events()
+        if self._warning:
+            self._workspace.warn(self._warning)
+            self._warning = ""
+        return listing or list_files(self._workspace)
+
+    def listing_from_events(self) -> FileListing | None:
+        """Like `listing`, but return None if the files can't be watched."""
         _ = self._workspace.config  # broken settings are the caller's error, not a failure to watch
         try:
-            if listing := self._watched_listing():
-                return listing
+            return self._watched_listing()
         except BaseException as error:
             # Changes may have been collected and not yet applied.
             self.close()
             if not isinstance(error, OSError | PalaceError):
                 raise
             self._note_failure(error)
-        return list_files(self._workspace)
+        return None
 
     def wait(self, seconds: float) -> bool:
         """Wait up to this long for a change, and say whether one was reported."""
@@ -101,7 +109,7 @@ class Watcher:
             self._warned = True
             cause = (getattr(error, "strerror", None) or str(error)).rstrip(".")
             remedy = " Raise the `fs.inotify` limits with sysctl." if "inotify" in cause else ""
-            self._workspace.warn(
+            self._warning = (
                 f"Can't watch for changes ({cause}), so Palace looks at every file instead. "
                 f"Answers stay current, but are slower.{remedy}"
             )

@@ -1,6 +1,7 @@
 """Serves the registered tools through the SDK's low-level server, which leaves validation to us."""
 
 import logging
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -29,6 +30,8 @@ from palace.workspace.waiting import Patience, waiting
 
 Context = ServerRequestContext[Any]
 Result = TypeVar("Result")
+SCAN_SECONDS = 20.0
+"""How long a request waits for a scan. Many clients give up on a request after 30 or 60 s."""
 _MARKDOWN = "text/markdown"
 _NAME_CHARACTERS = 60
 _log = logging.getLogger("palace")
@@ -160,7 +163,7 @@ class _Handlers:
             _log.warning("%s", text)
             reporter.tell(hide_server_paths(project, text))
 
-        @waiting(Patience(tell=tell))
+        @waiting(Patience(tell=tell, scan_deadline=time.monotonic() + SCAN_SECONDS))
         def work() -> Result:
             with project.operation():
                 project.report_progress(reporter)

@@ -50,6 +50,7 @@ def serve_http(
             expose_headers=["Retry-After", "WWW-Authenticate"],
         )
         project.index.watch(Watcher(project.workspace))
+        project.index.share()
         prepare_for_long_run()
         print(f"Serving MCP at {url}/mcp", file=sys.stderr, flush=True)
         settings = uvicorn.Config(

@@ -24,6 +24,7 @@ def serve_stdio(output: TextIO, root: str | None, groups: Sequence[str], spaces:
     listed = listed_tools(groups)
     project = Project(root)
     project.index.watch(Watcher(project.workspace))
+    project.index.share()
 
     server = create_server(project, listed, spaces)
 

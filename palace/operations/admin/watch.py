@@ -24,6 +24,7 @@ class Round(NamedTuple):
 def watch(project: Project) -> Iterator[Round]:
     """Scan as files change. Yield the first round, and each with an update or a new warning."""
     watcher = project.index.watch(Watcher(project.workspace))
+    project.index.share()
     last = _round(project)
     yield last
     while True:
