@@ -70,8 +70,11 @@ def _runs() -> re.Pattern[str]:
 
 
 def _identifier_terms(identifier: str) -> list[str]:
-    is_snake_case = identifier.islower() and identifier.replace("_", "").isalpha()
-    parts = identifier.replace("_", " ").split() if is_snake_case else identifier_parts(identifier)
+    in_one_case = identifier.islower() or identifier.isupper()
+    if in_one_case and identifier.replace("_", "").isalpha():
+        parts = identifier.lower().replace("_", " ").split()
+    else:
+        parts = identifier_parts(identifier)
     words = [part for part in parts if len(part) > 1 and part not in STOP_WORDS]
     if len(parts) > 1:
         words.append("".join(parts))
@@ -85,6 +88,6 @@ def _foreign_stem(word: str) -> str:
 
 def _stemmer(language: str) -> Stemmer.Stemmer:
     """Return this thread's stemmer, as the library's stemmers are not thread-safe."""
-    if not hasattr(_stemmers, language):
-        setattr(_stemmers, language, Stemmer.Stemmer(language, 0))
-    return getattr(_stemmers, language)
+    if (stemmer := getattr(_stemmers, language, None)) is None:
+        setattr(_stemmers, language, stemmer := Stemmer.Stemmer(language, 0))
+    return stemmer
