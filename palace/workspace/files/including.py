@@ -1,5 +1,6 @@
 """Looking where git doesn't: for what the `include` setting names, and for clones that git ignores."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -64,7 +65,7 @@ def clones_in(root: Path, folder: str, depth: int = _CLONE_DEPTH) -> Iterator[st
     """Yield the folder if it is a clone, or else the clones near its top. Those of tools don't count."""
     if not TOOL_FOLDERS.isdisjoint(folder.split("/")):
         return
-    if checkout := checkout_at(root / folder):
+    if os.path.lexists(f"{root}/{folder}/.git") and (checkout := checkout_at(root / folder)):
         if not checkout.is_linked_worktree:
             yield folder
     elif depth and not is_environment(entries := entries_of(root / folder)):

@@ -76,7 +76,8 @@ def entries_of(folder: Path) -> dict[str, bool]:
     try:
         with os.scandir(folder) as found:
             return {
-                each.name: each.is_dir(follow_symlinks=False) and not is_link(each.path) for each in found
+                each.name: each.is_dir(follow_symlinks=False) and not (os.name == "nt" and is_link(each.path))
+                for each in found
             }
     except OSError:
         return {}

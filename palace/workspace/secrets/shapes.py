@@ -36,6 +36,7 @@ _TOKENS = (
     ("password", ("curl ",), r"""curl [^\n]{0,200}?(?<= )(?:-u|--user) ["']?[\w.@-]++:([^\s"'`$<{]{4,}+)"""),
     ("password", ("mysql",), r"""mysql\w*+ [^\n]{0,200}?(?<= )-p["']?([^\s"'`$<{]{4,}+)"""),
 )
+_NEEDLES = [needle for _, needles, _ in _TOKENS for needle in needles]
 _URL_PASSWORD = r"""://[^\s:/"'<>]{0,128}+:([^\s/"'<>]{1,256})@[\w\[${%]"""
 _PLACEHOLDER = (
     r"(?i)\$\{.*|\$\(.*|\$[a-z_]+|#?\{.*\}|.*\{\{.*|.*\{[\w.]*\}.*|<.*>|\[.*\]|%\(.*|%[sv]|%\w+%|\W*|x+"
@@ -54,8 +55,9 @@ def is_placeholder(value: str) -> bool:
 
 
 def known_tokens(text: str) -> Iterator[Finding]:
-    for kind, needles, pattern in _TOKENS:
-        if any(needle in text for needle in needles):
+    present = {needle for needle in _NEEDLES if needle in text}
+    for kind, needles, pattern in _TOKENS if present else ():
+        if not present.isdisjoint(needles):
             for match in re.finditer(rf"(?<![A-Za-z0-9_-]){pattern}", text):
                 is_blank = len(set(match[0][-16:])) == 1 and match[0].endswith(("x", "X"))
                 if not is_blank and not is_placeholder(match[match.lastindex or 0]):
