@@ -1,6 +1,6 @@
 """How fast Palace is, as ratios to two baselines measured in the same run. See docs/benchmarks.md.
 
-    python tests/benchmarks/speed.py REPOSITORY [--codegraph PROGRAM] [--large REPOSITORY]
+    python tests/benchmarks/speed.py REPOSITORY [--release PROGRAM] [--codegraph PROGRAM] [--large REPOSITORY]
 
 Each repository's last commit is cloned into a temporary folder, so the original is never scanned or edited.
 """
@@ -12,15 +12,17 @@ import platform
 import shutil
 import sys
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from speed_probes import Shell, folder_bytes, median_of
 from speed_queries import ISSUES, SHORT
 
 GIT_STATUS = ("git", "status", "--porcelain")
+NEW_WORKTREE = ("worktree", "add", "-q", "--detach")
 OFFLINE = {f"CODEGRAPH_{name}": "1" for name in ("NO_UPDATE_CHECK", "NO_DOWNLOAD", "NO_DAEMON")}
 OFFLINE["CODEGRAPH_TELEMETRY"] = "0"
+FUNCTIONS = {".py": "\n\ndef {}():\n    return 1\n", ".c": "\nint {}(void) {{ return 1; }}\n"}
 
 
 @dataclass(frozen=True)
@@ -47,11 +49,14 @@ PALACE = Tool(
 )
 
 
+def path_of(program: str) -> str:
+    return os.path.abspath(shutil.which(program) or sys.exit(f"{program} is not a program. Give its path."))
+
+
 def codegraph(program: str) -> Tool:
-    found = shutil.which(program) or sys.exit(f"{program} is not a program. Give the path of `codegraph`.")
     return Tool(
         "codegraph",
-        [os.path.abspath(found)],
+        [path_of(program)],
         "init",
         "status",
         "sync",
@@ -64,18 +69,22 @@ def codegraph(program: str) -> Tool:
 # Each figure's label, and the baseline or unit that it is shown in.
 ROWS = {
     "cold": ("cold scan, graph included", "P"),
+    "worktree": ("first scan of a new worktree", "P"),
+    "clone": ("first scan of another clone", "P"),
     "check": ("`check`", "G"),
     "edit": ("`scan` after one edit", "G"),
+    "new": ("`scan` after one new file", "G"),
     "shell": ("`explore` from the shell", "G"),
     "short": ("warm MCP `explore`, a short query", "G"),
     "issue": ("warm MCP `explore`, a whole issue", "G"),
+    "context": ("warm MCP `explore_context`", "G"),
     "hook": ("`hook pre-edit`", "G"),
     "first hook": ("`hook pre-edit`, first on a file with a note", "G"),
     "peak": ("peak memory of the cold scan, all processes", "MB"),
     "server": ("memory of the warm server", "MB"),
     "disk": ("index on disk", "MB"),
 }
-LARGE_ROWS = ("cold", "short", "peak", "disk")
+LARGE_ROWS = ("cold", "worktree", "check", "edit", "new", "shell", "short", "context", "peak", "disk")
 
 
 @dataclass
@@ -93,6 +102,11 @@ class Trial:
         disk = folder_bytes(self.shell.folder / self.tool.index_folder)
         self.figures.update(cold=seconds, peak=peak, disk=disk)
 
+    def scan_copy(self, figure: str, *git_arguments: str) -> None:
+        with tempfile.TemporaryDirectory(dir=self.shell.folder.parent) as folder:
+            self.shell.output(["git", *git_arguments, folder])
+            self.figures[figure] = self.shell.at(Path(folder)).seconds([*self.tool.program, self.tool.build])
+
     def run_commands(self) -> None:
         self.figures["check"] = median_of(lambda _: self._seconds(self.tool.check), self.runs)
         self.figures["shell"] = median_of(lambda run: self._seconds("explore", SHORT[run]), self.runs)
@@ -100,10 +114,16 @@ class Trial:
 
         def edit_and_scan(run: int) -> float:
             with edited.open("a", encoding="utf-8") as file:
-                file.write(f"\n\ndef added_in_run_{run}():\n    return {run}\n")
+                file.write(FUNCTIONS[edited.suffix].format(f"added_in_run_{run}"))
+            return self._seconds(self.tool.update)
+
+        def add_and_scan(run: int) -> float:
+            text = edited.read_text("utf-8") + FUNCTIONS[edited.suffix].format(f"new_in_run_{run}")
+            edited.with_stem(f"new_{run}").write_text(text, "utf-8")
             return self._seconds(self.tool.update)
 
         self.figures["edit"] = median_of(edit_and_scan, self.runs)
+        self.figures["new"] = median_of(add_and_scan, self.runs)
 
     def run_hooks(self) -> None:
         edited = self._typical_file()
@@ -125,17 +145,22 @@ class Trial:
                     lambda run, queries=queries: server.seconds(self.tool.search_tool, queries[run]),
                     min(2 * self.runs, len(queries) - 1),
                 )
+            if self.tool.search_tool == PALACE.search_tool:
+                self.figures["context"] = median_of(
+                    lambda run: server.seconds_for("explore_context", {"task": SHORT[-1 - run]}), self.runs
+                )
             self.figures["server"] = server.resident_bytes()
 
     def _seconds(self, *arguments: str) -> float:
         return self.shell.seconds([*self.tool.program, *arguments])
 
     def _typical_file(self) -> Path:
-        """The Python file of median size, among those that aren't empty."""
-        names = self.shell.output(["git", "ls-files", "-z", "*.py"]).decode().split("\0")[:-1]
+        """The file of median size in the commoner of Python and C, among those that aren't empty."""
+        listed = (self.shell.output(["git", "ls-files", "-z", f"*{suffix}"]) for suffix in FUNCTIONS)
+        names = max((each.decode().split("\0")[:-1] for each in listed), key=len)
         sizes = sorted(((self.shell.folder / name).stat().st_size, name) for name in names)
         filled = [name for size, name in sizes if size] or sys.exit(
-            "The repository has no Python code to edit."
+            "The repository has no Python or C to edit."
         )
         return self.shell.folder / filled[len(filled) // 2]
 
@@ -179,6 +204,8 @@ def size_of(shell: Shell) -> tuple[int, int]:
 
 def compare_sizes(small: Trial, large: Trial) -> None:
     large.scan_cold()
+    large.scan_copy("worktree", *NEW_WORKTREE)
+    large.run_commands()
     large.ask_server()
     (few, light), (many, heavy) = size_of(small.shell), size_of(large.shell)
     rows = [["files", f"{few:,}", f"{many:,}", f"{many / few:.1f}"]]
@@ -198,7 +225,9 @@ def benchmark(repository: Path, tools: list[Tool], large: Path | None, runs: int
     rehearsal = scratch / "rehearsal"
     rehearsal.mkdir()
     (rehearsal / "sample.py").write_text("import os\n")
-    first.output([*PALACE.program, "scan", "--root", str(rehearsal)])
+    for tool in tools:
+        if tool.build == PALACE.build:
+            first.output([*tool.program, "scan", "--root", str(rehearsal)])
     parses = sorted(first.parse_seconds() for _ in range(min(runs, 3)))
     baselines = {"P": parses[len(parses) // 2], "G": git_seconds(first, runs)}
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
@@ -206,6 +235,8 @@ def benchmark(repository: Path, tools: list[Tool], large: Path | None, runs: int
     print(f"P = {duration(baselines['P'])}, G = {duration(baselines['G'])}.", flush=True)
     for trial in trials:
         trial.scan_cold()
+        trial.scan_copy("worktree", *NEW_WORKTREE)
+        trial.scan_copy("clone", "clone", "-q", ".")
         trial.run_commands()
         trial.ask_server()
     trials[0].run_hooks()
@@ -227,13 +258,16 @@ def benchmark(repository: Path, tools: list[Tool], large: Path | None, runs: int
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("repository", type=Path, help="a git repository with Python code, such as Django 4.2")
+    parser.add_argument("--release", metavar="PROGRAM", help="also measure this earlier `palace` program")
     parser.add_argument("--codegraph", metavar="PROGRAM", help="also measure this `codegraph` program")
     parser.add_argument("--large", metavar="REPOSITORY", type=Path, help="compare with a larger repository")
     parser.add_argument(
         "--runs", type=int, default=7, choices=range(1, len(SHORT)), metavar="N", help="runs to a median"
     )
     options = parser.parse_args()
-    tools = [PALACE, *([codegraph(options.codegraph)] if options.codegraph else [])]
+    tools = [PALACE]
+    tools += [replace(PALACE, name="release", program=[path_of(options.release)])] if options.release else []
+    tools += [codegraph(options.codegraph)] if options.codegraph else []
     with tempfile.TemporaryDirectory(prefix="palace-speed-") as scratch:
         benchmark(options.repository, tools, options.large, options.runs, Path(scratch))
 

@@ -38,6 +38,9 @@ class Shell:
         self.folder = folder
         self._options = {"cwd": folder, "env": environment}
 
+    def at(self, folder: Path) -> "Shell":
+        return Shell(folder, self._options["env"])
+
     def output(self, command: Sequence[str], stdin: bytes = b"") -> bytes:
         done = subprocess.run(command, input=stdin, capture_output=True, **self._options)
         if done.returncode:
