@@ -25,6 +25,8 @@ LATE_IMPORTERS = {
     "palace/agents/hooks/table.py": "The table of hook events loads only the handler that it calls.",
     "palace/retrieval/search/lookup.py": "A search needs the parser only for a request such as `GET /a`.",
     "palace/project/stores.py": "A check needs no memory, and a hook needs no index.",
+    "palace/index/store.py": "A check neither scans nor reads history.",
+    "palace/index/snapshot.py": "Only a question about history needs the tracer.",
 }
 
 
@@ -85,6 +87,7 @@ def test_a_check_does_not_load_memory(shop):
     loaded = modules_loaded_by(shop.root, "check")
     assert "palace.index.store" in loaded
     assert not loaded & {"palace.memory.memory", "palace.memory.storage.store", "pydantic"}
+    assert not loaded & {"palace.index.scan.update", "palace.index.history.store"}
 
 
 def test_the_hook_before_an_edit_loads_neither_typer_nor_the_index(shop):

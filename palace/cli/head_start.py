@@ -23,6 +23,10 @@ def head_start(arguments: list[str]) -> AbstractContextManager[object]:
         root = arguments[arguments.index("--root") + 1] if "--root" in arguments[:-1] else None
         with suppress(PalaceError, OSError):  # the command meets the same fault, and reports it
             folder, checkout = locate(root)
+            if arguments[0] == "scan":
+                from palace.index.scan.launch import start_ahead
+
+                start_ahead(folder)
             if not {"--full", "--strict"}.intersection(arguments) and (question := ask(folder)):
                 return _holding(question)
             if checkout:

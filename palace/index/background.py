@@ -6,8 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from palace.errors import BusyError
-from palace.index.scan.update import Progress
-from palace.workspace.waiting import Patience, patience, waiting
+from palace.workspace.waiting import Patience, Progress, patience, waiting
 from palace.workspace.workspace import Workspace
 
 Work = Callable[[Progress | None], object]

@@ -20,26 +20,28 @@ _TABLES = {
     "stamps": """(path TEXT PRIMARY KEY, size INT, inode INT, mtime INT, ctime INT, hash TEXT, skipped TEXT)
         WITHOUT ROWID""",
     "files": """(id INTEGER PRIMARY KEY, path TEXT, segment INT, role INT, body_length INT, path_length INT,
-        names_length INT, language TEXT, package TEXT, exports TEXT, line_count INT, symbol_count INT,
+        names_length INT, language TEXT, package TEXT, line_count INT, symbol_count INT,
         reference_count INT, chunk_count INT, chunks_length INT, doc TEXT, encoding TEXT,
         signs INT, presumed_role INT, is_guess INT)""",
-    "facts": "(file INTEGER PRIMARY KEY, names TEXT, imports BLOB, symbols BLOB)",
-    "uses": "(file INTEGER PRIMARY KEY, mentions TEXT, data BLOB)",
+    "facts": "(file INTEGER PRIMARY KEY, imports BLOB, names TEXT, symbols BLOB)",
+    "uses": "(file INTEGER PRIMARY KEY, data BLOB)",
+    "shared": "(file INTEGER PRIMARY KEY, exports BLOB, mentions BLOB)",
+    "dependencies": "(file INTEGER PRIMARY KEY, data BLOB)",
     "chunks": "(file INTEGER PRIMARY KEY, data BLOB)",
     "partly_parsed": "(file INTEGER PRIMARY KEY)",
     "secrets": "(file INTEGER PRIMARY KEY, spans BLOB)",
     "unparsed": "(file INTEGER PRIMARY KEY, reason TEXT)",
     "words": "(file INTEGER PRIMARY KEY, data BLOB)",
-    "postings": "(key INTEGER PRIMARY KEY, data BLOB)",
+    "postings": "(last INTEGER PRIMARY KEY, keys BLOB, starts BLOB, data BLOB)",
     "segments": "(id INTEGER PRIMARY KEY, file_count INT)",
     "imports": "(source INT, target INT, PRIMARY KEY (source, target)) WITHOUT ROWID",
 }
 
 
-def connect(folder: Path, name: str = FILE_NAME) -> SharedConnection:
+def connect(folder: Path, name: str = FILE_NAME, seconds: float | None = None) -> SharedConnection:
     path = folder / name
     refuse_planted(path)
-    connection = SharedConnection(path, f"the {Path(name).stem} in {path}", BUSY_SECONDS)
+    connection = SharedConnection(path, f"the {Path(name).stem} in {path}", seconds or BUSY_SECONDS)
     connection.execute("PRAGMA trusted_schema = OFF")
     return connection
 
@@ -61,6 +63,7 @@ def is_current(connection: sqlite3.Connection, wanted_format: str = "") -> bool:
 def reset(connection: sqlite3.Connection) -> None:
     replace_tables(connection, _TABLES, current_format())
     connection.execute("CREATE INDEX importers ON imports (target)")
+    connection.execute("CREATE INDEX paths ON files (path)")
 
 
 def replace_tables(connection: sqlite3.Connection, tables: dict[str, str], new_format: str) -> None:

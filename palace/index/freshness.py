@@ -11,7 +11,7 @@ from palace.index.database import get_meta
 from palace.workspace.config.languages import LanguageRules, declared_language
 from palace.workspace.declared_roles import RoleRules
 from palace.workspace.discovery import CONFIG_PATH
-from palace.workspace.files.reading import SkipReason, hash_file, read_source
+from palace.workspace.files.reading import SkipReason, hash_file, read_bytes, read_source
 from palace.workspace.listing import FileListing
 from palace.workspace.workspace import Workspace
 from palace_scanners.languages import BY_NAME
@@ -66,9 +66,18 @@ def _in_another_language(connection: sqlite3.Connection, workspace: Workspace) -
 
 
 def measure_drift(
-    connection: sqlite3.Connection, workspace: Workspace, take_listing: TakeListing, *, strict: bool = False
+    connection: sqlite3.Connection,
+    workspace: Workspace,
+    take_listing: TakeListing,
+    *,
+    strict: bool = False,
+    decode: bool = True,
 ) -> Drift:
-    """Compare a listing with the index. A file is hashed only if its stamp differs, or with `strict`."""
+    """Compare a listing with the index. A file is hashed only if its stamp differs, or with `strict`.
+
+    Without `decode`, a binary or minified file counts as added or modified. A scan's workers judge those.
+    """
+    read = read_source if decode else read_bytes
     known = {
         row[0]: row[1:] for row in connection.execute("SELECT path, size, inode, mtime, ctime FROM stamps")
     }
@@ -82,21 +91,22 @@ def measure_drift(
     if known == listing.stamps and not strict:
         return drift
 
-    def indexed_hash(path: str) -> str | None:
-        row = connection.execute("SELECT hash FROM stamps WHERE path = ?", (path,)).fetchone()
-        return row[0] if row else None
-
-    for path in sorted(known.keys() - listing.stamps.keys()):
-        (drift.deleted if indexed_hash(path) else drift.forgotten).append(path)
-    for path in sorted(p for p, stamp in listing.stamps.items() if strict or known.get(p) != stamp):
-        before = indexed_hash(path)
+    gone = sorted(known.keys() - listing.stamps.keys())
+    differing = sorted(path for path, stamp in listing.stamps.items() if strict or known.get(path) != stamp)
+    rows = connection.execute(
+        "SELECT path, hash, skipped FROM stamps WHERE path IN (SELECT value FROM json_each(?))",
+        (msgspec.json.encode(gone + differing).decode(),),
+    ).fetchall()
+    hashes = {path: content_hash for path, content_hash, _ in rows if content_hash}
+    indexed = {path for path, _, skipped in rows if skipped in (None, SkipReason.PARSE_TIMEOUT)}
+    for path in gone:
+        (drift.deleted if path in indexed else drift.forgotten).append(path)
+    for path in differing:
+        before = path in indexed
         # The hash is compared first, so that unchanged content is never decoded.
-        if before and known[path] != RETRY_STAMP and before == hash_file(workspace.root, path):
+        if path in hashes and known[path] != RETRY_STAMP and hashes[path] == hash_file(workspace.root, path):
             drift.touched.append(path)
-        elif (
-            isinstance(source := read_source(workspace.root, path), SkipReason)
-            and source != SkipReason.READ_ERROR
-        ):
+        elif isinstance(source := read(workspace.root, path), SkipReason) and source != SkipReason.READ_ERROR:
             if source == SkipReason.UNREADABLE and known.get(path) == RETRY_STAMP and not before:
                 continue  # It is recorded as skipped already.
             drift.unindexable[path] = source

@@ -8,24 +8,23 @@ import sqlite3
 import sys
 import zlib
 from array import array
-from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import IntEnum
-
-from palace_scanners.chunks import Chunk
-from palace_scanners.facts import Fact
+from itertools import accumulate, pairwise
 
 MAX_COUNT = 255
 """A count shares 32 bits with its file's id. BM25 has flattened long before this."""
 MAX_SMALL_SEGMENTS = 8
 LARGE_SEGMENT_FILES = 500
-FLUSH_BYTES = 24_000_000
-"""A scan starts a new segment at this size, which bounds its memory."""
-_ROWS_PER_INSERT = 400
-"""Rows are small and many, so a statement for each would cost more than storing them."""
+FLUSH_BYTES = 120_000_000
+"""A scan starts a new segment when the one in memory takes about this much."""
+_BYTES_PER_KEY = 150
+_KEYS_PER_ROW = 32
+"""Most terms are in one file, so a row for each would cost more time and space than its postings."""
 
-Postings = dict[int, bytes]
+Postings = Mapping[int, bytes | bytearray]
 
 
 class Field(IntEnum):
@@ -34,7 +33,7 @@ class Field(IntEnum):
     NAMES = 2
     """The words in the names that a file defines."""
     DEFINES = 3
-    """Those names whole, in lower case, and as `Class.method`."""
+    """Those names whole, in lower case, and as `Class.method`. The count is above 1 for an export."""
     CALLS = 4
     """The names that a file calls, as written."""
     RENAMES = 5
@@ -43,29 +42,44 @@ class Field(IntEnum):
 
 def key_of(field: Field, term: str) -> int:
     """Return the 32-bit hash under which a field's term is stored."""
-    return zlib.crc32(term.encode("utf-8", "replace"), _seed(field))
+    return zlib.crc32(term.encode("utf-8", "replace")) ^ _mask(field)
 
 
 def keys_of(field: Field, terms: Iterable[str]) -> list[int]:
-    seed, crc32 = _seed(field), zlib.crc32
-    return [crc32(term.encode("utf-8", "replace"), seed) for term in terms]
+    mask, crc32 = _mask(field), zlib.crc32
+    return [crc32(term.encode("utf-8", "replace")) ^ mask for term in terms]
 
 
-def _seed(field: Field) -> int:
+def in_field(field: Field, body_keys: Iterable[int]) -> Iterator[int]:
+    """Return the keys that terms of the body have in another field."""
+    return map(_mask(field).__xor__, body_keys)
+
+
+def _mask(field: Field) -> int:
     return field * 0x9E3779B1 & 0xFFFFFFFF
+
+
+def capped(counts: Collection[int]) -> bytes:
+    try:
+        return bytes(counts)
+    except ValueError:
+        return bytes([count if count < MAX_COUNT else MAX_COUNT for count in counts])
 
 
 class PostingsBuilder:
     def __init__(self) -> None:
-        self._lists: defaultdict[int, list[int]] = defaultdict(list)
+        self.postings: defaultdict[int, bytearray] = defaultdict(bytearray)
 
-    def add(self, file_id: int, counts: Mapping[int, int]) -> None:
-        lists, base = self._lists, file_id << 8
-        for key, count in counts.items():
-            lists[key].append(base + (count if count < MAX_COUNT else MAX_COUNT))
+    def add(self, file_id: int, keys: Iterable[int], counts: bytes) -> None:
+        entries = {count: (file_id << 8 | count).to_bytes(4, sys.byteorder) for count in set(counts)}
+        _extend(self.postings, keys, map(entries.__getitem__, counts))
 
-    def encoded(self) -> Postings:
-        return {key: array("I", entries).tobytes() for key, entries in self._lists.items()}
+
+def _extend(
+    postings: defaultdict[int, bytearray], keys: Iterable[int], entries: Iterable[bytes | bytearray]
+) -> None:
+    # A large scan does this tens of millions of times, so the loop is left to the built-in functions.
+    deque(map(bytearray.__iadd__, map(postings.__getitem__, keys), entries), maxlen=0)
 
 
 class SegmentWriter:
@@ -83,39 +97,54 @@ class SegmentWriter:
         self._size = self._file_count = 0
 
     def add(self, postings: Postings, file_count: int) -> None:
-        merged = self._postings
-        for key, data in postings.items():
-            merged[key] += data
+        _extend(self._postings, postings, postings.values())
         self._size += sum(map(len, postings.values()))
         self._file_count += file_count
-        if self._size > FLUSH_BYTES:
+        if self._size + _BYTES_PER_KEY * len(self._postings) > FLUSH_BYTES:
             self.flush()
 
     def flush(self) -> None:
         if self._file_count:
-            base, postings = self.segment << 32, self._postings
-            keys = sorted(postings)
-            for start in range(0, len(keys), _ROWS_PER_INSERT):
-                some = keys[start : start + _ROWS_PER_INSERT]
-                values = [value for key in some for value in (base + key, postings[key])]
-                self._connection.execute(
-                    "INSERT INTO postings VALUES " + ",".join(["(?,?)"] * len(some)), values
-                )
+            self._connection.executemany("INSERT INTO postings VALUES (?, ?, ?, ?)", self._rows())
             self._connection.execute("INSERT INTO segments VALUES (?, ?)", (self.segment, self._file_count))
         self._start()
 
+    def _rows(self) -> Iterator[tuple[int, bytes, bytes, bytes]]:
+        """Yield rows of neighbouring keys: the last key, all keys, where their lists start, and the lists."""
+        keys = sorted(self._postings)
+        for start in range(0, len(keys), _KEYS_PER_ROW):
+            some = keys[start : start + _KEYS_PER_ROW]
+            lists = list(map(self._postings.__getitem__, some))
+            starts = array("I", accumulate(map(len, lists), initial=0))
+            yield self.segment << 32 | some[-1], array("I", some).tobytes(), starts.tobytes(), b"".join(lists)
 
-def read(
-    connection: sqlite3.Connection, key: int, segments: Iterable[int], segment_of: Mapping[int, int]
-) -> dict[int, int]:
+
+_ROWS_WITH_KEY = """SELECT id, keys, starts, data FROM segments CROSS JOIN postings ON last =
+    (SELECT min(last) FROM postings WHERE last BETWEEN (id << 32) + ? AND (id << 32) + 0xFFFFFFFF)"""
+
+
+def read(connection: sqlite3.Connection, key: int, segment_of: Mapping[int, int]) -> dict[int, int]:
     """Return how often a term occurs in each file that holds it, by file id."""
-    keys = ",".join(str((segment << 32) + key) for segment in segments)
     counts: dict[int, int] = {}
     current = segment_of.get
-    for row_key, data in connection.execute(f"SELECT key, data FROM postings WHERE key IN ({keys})"):
-        segment = row_key >> 32
-        counts.update({e >> 8: e & 255 for e in memoryview(data).cast("I") if current(e >> 8) == segment})
+    for segment, keys, starts, data in connection.execute(_ROWS_WITH_KEY, (key,)):
+        keys = _numbers(keys)
+        if keys[position := bisect_left(keys, key)] == key:
+            start, end = _numbers(starts)[position : position + 2]
+            counts.update({e >> 8: e & 255 for e in _numbers(data[start:end]) if current(e >> 8) == segment})
     return counts
+
+
+def lists_of(connection: sqlite3.Connection, segment: int) -> Iterator[tuple[int, memoryview]]:
+    """Yield each key of a segment with its postings, even those of files that have left the segment."""
+    select = "SELECT keys, starts, data FROM postings WHERE last BETWEEN ? AND ?"
+    for keys, starts, data in connection.execute(select, _key_range(segment)):
+        for key, (start, end) in zip(_numbers(keys), pairwise(_numbers(starts)), strict=True):
+            yield key, _numbers(data[start:end])
+
+
+def _numbers(data: bytes) -> memoryview:
+    return memoryview(data).cast("I")
 
 
 def compact(connection: sqlite3.Connection) -> None:
@@ -123,13 +152,24 @@ def compact(connection: sqlite3.Connection) -> None:
     live = dict(connection.execute("SELECT segment, count(*) FROM files GROUP BY segment"))
     written = dict(connection.execute("SELECT id, file_count FROM segments"))
     spent = [segment for segment in written if segment not in live]
-    small = [s for s, count in live.items() if count < LARGE_SEGMENT_FILES or count < written[s] / 2]
+    # A segment of few files that a scan has filled, as with huge headers, is not small.
+    small = [
+        segment
+        for segment, count in live.items()
+        if count < written[segment] / 2 or (count < LARGE_SEGMENT_FILES and not _is_full(connection, segment))
+    ]
     if len(small) > MAX_SMALL_SEGMENTS:
         _merge(connection, small, sum(live[segment] for segment in small))
         spent += small
     for segment in spent:
-        connection.execute("DELETE FROM postings WHERE key BETWEEN ? AND ?", _key_range(segment))
+        connection.execute("DELETE FROM postings WHERE last BETWEEN ? AND ?", _key_range(segment))
         connection.execute("DELETE FROM segments WHERE id = ?", (segment,))
+
+
+def _is_full(connection: sqlite3.Connection, segment: int) -> bool:
+    select = "SELECT 1 FROM postings WHERE last BETWEEN ? AND ? LIMIT 1 OFFSET ?"
+    rows = FLUSH_BYTES // (_BYTES_PER_KEY * _KEYS_PER_ROW * MAX_SMALL_SEGMENTS)
+    return bool(connection.execute(select, (*_key_range(segment), rows)).fetchone())
 
 
 def _merge(connection: sqlite3.Connection, segments: list[int], file_count: int) -> None:
@@ -137,12 +177,9 @@ def _merge(connection: sqlite3.Connection, segments: list[int], file_count: int)
     merged: defaultdict[int, bytes] = defaultdict(bytes)
     for segment in segments:
         live = {file for (file,) in connection.execute("SELECT id FROM files WHERE segment = ?", (segment,))}
-        rows = connection.execute(
-            "SELECT key, data FROM postings WHERE key BETWEEN ? AND ?", _key_range(segment)
-        )
-        for key, data in rows:
-            if kept := [entry for entry in memoryview(data).cast("I") if entry >> 8 in live]:
-                merged[key & 0xFFFFFFFF] += array("I", kept).tobytes()
+        for key, entries in lists_of(connection, segment):
+            if kept := [entry for entry in entries if entry >> 8 in live]:
+                merged[key] += array("I", kept).tobytes()
         connection.execute("UPDATE files SET segment = ? WHERE segment = ?", (writer.segment, segment))
     writer.add(merged, file_count)
     writer.flush()
@@ -150,34 +187,3 @@ def _merge(connection: sqlite3.Connection, segments: list[int], file_count: int)
 
 def _key_range(segment: int) -> tuple[int, int]:
     return segment << 32, (segment << 32) + 0xFFFFFFFF
-
-
-class ChunkTerms(Fact):
-    """The terms of each chunk of one file, with their counts, packed into arrays."""
-
-    chunks: list[Chunk]
-    lengths: list[int]
-    ends: list[int]
-    """Where each chunk's entries end in `keys` and `counts`."""
-    keys: bytes
-    counts: bytes
-
-    @classmethod
-    def build(cls, chunks: list[Chunk], terms: list[list[int]]) -> "ChunkTerms":
-        keys, counts, ends = array("I"), bytearray(), []
-        for chunk_terms in terms:
-            counted = Counter(chunk_terms)
-            keys.extend(counted)
-            fits = len(chunk_terms) <= MAX_COUNT
-            counts.extend(counted.values() if fits else [min(n, MAX_COUNT) for n in counted.values()])
-            ends.append(len(keys))
-        return cls(chunks, [len(chunk_terms) for chunk_terms in terms], ends, keys.tobytes(), bytes(counts))
-
-    def occurrences(self, key: int) -> Iterator[tuple[int, int]]:
-        """The position of each chunk that holds a term, and the count."""
-        needle, find = key.to_bytes(4, sys.byteorder), self.keys.find
-        offset = find(needle)
-        while offset >= 0:
-            if not offset & 3:
-                yield bisect_right(self.ends, offset >> 2), self.counts[offset >> 2]
-            offset = find(needle, offset + 1)

@@ -4,18 +4,17 @@ import functools
 import gc
 import sqlite3
 import threading
-import zlib
 from collections.abc import Callable, Hashable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import msgspec
 
 from palace.index import postings
+from palace.index.blobs import unpack
+from palace.index.chunk_terms import ChunkTerms, stem_of
 from palace.index.database import get_meta
 from palace.index.floor_plan import FloorPlan
-from palace.index.history.tracing import Target
-from palace.index.history.view import History
-from palace.index.postings import ChunkTerms, Field
+from palace.index.postings import Field, keys_of
 from palace.index.words import files_with_words
 from palace.workspace.config.languages import LanguageRules, declared_language
 from palace.workspace.files.reading import SkipReason, read_source
@@ -26,19 +25,27 @@ from palace_outputs.blocks import MASK
 from palace_scanners.facts import Import, References, Symbol
 from palace_scanners.language import Language
 from palace_scanners.languages import LANGUAGES, language_of
+from palace_scanners.terms import terms_of
 
 if TYPE_CHECKING:
     from cachetools import LRUCache
 
+    from palace.index.history.tracing import Target
+    from palace.index.history.view import History
+
 _CODE_SUFFIXES = [suffix for language in LANGUAGES if language.grammar for suffix in language.suffixes]
-_decode_symbols = msgspec.msgpack.Decoder(list[Symbol]).decode
-decode_imports = msgspec.msgpack.Decoder(list[Import]).decode
-_decode_references = msgspec.msgpack.Decoder(References).decode
+_SYMBOLS = msgspec.msgpack.Decoder(list[Symbol])
+_IMPORTS = msgspec.msgpack.Decoder(list[Import])
+_REFERENCES = msgspec.msgpack.Decoder(References)
 _decode_spans = msgspec.msgpack.Decoder(list[Span]).decode
-_decode_chunks = msgspec.msgpack.Decoder(ChunkTerms).decode
+_CHUNKS = msgspec.msgpack.Decoder(ChunkTerms)
 
 
 T = TypeVar("T")
+
+
+def decode_imports(data: bytes) -> list[Import]:
+    return _IMPORTS.decode(data) if data else []
 
 
 class ChangedWhileReadingError(Exception):
@@ -90,7 +97,6 @@ class Catalog:
         self.by_id = {row[0]: tuple.__new__(FileEntry, row) for row in rows}
         self.by_path = {entry.path: entry for entry in self.by_id.values()}
         self.segment_of = {row[0]: row[2] for row in rows}
-        self.segments = sorted(set(self.segment_of.values()))
         body, path, names, chunk = connection.execute(
             """SELECT avg(body_length), avg(path_length), avg(nullif(names_length, 0)),
             total(chunks_length) / sum(chunk_count) FROM files"""
@@ -187,7 +193,7 @@ class Index:
         connection: sqlite3.Connection,
         workspace: Workspace,
         caches: Caches,
-        open_history: Callable[[], History],
+        open_history: Callable[[], "History"],
     ) -> None:
         self.connection = connection
         self.workspace = workspace
@@ -207,7 +213,7 @@ class Index:
         return excluded_paths(self.workspace)
 
     @functools.cached_property
-    def history(self) -> History:
+    def history(self) -> "History":
         """The commits of HEAD. It is empty outside git, and until it has been built."""
         return self._open_history()
 
@@ -261,7 +267,7 @@ class Index:
         return self._shared.get(
             self._shared.postings,
             key,
-            lambda: postings.read(self.connection, key, catalog.segments, catalog.segment_of),
+            lambda: postings.read(self.connection, key, catalog.segment_of),
         )
 
     def symbols(self, file: FileEntry) -> list[Symbol]:
@@ -269,7 +275,7 @@ class Index:
             self._symbols[file.id] = self._shared.get(
                 self._shared.symbols,
                 file.id,
-                lambda: _decode_symbols(self._blob("SELECT symbols FROM facts", file)),
+                lambda: unpack(self._blob("SELECT symbols FROM facts", file), _SYMBOLS),
             )
         return self._symbols[file.id]
 
@@ -288,14 +294,15 @@ class Index:
         return decode_imports(self._blob("SELECT imports FROM facts", file))
 
     def references(self, file: FileEntry) -> References:
-        return _decode_references(zlib.decompress(self._blob("SELECT data FROM uses", file)))
+        return unpack(self._blob("SELECT data FROM uses", file), _REFERENCES)
 
     def chunk_terms(self, file: FileEntry) -> ChunkTerms:
-        return self._shared.get(
-            self._shared.chunk_terms,
-            file.id,
-            lambda: _decode_chunks(self._blob("SELECT data FROM chunks", file)),
-        )
+        def read() -> ChunkTerms:
+            terms = unpack(self._blob("SELECT data FROM chunks", file), _CHUNKS)
+            terms.add_everywhere(keys_of(Field.BODY, terms_of(stem_of(file.path))))
+            return terms
+
+        return self._shared.get(self._shared.chunk_terms, file.id, read)
 
     def _blob(self, select: str, file: FileEntry) -> bytes:
         data: bytes = self.connection.execute(f"{select} WHERE file = ?", (file.id,)).fetchone()[0]
@@ -345,8 +352,10 @@ class Index:
             self._texts[file.id] = source.text
         return self._texts[file.id]
 
-    def trace_target(self, file: FileEntry, lines: tuple[int, int] | None) -> Target:
+    def trace_target(self, file: FileEntry, lines: tuple[int, int] | None) -> "Target":
         """Describe a file or its lines to the tracer, to which a masked line would look like an edit."""
+        from palace.index.history.tracing import Target
+
         return Target(file.path, self.unmasked_text(file), self.details(file).encoding, lines)
 
     def lines(self, file: FileEntry) -> list[str]:

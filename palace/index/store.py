@@ -1,9 +1,13 @@
-"""The entry point to the index, which makes sure that every answer about code comes from a fresh one."""
+"""The entry point to the index, which makes sure that every answer about code comes from a fresh one.
+
+The modules that scan and that read history are loaded on first use, because `check` needs none of them.
+"""
+
+from __future__ import annotations
 
 import functools
 import sqlite3
 import threading
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, TypeVar
@@ -15,21 +19,22 @@ from palace.index import database
 from palace.index.background import Background
 from palace.index.database import Readers
 from palace.index.floor_plan import FloorPlan
+from palace.index.format import current_format
 from palace.index.freshness import Drift, TakeListing, measure_drift
-from palace.index.history.store import HistoryStore
-from palace.index.history.view import History
-from palace.index.rooms.detection import detect_rooms_by_name
-from palace.index.scan.pool import Pool
-from palace.index.scan.update import Progress, Scan
 from palace.index.snapshot import Caches, ChangedWhileReadingError, Index, Summary
-from palace.index.watch.listener import Listener
 from palace.index.watch.reply import Reply, ScanKey, reply_from_watcher
 from palace.workspace.declared_roles import RoleRules
 from palace.workspace.files.safe_io import is_read_only
 from palace.workspace.listing import FileListing, list_files
+from palace.workspace.waiting import Progress
 from palace.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from palace.index.history.store import HistoryStore
+    from palace.index.history.tracing import Tracer
+    from palace.index.history.view import History
+    from palace.index.scan.pool import Pool
+    from palace.index.watch.listener import Listener
     from palace.index.watch.watcher import Watcher
 
 T = TypeVar("T")
@@ -48,8 +53,6 @@ class IndexStore:
         self._folder = workspace.index_dir
         self._caches = Caches()
         self._readers = Readers(self._folder)
-        self._history = HistoryStore(workspace)
-        self.tracer = self._history.tracer
         self._watcher: Watcher | None = None
         self._listener: Listener | None = None
         self._matched: tuple[FileListing, ScanKey] | None = None
@@ -63,6 +66,18 @@ class IndexStore:
         self._thread = threading.local()
         self.after_scan: Callable[[Index, int], None] | None = None
 
+    @functools.cached_property
+    def _history(self) -> HistoryStore:
+        from palace.index.history.store import HistoryStore
+
+        return HistoryStore(self._workspace)
+
+    @functools.cached_property
+    def tracer(self) -> Tracer:
+        from palace.index.history.tracing import Tracer
+
+        return Tracer(self._workspace)
+
     @property
     def progress(self) -> Progress | None:
         return getattr(self._thread, "progress", None)
@@ -71,7 +86,7 @@ class IndexStore:
     def progress(self, report: Progress | None) -> None:
         self._thread.progress = report
 
-    def watch(self, watcher: "Watcher") -> "Watcher":
+    def watch(self, watcher: Watcher) -> Watcher:
         """Learn of changes from file system events from now on. This pays off in a long-lived process."""
         self._readers.keep_open()
         self._history.readers.keep_open()
@@ -80,6 +95,8 @@ class IndexStore:
 
     def share(self) -> None:
         """Tell the user's commands what the watcher knows, from now on."""
+        from palace.index.watch.listener import Listener
+
         self._listener = Listener(self._workspace, self._look)
 
     def _look(self) -> tuple[FileListing, ScanKey | None] | None:
@@ -119,6 +136,8 @@ class IndexStore:
         """The rooms as of the last scan, or judged from the files' names if there was none. Never scans."""
         if scanned := self.last_scan(lambda index: index.rooms):
             return scanned
+        from palace.index.rooms.detection import detect_rooms_by_name
+
         detected = detect_rooms_by_name(list_files(self._workspace).stamps)
         return FloorPlan(detected, self._workspace.curated_rooms)
 
@@ -155,6 +174,8 @@ class IndexStore:
             self._workers().warm_up()
 
     def _workers(self) -> Pool:
+        from palace.index.scan.pool import Pool
+
         self._pool = self._pool or Pool(self._workspace.root)
         return self._pool
 
@@ -183,12 +204,17 @@ class IndexStore:
                 self._is_writing = False
 
     def _scan(self, full: bool, listing: FileListing | None) -> int:
+        from palace.index.scan.update import Scan
+        from palace.index.seeding import seed
+
         if is_read_only(self._folder):
             raise PalaceError(
                 f"Neither {self._folder} nor your cache folder can be written, so there is no place for "
                 "the index. Set PALACE_HOME to a folder that can."
             )
         self._workspace.ensure_generated(self._folder)
+        if not full:
+            seed(self._workspace, database.FILE_NAME, current_format())
         # The last connection to close folds the write-ahead log into the file.
         self._readers.close_idle()
         with self._explained(), closing(database.connect(self._folder)) as connection:
@@ -280,8 +306,12 @@ class IndexStore:
 
     def _ask(self, connection: sqlite3.Connection, ask: Callable[[Index], T]) -> T:
         with ExitStack() as cleanup:
-            history = functools.partial(cleanup.enter_context, self._history.reading())
-            index = Index(connection, self._workspace, self._caches, history)
+            index = Index(
+                connection,
+                self._workspace,
+                self._caches,
+                lambda: cleanup.enter_context(self._history.reading()),
+            )
             cleanup.callback(index.release)
             return ask(index)
 
@@ -295,7 +325,7 @@ class IndexStore:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (msgspec.DecodeError, zlib.error) as error:
+        except msgspec.DecodeError as error:
             raise _DamagedError(self._folder) from error
         except sqlite3.Error as error:
             if database.is_damage(error):
@@ -315,7 +345,9 @@ class IndexStore:
         if self._watcher:
             self._watcher.close()
         self._readers.close_idle()
-        self._history.close()
+        for name in ("tracer", "_history"):
+            if loaded := vars(self).get(name):
+                loaded.close()
 
 
 class _DamagedError(PalaceError):

@@ -16,7 +16,7 @@ def ascii_words(text: str) -> list[bytes]:
 
 
 def checksums(text: str) -> bytes:
-    return array("I", sorted(map(zlib.crc32, set(ascii_words(text))))).tobytes()
+    return array("I", [*map(zlib.crc32, set(ascii_words(text)))]).tobytes()
 
 
 def files_with_words(connection: sqlite3.Connection, text: str) -> list[int]:

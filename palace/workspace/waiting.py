@@ -9,6 +9,9 @@ from typing import NamedTuple
 NOTICE_SECONDS = 2.0
 """How long a wait lasts before the user is told of it."""
 
+Progress = Callable[[int, int], None]
+"""Is told how many files a scan has done, and how many there are."""
+
 
 class Patience(NamedTuple):
     """How the current caller waits for any lock."""

@@ -24,10 +24,10 @@ from palace.workspace.files.paths import root_relative
 from palace.workspace.files.safe_io import (
     is_link,
     is_read_only,
-    spare_index_folder,
     write_atomically,
     write_failure,
 )
+from palace.workspace.files.user_cache import spare_index_folder
 
 
 class Workspace:

@@ -7,12 +7,15 @@ import functools
 import importlib
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from palace_scanners.facts import Import
 from palace_scanners.language import Language
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
 
 
 class Target(NamedTuple):
@@ -36,18 +39,26 @@ class RepositoryFiles:
         """Says whether a folder is the top of a nested repository."""
         self.packages = packages
         """Every file, with the package that it declares, if any."""
-        self.consulted: set[str] = set()
-        """The files that were read. When one changes, imports must be resolved again."""
+        self.with_ending = self.cached(self._with_ending)
+        """Returns the files whose paths end with a written path, for when the search path is not known."""
         self._read = read
         self._rules: dict[str, ImportRules] = {}
 
+    def depend_on(self, kind: str, subject: str) -> None:
+        """Report a look-up. Rules that search `packages` themselves must call this."""
+
+    def cached(self, function: Callable[[K], V]) -> Callable[[K], V]:
+        """Cache a function that looks files up. Any other cache would hide those look-ups from a scan."""
+        return functools.cache(function)
+
     def __contains__(self, path: str) -> bool:
+        self.depend_on("path", path)
         return path in self.packages
 
     def read(self, path: str) -> str:
-        if path not in self.packages:
+        if path not in self:
             return ""
-        self.consulted.add(path)
+        self.depend_on("content", path)
         return self._read(path) or ""
 
     def read_importer(self, path: str) -> str:
@@ -63,13 +74,25 @@ class RepositoryFiles:
         return [folder for folder in folders if top(folder) != top(user)]
 
     def first(self, candidates: Iterable[str]) -> str | None:
-        return next((path for path in candidates if path in self.packages), None)
+        return next((path for path in candidates if path in self), None)
 
     def named(self, file_name: str) -> list[str]:
+        self.depend_on("ending", f"/{file_name}")
         return self._by_name.get(file_name, [])
 
-    def in_folder(self, folder: str) -> list[str]:
-        return self._by_folder.get(folder, [])
+    def ending_in(self, *endings: str) -> list[str]:
+        """Return the files whose names end in one of these ways."""
+        for ending in endings:
+            self.depend_on("ending", ending)
+        return sorted(path for path in self.packages if path.endswith(endings))
+
+    def _with_ending(self, written: str) -> list[str]:
+        self.depend_on("ending", ending := f"/{join(written)}")
+        return [p for p in self._by_name.get(ending.rpartition("/")[2], ()) if f"/{p}".endswith(ending)]
+
+    def in_folder(self, folder: str, suffix: str) -> list[str]:
+        self.depend_on("folder", f"{folder} {suffix}")
+        return [path for path in self._by_folder.get(folder, ()) if path.endswith(suffix)]
 
     def resolve(self, language: Language, importer: str, imported: Import) -> Target | None:
         return self.rules(language).resolve(importer, imported)
@@ -169,28 +192,24 @@ def matches(pattern: str, path: str) -> bool:
     return len(names) in reached
 
 
-def with_ending(tree: RepositoryFiles, written: str) -> list[str]:
-    """Return the files whose paths end with a written path, for when the search path is not known."""
-    ending = f"/{join(written)}"
-    return [path for path in tree.named(ending.rpartition("/")[2]) if f"/{path}".endswith(ending)]
-
-
 def nearest(importer: str, candidates: list[str]) -> str | None:
     """Choose the candidate that shares most folders with the importer, then the shallowest, unless tied."""
-    folders = set(folders_above(importer))
-
-    def distance(path: str) -> tuple[int, int]:
-        return -len(folders.intersection(folders_above(path))), path.count("/")
-
-    ranked = sorted(candidates, key=distance)
-    is_tie = len(ranked) > 1 and distance(ranked[0]) == distance(ranked[1])
-    return ranked[0] if ranked and not is_tie else None
+    if len(candidates) < 2:
+        return candidates[0] if candidates else None
+    prefixes = [f"{folder}/".lstrip("/") for folder in folders_above(importer)]
+    closest = next(
+        filter(None, ([p for p in candidates if p.startswith(prefix)] for prefix in prefixes)), candidates
+    )
+    least = min(path.count("/") for path in closest)
+    shallowest = [path for path in closest if path.count("/") == least]
+    return shallowest[0] if len(shallowest) == 1 else None
 
 
 class Namespaces:
     """Groups files by the package or namespace that they declare, for languages that import those."""
 
     def __init__(self, tree: RepositoryFiles, suffixes: tuple[str, ...], separator: str) -> None:
+        self._tree = tree
         self._separator = separator
         files = defaultdict(list)
         self._by_stem: dict[tuple[str, str], list[str]] = {}
@@ -202,17 +221,18 @@ class Namespaces:
         self._files = {package: tuple(paths) for package, paths in files.items()}
 
     def files(self, namespace: str) -> tuple[str, ...]:
+        self._tree.depend_on("package", namespace)
         return self._files.get(namespace, ())
 
     def split(self, full_name: str) -> tuple[str, list[str]]:
         """The longest declared namespace that a name is inside, and the rest of the name."""
         parts = full_name.split(self._separator)
         for length in range(len(parts) - 1, 0, -1):
-            if (namespace := self._separator.join(parts[:length])) in self._files:
+            if self.files(namespace := self._separator.join(parts[:length])):
                 return namespace, parts[length:]
         return "", parts
 
     def named_after(self, namespace: str, name: str, importer: str) -> tuple[str, ...]:
         """Return the file that is named after a type. If there are copies, take the importer's nearest."""
-        paths = self._by_stem.get((namespace, name))
+        paths = self.files(namespace) and self._by_stem.get((namespace, name))
         return (nearest(importer, paths) or paths[0],) if paths else ()

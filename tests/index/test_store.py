@@ -5,7 +5,7 @@ import pytest
 
 from palace import Palace, PalaceError
 from palace.index import postings
-from palace.index.scan import pool
+from palace.index.scan import launch
 from palace.operations.admin.scan import scan
 from palace.project import Project
 from support.snapshot import snapshot
@@ -14,20 +14,20 @@ FAULTY_WORKER = """
 import ctypes, itertools, collections
 from palace.index.scan import indexer, worker
 scan_text = indexer.scan_text
-def faulty(path, text):
+def faulty(path, text, declared):
     if path == "hangs.py":
         collections.deque(itertools.count(), 0)  # spins in C, holding the GIL
     if path == "dies.py":
         ctypes.string_at(0)
-    return scan_text(path, text)
+    return scan_text(path, text, declared)
 indexer.scan_text = faulty
 worker.main()
 """
 
 
 def test_a_parser_that_hangs_or_dies_costs_one_file(shop, monkeypatch):
-    monkeypatch.setattr(pool, "WORKER_COMMAND", (sys.executable, "-P", "-c", FAULTY_WORKER))
-    monkeypatch.setattr(pool, "PARSE_SECONDS", 1.5)
+    monkeypatch.setattr(launch, "WORKER_COMMAND", (sys.executable, "-P", "-c", FAULTY_WORKER))
+    monkeypatch.setattr(launch, "PARSE_SECONDS", 1.5)
     shop.write("hangs.py", "x = 1\n")
     shop.write("dies.py", "x = 2\n")
     with Palace(shop.root) as palace:
@@ -42,7 +42,10 @@ def test_merged_segments_equal_a_new_index(shop):
         for n in range(2 * postings.MAX_SMALL_SEGMENTS + 3):
             shop.write(f"extra/file{n % 12}.py", f"def added_{n}(): pass\n")
             scan(project)
-        assert project.index.read(lambda index: len(index.catalog.segments)) <= postings.MAX_SMALL_SEGMENTS
+        assert (
+            project.index.read(lambda index: len(set(index.catalog.segment_of.values())))
+            <= postings.MAX_SMALL_SEGMENTS
+        )
         incremental = snapshot(project)
         scan(project, full=True)
         assert incremental == snapshot(project)

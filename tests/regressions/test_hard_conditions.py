@@ -17,18 +17,18 @@ WORKER = """
 import os
 from palace.index.scan import indexer, worker
 scan_text = indexer.scan_text
-def faulty(path, text):
+def faulty(path, text, declared):
     if path == "hangs.py":
         while True: pass
     if path == "dies.py":
         os.abort()
-    return scan_text(path, text)
+    return scan_text(path, text, declared)
 indexer.scan_text = faulty
 worker.main()
 """
 FAULTY_PARSER = f"""
-from palace.index.scan import pool
-pool.WORKER_COMMAND, pool.PARSE_SECONDS = (sys.executable, "-P", "-c", {WORKER!r}), 2.0
+from palace.index.scan import launch
+launch.WORKER_COMMAND, launch.PARSE_SECONDS = (sys.executable, "-P", "-c", {WORKER!r}), 2.0
 """
 NO_WATCHES_LEFT = """
 import errno, os

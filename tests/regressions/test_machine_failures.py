@@ -24,9 +24,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reas
 
 SHORT_LIMITS = """
 import sys
-from palace.index.scan import pool
+from palace.index.scan import launch
 from palace.workspace import sqlite_locks, waiting
-pool.PARSE_SECONDS, waiting.NOTICE_SECONDS = 1.0, 0.1
+launch.PARSE_SECONDS, waiting.NOTICE_SECONDS = 1.0, 0.1
 sqlite_locks.STALLED_SECONDS, sqlite_locks._HEARTBEAT_SECONDS = 0.4, 0.02
 """
 WORKER = """
@@ -59,7 +59,7 @@ def till(repo: Repo) -> Repo:
 def start(repo, *arguments, fault="", setup=""):
     worker = f"(sys.executable, '-P', '-c', {WORKER.format(fault=fault)!r})"
     main = "from palace.cli import main; sys.exit(main())"
-    program = f"{SHORT_LIMITS}pool.WORKER_COMMAND = {worker}\n{setup}\n{main}"
+    program = f"{SHORT_LIMITS}launch.WORKER_COMMAND = {worker}\n{setup}\n{main}"
     return subprocess.Popen(
         [sys.executable, "-P", "-c", program, *arguments],
         cwd=repo.root,

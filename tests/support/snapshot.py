@@ -11,8 +11,9 @@ def snapshot(project: Project):
 
 def _contents(index):
     catalog = index.catalog
-    keys = {key & 0xFFFFFFFF for (key,) in index.connection.execute("SELECT key FROM postings")}
-    lists = {key: postings.read(index.connection, key, catalog.segments, catalog.segment_of) for key in keys}
+    segments = set(catalog.segment_of.values())
+    keys = {key for segment in segments for key, _ in postings.lists_of(index.connection, segment)}
+    lists = {key: postings.read(index.connection, key, catalog.segment_of) for key in keys}
     return {
         "id": index.summary.scan_id,
         "counts": (index.summary.symbol_count, index.summary.relationship_count, index.summary.skipped),

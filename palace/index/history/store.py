@@ -12,8 +12,8 @@ from palace.errors import PalaceError
 from palace.index import database
 from palace.index.history import tables
 from palace.index.history.repositories import JointLog, Repositories, stamp_of
-from palace.index.history.tracing import Tracer
 from palace.index.history.view import History, Rows
+from palace.index.seeding import seed
 from palace.workspace.clones import clones_of
 from palace.workspace.sqlite_locks import SharedConnection
 from palace.workspace.waiting import patience, waiting
@@ -40,7 +40,6 @@ class HistoryStore:
         self._lock = threading.Lock()
         self._update: _Update | None = None
         self._rows = Rows()
-        self.tracer = Tracer(workspace)
         self._clones: Repositories = {}
         self._clones_expire = 0.0
 
@@ -122,7 +121,6 @@ class HistoryStore:
 
     def close(self) -> None:
         """End a running update after its current step. No process is left behind."""
-        self.tracer.close()
         self.readers.close_idle()
         if update := self._update:
             update.stop()
@@ -174,11 +172,12 @@ class _Update(threading.Thread):
             self._done_or_large.set()
 
     def _build(self) -> None:
+        seed(self._workspace, tables.FILE_NAME, self._format)
         with (
             waiting(self._patience),
             closing(database.connect(self._workspace.index_dir, tables.FILE_NAME)) as connection,
         ):
-            tables.prepare(connection, self._format, full=self._full)
+            tables.prepare(connection, self._workspace, self._format, full=self._full)
             while not self._catch_up(connection) and not self._is_stopping:
                 self.stamp = stamp_of(self._repositories)
 

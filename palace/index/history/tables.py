@@ -17,6 +17,7 @@ import msgspec
 from palace.index import database
 from palace.index.format import HISTORY_FOLDER, current_format, format_of
 from palace.index.history.log import COMMITS_READ, Commit
+from palace.index.seeding import sign
 from palace.workspace.discovery import Checkout
 from palace.workspace.sqlite_locks import SharedConnection
 from palace.workspace.workspace import Workspace
@@ -52,11 +53,12 @@ def format_for(workspace: Workspace, checkout: Checkout | None) -> str:
     return history_format(workspace.root.relative_to(checkout.top).as_posix() if checkout else ".")
 
 
-def prepare(connection: SharedConnection, wanted_format: str, *, full: bool) -> None:
+def prepare(connection: SharedConnection, workspace: Workspace, wanted_format: str, *, full: bool) -> None:
     """Empty the database if it is in another format, or with `full`."""
     with database.writing(connection):
         if full or not database.is_current(connection, wanted_format):
             database.replace_tables(connection, _TABLES, wanted_format)
+            sign(connection, workspace)
 
 
 def unread(connection: sqlite3.Connection, hashes: list[str]) -> list[str]:

@@ -84,6 +84,7 @@ class Versions:
         self._prefix = hashlib.sha256(" ".join(sorted(self.shallow)).encode()).hexdigest()[:8]
         if self._folder != workspace.root:
             self._prefix += ascii(self._folder.relative_to(workspace.root).as_posix())
+        self._workspace = workspace
         self._connection: SharedConnection | None = None
         self._rows: dict[str, bytes] = {}
         self._unsaved: dict[str, bytes] = {}
@@ -107,7 +108,7 @@ class Versions:
             return
         with suppress(*_FAILURES), waiting(Patience(seconds=1)):
             if self._unsaved:
-                tables.prepare(connection, self._format, full=False)
+                tables.prepare(connection, self._workspace, self._format, full=False)
                 with database.writing(connection):
                     if (connection.execute("SELECT max(rowid) FROM versions").fetchone()[0] or 0) > MAX_ROWS:
                         connection.execute("DELETE FROM versions")

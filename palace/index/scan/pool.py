@@ -8,7 +8,6 @@ import contextlib
 import os
 import queue
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,20 +18,17 @@ import msgspec
 from palace.errors import PalaceError
 from palace.index.postings import Postings
 from palace.index.scan import deaths
+from palace.index.scan.launch import start_worker
 from palace.index.scan.records import Job, Outcome, ParseFailure, SkippedFile, receive, send
 from palace.workspace.files.reading import SkipReason, hash_file
-from palace_scanners.time_limit import SECONDS as PARSE_SECONDS
 
 MAX_WORKERS = 8
 FILES_PER_WORKER = 40
 """With fewer files than this, another process costs more than it saves."""
 MIN_BATCH, MAX_BATCH = 20, 400
-# -P keeps the working directory, which is the untrusted repository, off the import path.
-# A worker must also spell the names of files as its parent does.
-WORKER_COMMAND = (sys.executable, "-P", f"-Xutf8={sys.flags.utf8_mode}", "-m", "palace.index.scan.worker")
 
 _decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
-_decode_postings = msgspec.msgpack.Decoder(Postings).decode
+_decode_postings = msgspec.msgpack.Decoder(dict[int, bytes]).decode
 
 
 class Batch(NamedTuple):
@@ -95,10 +91,7 @@ class _Worker:
         return outcomes, None
 
     def process(self) -> "subprocess.Popen[bytes]":
-        command = [*WORKER_COMMAND, str(self._root), str(PARSE_SECONDS)]
-        process = self._process = self._process or subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
+        process = self._process = self._process or start_worker(self._root)
         return process
 
     def _end(self) -> int:

@@ -25,8 +25,6 @@ class IndexedFile(msgspec.Struct, array_like=True, tag=True):
     names_length: int
     language: str
     package: str
-    exports: str
-    """Names that other files may use without importing this one, one to a line."""
     line_count: int
     symbol_count: int
     reference_count: int
@@ -38,7 +36,9 @@ class IndexedFile(msgspec.Struct, array_like=True, tag=True):
     imports: bytes
     symbols: bytes
     chunks: bytes
-    mentions: str
+    exports: bytes
+    mentions: bytes
+    """The words of the code. Like `exports`, it is empty unless the language's files share names."""
     references: bytes
     words: bytes
     secrets: bytes
@@ -50,10 +50,28 @@ class IndexedFile(msgspec.Struct, array_like=True, tag=True):
 class SkippedFile(msgspec.Struct, array_like=True, tag=True):
     reason: SkipReason
     hash: str | None = None
-    """Kept when the parser failed, so that the same content is not tried again."""
+    """Kept if the content is the cause, so that the same content is not tried again."""
 
 
 Outcome = IndexedFile | SkippedFile
+
+
+class Exports(msgspec.Struct, array_like=True):
+    """The names that other files may use without importing this one, and the owner of each, if any."""
+
+    names: list[str]
+    owners: list[str]
+
+    def unowned(self) -> set[str]:
+        return {name for name, owner in zip(self.names, self.owners, strict=True) if not owner}
+
+
+class Analysis(msgspec.Struct, array_like=True, tag=True):
+    """What a file's content adds to the index. The terms of its path are not counted yet."""
+
+    file: IndexedFile
+    keys: bytes
+    counts: bytes
 
 
 class Job(NamedTuple):
@@ -65,6 +83,8 @@ class Job(NamedTuple):
     """Parse a stand-in for the file, to learn whether its grammar works at all."""
     language: str = ""
     """The language that the settings give the file, if they give it one."""
+    may_reuse: bool = True
+    """Whether an earlier analysis of the same content will do."""
 
 
 def send(pipe: IO[bytes], message: object) -> None:

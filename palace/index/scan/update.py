@@ -3,17 +3,17 @@
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Callable
 
 import msgspec
 
 from palace.index import database, postings
 from palace.index.freshness import RETRY_STAMP, Drift, checked_language_rules, measure_drift
 from palace.index.rooms.detection import detect_rooms
-from palace.index.scan.linking import link_imports
+from palace.index.scan.linking import Face, faces_of, link_all, link_changes
 from palace.index.scan.pool import Pool
 from palace.index.scan.records import IndexedFile, Job
 from palace.index.scan.role_evidence import presume_roles, promote_imported, promoted_files
+from palace.index.seeding import sign
 from palace.index.snapshot import Summary, read_summary
 from palace.workspace.clock import utc_now
 from palace.workspace.config.languages import declared_language
@@ -22,11 +22,15 @@ from palace.workspace.files.reading import SkipReason
 from palace.workspace.git.command import head_commit
 from palace.workspace.listing import FileListing, list_files
 from palace.workspace.sqlite_locks import SharedConnection
+from palace.workspace.waiting import Progress
 from palace.workspace.workspace import Workspace
 
-Progress = Callable[[int, int], None]
-
 _NOT_READ = (SkipReason.UNREADABLE, SkipReason.READ_ERROR)
+_FILE_TABLES = ("files", "facts", "chunks", "uses", "shared", "words", "secrets", "partly_parsed", "unparsed")
+
+
+def _roles(faces: dict[str, Face]) -> dict[str, int]:
+    return {path: face.presumed_role for path, face in faces.items()}
 
 
 class Scan:
@@ -50,11 +54,12 @@ class Scan:
             from_scratch = full or not database.is_current(connection)
             if from_scratch:
                 database.reset(connection)
+                sign(connection, self._workspace)
                 drift = Drift(added=sorted(listing.stamps))
             else:
-                drift = measure_drift(connection, self._workspace, lambda: listing)
+                drift = measure_drift(connection, self._workspace, lambda: listing, decode=False)
             self._restamp(listing, drift)
-            updated = self._update(listing, drift) if from_scratch or drift.is_stale else 0
+            updated = self._update(listing, drift, full=full) if from_scratch or drift.is_stale else 0
             self._summarise(listing, changed=from_scratch or drift.is_stale)
         return updated
 
@@ -82,19 +87,24 @@ class Scan:
         row = (path, *stamp, content_hash, skipped and skipped.value)
         self._connection.execute("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
-    def _update(self, listing: FileListing, drift: Drift) -> int:
+    def _update(self, listing: FileListing, drift: Drift, *, full: bool) -> int:
         changed = [*drift.modified, *drift.added]
-        before = self._files([*drift.deleted, *changed])
+        before = faces_of(self._connection, [*drift.deleted, *changed])
         promoted_before = promoted_files(self._connection)
         (next_id,) = self._connection.execute("SELECT coalesce(max(id), 0) + 1 FROM files").fetchone()
-        outdated = [(before[path][0],) for path in (*drift.deleted, *drift.modified) if path in before]
-        for table in ("files", "facts", "chunks", "uses", "words", "secrets", "partly_parsed", "unparsed"):
+        outdated = [(face.id,) for face in before.values()]
+        for table in _FILE_TABLES:
             self._connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", outdated)
         languages = checked_language_rules(self._workspace)
         database.set_meta(self._connection, "language rules", msgspec.json.encode(languages))
         jobs = [
-            Job(before[p][0] if p in before else next_id + n, p, language=declared_language(languages, p))
-            for n, p in enumerate(changed)
+            Job(
+                before[path].id if path in before else next_id + n,
+                path,
+                language=declared_language(languages, path),
+                may_reuse=not full,
+            )
+            for n, path in enumerate(changed)
         ]
         indexed = self._index(listing, jobs)
         postings.compact(self._connection)
@@ -102,24 +112,16 @@ class Scan:
         has_new_rules = rules.digest != database.get_meta(self._connection, "role rules")
         database.set_meta(self._connection, "role rules", rules.digest)
         presume_roles(self._connection, rules, None if has_new_rules else changed)
-        reshaped = has_new_rules or self._files(changed) != before
-        link_imports(self._connection, self._workspace.root, changed, everything=reshaped)
+        after = faces_of(self._connection, changed if next_id > 1 else [])
+        if reshaped := has_new_rules or next_id == 1:
+            link_all(self._connection, self._workspace.root)
+        else:
+            link_changes(self._connection, self._workspace.root, before, after)
+            reshaped = _roles(before) != _roles(after)
         if promote_imported(self._connection) != promoted_before or reshaped:
             rooms = detect_rooms(self._connection)
             database.set_meta(self._connection, "rooms", msgspec.msgpack.encode(rooms))
-        return indexed + len(drift.deleted)
-
-    def _files(self, paths: list[str]) -> dict[str, tuple[int, str, str]]:
-        """Return the facts about these files that affect other files' imports or the rooms.
-
-        If they are the same after a scan, the other files need not be linked again.
-        """
-        rows = self._connection.execute(
-            "SELECT path, id, package, exports || presumed_role || is_guess FROM files"
-            " WHERE path IN (SELECT value FROM json_each(?))",
-            (msgspec.json.encode(paths).decode(),),
-        )
-        return {row[0]: row[1:] for row in rows}
+        return indexed + len(before.keys() - after.keys())
 
     def _index(self, listing: FileListing, jobs: list[Job]) -> int:
         writer = postings.SegmentWriter(self._connection)
@@ -155,15 +157,17 @@ class Scan:
         execute = self._connection.execute
         row = (
             *(file_id, path, segment, None, file.body_length, file.path_length, file.names_length),
-            *(file.language, file.package, file.exports, file.line_count, file.symbol_count),
+            *(file.language, file.package, file.line_count, file.symbol_count),
             *(file.reference_count, file.chunk_count, file.chunks_length, file.doc, file.encoding),
             *(file.signs, None, None),  # `presume_roles` fills in the roles.
         )
         execute(f"INSERT INTO files VALUES ({', '.join('?' * len(row))})", row)
-        execute("INSERT INTO facts VALUES (?, ?, ?, ?)", (file_id, file.names, file.imports, file.symbols))
+        execute("INSERT INTO facts VALUES (?, ?, ?, ?)", (file_id, file.imports, file.names, file.symbols))
         execute("INSERT INTO chunks VALUES (?, ?)", (file_id, file.chunks))
         execute("INSERT INTO words VALUES (?, ?)", (file_id, file.words))
-        execute("INSERT INTO uses VALUES (?, ?, ?)", (file_id, file.mentions, file.references))
+        execute("INSERT INTO uses VALUES (?, ?)", (file_id, file.references))
+        if file.mentions:
+            execute("INSERT INTO shared VALUES (?, ?, ?)", (file_id, file.exports, file.mentions))
         if file.secrets:
             execute("INSERT INTO secrets VALUES (?, ?)", (file_id, file.secrets))
         if file.failure:

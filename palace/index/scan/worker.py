@@ -12,17 +12,25 @@ import msgspec
 
 from palace.index.postings import PostingsBuilder
 from palace.index.scan.indexer import index_file
+from palace.index.scan.parse_cache import ParseCache
 from palace.index.scan.records import Job, receive, send
+from palace.workspace.discovery import enclosing_checkout
+from palace.workspace.files.decoding import detect_encoding
+from palace.workspace.files.user_cache import shared_cache
 
 
 def serve(root: Path, seconds_per_file: float, requests: IO[bytes], replies: IO[bytes]) -> None:
+    checkout = enclosing_checkout(root)
+    cache = ParseCache(shared_cache(checkout.top if checkout else root))
     while request := receive(requests):
         postings = PostingsBuilder()
         for job in msgspec.msgpack.decode(request, type=list[Job]):
             _die_after(seconds_per_file)
-            send(replies, index_file(root, job, postings))
+            send(replies, index_file(root, job, cache, postings))
         _die_after(0)
-        send(replies, postings.encoded())
+        cache.save()
+        cache.close()
+        send(replies, postings.postings)
         del postings
         gc.collect(0)  # only what this batch made, so that a stray cycle can't pile up
 
@@ -45,6 +53,8 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a grammar's stray output must not reach the pipe
     try:
+        if "--ahead" in sys.argv[3:]:
+            detect_encoding(b"This loads the detector while the scan finds out what has changed.")
         serve(Path(sys.argv[1]), float(sys.argv[2]), sys.stdin.buffer, replies)
     except Exception:
         sys.excepthook(*sys.exc_info())

@@ -6,7 +6,8 @@ import math
 import weakref
 from collections import Counter, defaultdict
 
-from palace.index.postings import ChunkTerms, Field, key_of
+from palace.index.chunk_terms import ChunkTerms
+from palace.index.postings import Field, key_of
 from palace.index.roles import Role
 from palace.index.snapshot import Catalog, FileEntry, Index
 

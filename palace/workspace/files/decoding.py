@@ -7,6 +7,7 @@ verdicts on other content, such as the settings, by checksum.
 
 import os
 import re
+import sys
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -98,6 +99,8 @@ def cached_encoding(data: bytes, root: Path, *, remember: bool = True) -> str | 
 
     The cache has one line for each verdict. Nothing is written to a project that has no index folder.
     """
+    if not remember and "chardet" in sys.modules:
+        return detect_encoding(data)
     # Checksums are enough to tell contents apart, and spare a hook the loading of hashlib.
     key = f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}{len(data):08x} ".encode()
     lines = b""

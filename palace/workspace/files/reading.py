@@ -73,6 +73,13 @@ EncodingFinder = Callable[[bytes], str | None]
 
 def read_source(root: Path, path: str, find_encoding: EncodingFinder | None = None) -> Source | SkipReason:
     """Read a file of the working tree. By default its encoding comes from the project's cache of them."""
+    data = read_bytes(root, path)
+    if isinstance(data, SkipReason):
+        return data
+    return source_of(path, data, find_encoding or partial(cached_encoding, root=root))
+
+
+def read_bytes(root: Path, path: str) -> bytes | SkipReason:
     if is_secret_file(path):
         return SkipReason.SECRET
     try:
@@ -83,7 +90,7 @@ def read_source(root: Path, path: str, find_encoding: EncodingFinder | None = No
                 return (
                     SkipReason.OWN_OUTPUT if is_own_output(file.read(START_BYTES)) else SkipReason.TOO_LARGE
                 )
-            return source_of(path, file.read(), find_encoding or partial(cached_encoding, root=root))
+            return file.read()
     except SymlinkError:
         return SkipReason.SYMLINK
     except OSError as error:

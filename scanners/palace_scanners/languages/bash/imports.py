@@ -3,7 +3,7 @@
 import re
 
 from palace_scanners.facts import Import
-from palace_scanners.imports import ImportRules, Target, folders_above, join, nearest, with_ending
+from palace_scanners.imports import ImportRules, Target, folders_above, join, nearest
 
 _COMPUTED_START = re.compile(r".*(?:[)}`]|\$\w+)")
 
@@ -20,7 +20,7 @@ class Rules(ImportRules):
         written = written.lstrip("/")
         # The folder is most often the script's own, and otherwise one above it.
         found = self.tree.first(join(folder, written) for folder in folders_above(importer))
-        found = found or nearest(importer, with_ending(self.tree, written))
+        found = found or nearest(importer, self.tree.with_ending(written))
         return Target((found,), imported.name) if found else None
 
     def local_name(self, imported: Import, target: Target | None) -> str:

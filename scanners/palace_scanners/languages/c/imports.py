@@ -1,7 +1,9 @@
 """C and C++: an include is beside the includer, or under a folder that could be on the search path."""
 
+import functools
+
 from palace_scanners.facts import Import
-from palace_scanners.imports import ImportRules, Target, folder_of, join, nearest, with_ending
+from palace_scanners.imports import ImportRules, Target, folder_of, join, nearest
 from palace_scanners.languages import language_of
 from palace_scanners.languages.c import is_header
 
@@ -14,7 +16,7 @@ class Rules(ImportRules):
         is_system_style = written != imported.module
         if not is_system_style and (beside := join(folder_of(importer), written)) in self.tree:
             return Target((beside,), imported.name)
-        candidates = [path for path in with_ending(self.tree, written) if path != importer]
+        candidates = [path for path in self.tree.with_ending(written) if path != importer]
         if is_system_style:
             # <time.h> is not util/time.h, nor <vector> a script of that name.
             candidates = [
@@ -35,4 +37,9 @@ class Rules(ImportRules):
 
         A header is seen without an include only by other headers, which often rely on the order of includes.
         """
-        return language_of(definer).family == "c" and (is_header(user) or not is_header(definer))
+        return (kind := _kind_of(definer)) == "source" or kind == "header" == _kind_of(user)
+
+
+@functools.lru_cache(maxsize=100_000)
+def _kind_of(path: str) -> str:
+    return "header" if is_header(path) else "source" if language_of(path).family == "c" else "other"

@@ -9,17 +9,17 @@ from palace_scanners.imports import ImportRules, Namespaces, RepositoryFiles, Ta
 
 _GLOBAL_USING = re.compile(r'(?:^\W?global using (?:global::)?|<Using Include=")([\w.]+)[;"]', re.MULTILINE)
 # Any file may hold a global using, but reading them all would make every edit resolve every import again.
-_HOLDS_GLOBAL_USINGS = re.compile(r"(?:Usings?|Imports|Globals?)\.cs$|\.csproj$")
+_HOLD_GLOBAL_USINGS = ("Using.cs", "Usings.cs", "Imports.cs", "Global.cs", "Globals.cs", ".csproj")
 
 
 class Rules(ImportRules):
     def __init__(self, tree: RepositoryFiles) -> None:
         super().__init__(tree)
         self._namespaces = Namespaces(tree, (".cs",), ".")
-        self._projects = {folder_of(path) for path in tree.packages if path.endswith(".csproj")}
+        self._projects = {folder_of(path) for path in tree.ending_in(".csproj")}
         self._project_of = functools.cache(self._find_project)
         self._global_usings: dict[str, set[str]] = {}
-        for path in filter(_HOLDS_GLOBAL_USINGS.search, tree.packages):
+        for path in tree.ending_in(*_HOLD_GLOBAL_USINGS):
             used = _GLOBAL_USING.findall(tree.read(path))
             self._global_usings.setdefault(self._project_of(path), set()).update(used)
 

@@ -22,6 +22,7 @@ class Rules(ImportRules):
     def qualified(self, user: str, names: list[str]) -> Target | None:
         for count in range(len(names), 0, -1):
             module = ".".join(names[:count])
+            self.tree.depend_on("package", module)
             if paths := self._files.get(module):
                 found = user if user in paths else nearest(user, paths) or paths[0]
                 return Target((found,), ".".join([whole_name(module), *names[count:]]))

@@ -16,8 +16,8 @@ class Rules(ImportRules):
 
     def resolve(self, importer: str, imported: Import) -> Target | None:
         for folder in self._modules.folders(importer, imported.module):
-            files = self.tree.in_folder(folder)
-            if sources := tuple(p for p in files if p.endswith(".go") and not p.endswith("_test.go")):
+            files = self.tree.in_folder(folder, ".go")
+            if sources := tuple(p for p in files if not p.endswith("_test.go")):
                 return Target(sources, imported.name)
         return None
 

@@ -1,6 +1,5 @@
 """package.json: which folder a package's name means, and where its `exports` and `imports` lead."""
 
-import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -33,8 +32,8 @@ class Packages:
         for folder, manifest in self.manifests.items():
             if isinstance(name := manifest.get("name"), str):
                 self._by_name[name].append(folder)
-        self._member_patterns = functools.cache(self._find_member_patterns)
-        self._folder = functools.cache(self._find_folder)
+        self._member_patterns = tree.cached(self._find_member_patterns)
+        self._folder = tree.cached(self._find_folder)
 
     def around(self, path: str) -> str | None:
         """Return the folder of the package that a file belongs to."""
@@ -44,7 +43,7 @@ class Packages:
         """Split a module's name into its package's folder and the path inside that package."""
         parts = module.split("/")
         length = 2 if module.startswith("@") else 1
-        folder = self._folder(self.around(importer) or "", "/".join(parts[:length]))
+        folder = self._folder((self.around(importer) or "", "/".join(parts[:length])))
         return None if folder is None else (folder, "/".join(parts[length:]))
 
     def entries(self, importer: str, folder: str, subpath: str) -> Iterator[str]:
@@ -57,8 +56,9 @@ class Packages:
             entries += strings_in([manifest.get(key) for key in _ENTRY_FIELDS])
         return (join(folder, entry) for entry in (*entries, subpath))
 
-    def _find_folder(self, user: str, name: str) -> str | None:
-        """Return the folder that a package's name means to the package in the folder `user`."""
+    def _find_folder(self, user_and_name: tuple[str, str]) -> str | None:
+        """Return the folder that a package's name means to the package in a folder."""
+        user, name = user_and_name
         above = (user, *folders_above(user))
         versions = ((f, at(self.manifests.get(f), key, name)) for f in above for key in _DEPENDENCY_TABLES)
         declarer, version = next(((f, v) for f, v in versions if isinstance(v, str)), ("", ""))

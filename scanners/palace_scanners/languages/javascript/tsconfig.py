@@ -1,6 +1,5 @@
 """tsconfig.json and jsconfig.json: the config that a file belongs to, and what that says about paths."""
 
-import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -73,10 +72,13 @@ class Configs:
         """`in_package` gives the places that a package's name means to a config that extends it."""
         self._tree = tree
         self._in_package = in_package
-        self._content = functools.cache(lambda path: read_json(tree.read(path)))
-        self._config = functools.cache(self._load)
-        self.in_folder = functools.cache(self._find_in_folder)
-        self.of = functools.cache(self._find_owner)
+        self._content = tree.cached(self._read)
+        self._config = tree.cached(self._load)
+        self.in_folder = tree.cached(self._find_in_folder)
+        self.of = tree.cached(self._find_owner)
+
+    def _read(self, path: str) -> dict[str, Any]:
+        return read_json(self._tree.read(path))
 
     def _find_owner(self, path: str) -> Config:
         """Return the nearest config that includes a file."""
@@ -99,8 +101,7 @@ class Configs:
                 found = self._tree.first((place, join(place, "tsconfig.json")))
                 if found and found not in reached:
                     reached.append(found)
-        others = [p for p in self._tree.in_folder(folder) if p.startswith(join(folder, "tsconfig."))]
-        others = [path for path in others if path.endswith(".json")]
+        others = [p for p in self._tree.in_folder(folder, ".json") if p.startswith(join(folder, "tsconfig."))]
         return [self._config(path) for path in dict.fromkeys([*reached[len(main) :], *main, *others])]
 
     def _load(self, config: str) -> Config:

@@ -1,7 +1,7 @@
 """Lua: `require "a.b"` loads `a/b.lua` or `a/b/init.lua` from some folder on the search path."""
 
 from palace_scanners.facts import Import
-from palace_scanners.imports import ImportRules, Target, folders_above, nearest, with_ending
+from palace_scanners.imports import ImportRules, Target, folders_above, nearest
 
 _SEARCH_FOLDERS = ("lua", "src", "lib", "lualib")
 _BUILT_IN = frozenset({"coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8"})
@@ -20,7 +20,7 @@ class Rules(ImportRules):
             # A bare name such as `json` is often a dependency's, so it must lie in a likely folder.
             candidates = [
                 path
-                for path in with_ending(self.tree, ending)
+                for path in self.tree.with_ending(ending)
                 for root in [path.removesuffix(ending).rstrip("/")]
                 if "/" in stem or root in above or root.rpartition("/")[2] in _SEARCH_FOLDERS
                 if path != importer

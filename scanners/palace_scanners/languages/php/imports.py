@@ -1,6 +1,5 @@
 """PHP: `use` names something in a declared namespace; `require` and `include` name a file."""
 
-import functools
 import re
 
 from palace_scanners.facts import Import
@@ -28,7 +27,7 @@ class Rules(ImportRules):
     def __init__(self, tree: RepositoryFiles) -> None:
         super().__init__(tree)
         self._namespaces = Namespaces(tree, _SUFFIXES, "\\")
-        self._autoload = functools.cache(self._read_autoload)
+        self._autoload = tree.cached(self._read_autoload)
 
     def resolve(self, importer: str, imported: Import) -> Target | None:
         if imported.name == "*":

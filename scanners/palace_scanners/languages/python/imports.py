@@ -33,9 +33,9 @@ class Rules(ImportRules):
         self._installed = dict.fromkeys(root for project in self._projects.values() for root in project.roots)
         self._placed = [pair for project in self._projects.values() for pair in project.packages.items()]
         self._placed.sort(key=lambda pair: -len(pair[0]))
-        self._roots = functools.cache(self._find_roots)
+        self._roots = tree.cached(self._find_roots)
         self._text = functools.lru_cache(maxsize=1)(tree.read_importer)
-        self._modules: dict[str, str | None] = {}
+        self._module = tree.cached(self._find_module)
 
     def resolve(self, importer: str, imported: Import) -> Target | None:
         module = imported.module.lstrip(".")
@@ -121,7 +121,5 @@ class Rules(ImportRules):
     def _is_package(self, folder: str) -> bool:
         return join(folder, "__init__.py") in self.tree
 
-    def _module(self, base: str) -> str | None:
-        if base not in self._modules:
-            self._modules[base] = self.tree.first((base + ending).lstrip("/") for ending in _ENDINGS)
-        return self._modules[base]
+    def _find_module(self, base: str) -> str | None:
+        return self.tree.first((base + ending).lstrip("/") for ending in _ENDINGS)

@@ -98,9 +98,7 @@ def _placements(
 def _requirements(
     tree: RepositoryFiles, folder: str, pyproject: dict[str, Any], ini: dict[str, Any], setup: dict[str, Any]
 ) -> list[str]:
-    files = [
-        p for p in tree.in_folder(folder) if p.startswith(join(folder, "requirements")) and p.endswith(".txt")
-    ]
+    files = [p for p in tree.in_folder(folder, ".txt") if p.startswith(join(folder, "requirements"))]
     lists = [
         at(pyproject, "project", "dependencies"),
         at(pyproject, "project", "optional-dependencies"),

@@ -1,7 +1,7 @@
 """Ruby: `require_relative` starts beside the file, and `require` at a folder on the load path."""
 
 from palace_scanners.facts import Import
-from palace_scanners.imports import ImportRules, Target, folder_of, join, nearest, with_ending
+from palace_scanners.imports import ImportRules, Target, folder_of, join, nearest
 
 _LOAD_PATH_FOLDERS = ("lib", "test", "spec", "vendor_ruby", "")
 _TEST_FOLDERS = frozenset({"test", "tests", "spec"})
@@ -15,7 +15,7 @@ class Rules(ImportRules):
         else:
             on_path = [
                 path
-                for path in with_ending(self.tree, written)
+                for path in self.tree.with_ending(written)
                 if path.removesuffix(written).rstrip("/").rpartition("/")[2] in _LOAD_PATH_FOLDERS
             ]
             found = nearest(importer, on_path)

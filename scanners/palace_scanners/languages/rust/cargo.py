@@ -35,7 +35,7 @@ class Packages:
             programs += strings_in(at(manifest, "package", "build")) or ["build.rs"]
             self.crate_roots.update(join(folder, path) for path in programs if path.endswith(".rs"))
             for crates in _FOLDERS_OF_CRATES:
-                self.crate_roots.update(tree.in_folder(join(folder, crates)))
+                self.crate_roots.update(tree.in_folder(join(folder, crates), ".rs"))
 
     def dependencies_of(self, path: str) -> Crates | None:
         """Return the crates that a file's package declares, or None if the file is in no package."""

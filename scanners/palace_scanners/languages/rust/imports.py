@@ -101,7 +101,9 @@ class Rules(ImportRules):
 
     def _root_in(self, folder: str) -> str | None:
         usual = self.tree.first([join(folder, "lib.rs"), join(folder, "main.rs")])
-        return usual or next((path for path in self.tree.in_folder(folder) if path in self._roots), None)
+        return usual or next(
+            (path for path in self.tree.in_folder(folder, ".rs") if path in self._roots), None
+        )
 
     def _parent(self, path: str) -> str | None:
         if self._is_root(path):

@@ -29,7 +29,7 @@ class Rules(ImportRules):
         projects = {
             path.partition(".xcodeproj/")[0].rpartition("/")[0] for path in tree.named("project.pbxproj")
         }
-        sources = sorted(p for p in tree.packages if p.endswith(".swift") and not _is_manifest(p))
+        sources = [path for path in tree.ending_in(".swift") if not _is_manifest(path)]
         self._names = {
             join(folder_of(manifest), path): name
             for manifest in tree.named("Package.swift")
