@@ -1,12 +1,14 @@
 """Fixtures for every test: nothing here reads or writes the developer's own settings."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from palace.project import Project
 from support.postgres import Cluster
 from support.repo import Repo
 from support.shop import build
@@ -79,9 +81,21 @@ def repo(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, request) -> Repo:
     return Repo.create(tmp_path / "repo")
 
 
+@pytest.fixture(scope="session")
+def shop_parses(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """The parse cache after a scan of the shop. With a copy of it, a test's scan loads no grammar."""
+    folder = tmp_path_factory.mktemp("parses")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PALACE_HOME", str(folder / "home"))
+        with Project(build(Repo.create(folder / "shop")).root) as project:
+            project.index.scan()
+    return folder / "home" / "scans"
+
+
 @pytest.fixture
-def shop(repo: Repo) -> Repo:
+def shop(repo: Repo, shop_parses: Path, tmp_path: Path) -> Repo:
     """A committed project that has never been scanned."""
+    shutil.copytree(shop_parses, tmp_path / "palace-home" / "scans")
     return build(repo)
 
 

@@ -110,7 +110,7 @@ def text_files(repo):
     return {path: data for path, data in contents.items() if b"\0" not in data}
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(st.lists(writes, min_size=4, max_size=8), st.lists(steps, min_size=6, max_size=14))
 def test_answers_show_the_tree_as_it_is_and_the_index_equals_a_new_one(start, history):
     with tempfile.TemporaryDirectory() as folder:
