@@ -16,6 +16,7 @@ class Names:
         self._evaluator = evaluator
         self._files = evaluator.files
         self._wildcards = Wildcards(evaluator.files)
+        self._sources: dict[tuple[int, int, str, str], Value] = {}
 
     def lookup(self, file: FileScopes, scope: int, name: str, line: int, *, as_type: bool) -> Value:
         language = file.language
@@ -137,8 +138,7 @@ class Names:
         def search() -> Value:
             for current in scopes:
                 for imported in self._wildcards.offering(file, current, name):
-                    source = self.imported(file, imported, True)
-                    value = self._evaluator.member(source, name, as_type=as_type)
+                    value = self._evaluator.member(self._source(file, imported), name, as_type=as_type)
                     if value and value not in (EXTERNAL, BUILT_IN):
                         return value
             return None
@@ -148,6 +148,13 @@ class Names:
             if name == "default"
             else self._evaluator.once(("*", file.file.id, scopes, name, as_type), search)
         )
+
+    def _source(self, file: FileScopes, wildcard: Import) -> Value:
+        """Resolve a wildcard import once. In C, each unknown name is sought in hundreds of headers."""
+        key = (file.file.id, wildcard.line, wildcard.module, wildcard.name)
+        if not (source := self._sources.get(key)):
+            source = self._sources[key] = self.imported(file, wildcard, True)
+        return source
 
     def _beyond_file(self, file: FileScopes, scope: int, name: str, as_type: bool) -> Value:
         """Look up a name that the file neither defines nor imports by name."""
