@@ -383,7 +383,7 @@ class Index:
 
     def files_naming(self, fragment: str) -> list[FileEntry]:
         """Files that define a symbol with this text in its qualified name, in any letter case."""
-        return self._files("SELECT file FROM facts WHERE names != '' AND instr(names, ?)", fragment.lower())
+        return self._files("SELECT file FROM names WHERE instr(names, ?)", fragment.lower())
 
     def files_with_words(self, text: str) -> list[FileEntry]:
         """Every file that holds each whole word of a text, and by chance a few more."""

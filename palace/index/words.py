@@ -16,7 +16,9 @@ def ascii_words(text: str) -> list[bytes]:
 
 
 def checksums(text: str) -> bytes:
-    return array("I", [*map(zlib.crc32, set(ascii_words(text)))]).tobytes()
+    data = bytearray(array("I", [*map(zlib.crc32, set(ascii_words(text)))]))
+    del data[::4]  # three bytes of each are enough to rule out nearly every file
+    return bytes(data)
 
 
 def files_with_words(connection: sqlite3.Connection, text: str) -> list[int]:

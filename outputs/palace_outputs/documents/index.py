@@ -1,7 +1,7 @@
 """Documents about the state of the index."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import field
 
@@ -26,6 +26,8 @@ class Change(Part, kw_only=True):
 
 class ScanReport(Document, kw_only=True):
     """The size of the index after a scan, and the files that the scan skipped."""
+
+    verbatim: ClassVar[bool] = True  # it holds no file's text, and may list tens of thousands of paths
 
     scan_id: str
     scan_time: str

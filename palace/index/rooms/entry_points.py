@@ -74,7 +74,7 @@ def declared_in(room: RoomFiles) -> Iterator[FileEntry]:
 
 
 def _defining_main(room: RoomFiles) -> Iterator[FileEntry]:
-    select = "SELECT file FROM facts WHERE file IN (SELECT value FROM json_each(?)) AND instr(names, 'main')"
+    select = "SELECT file FROM names WHERE file IN (SELECT value FROM json_each(?)) AND instr(names, 'main')"
     suspects = {file_id for (file_id,) in room.index.connection.execute(select, (id_list(room.sources),))}
     for file in room.central:
         main = "Main" if file.path.endswith(".cs") else "main"

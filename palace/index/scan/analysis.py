@@ -30,7 +30,7 @@ from palace_scanners.languages import TEXT, language_of
 from palace_scanners.scanner import searchable_chunks
 from palace_scanners.terms import split_words, word_terms
 
-MAX_CACHED_WORDS = 200_000
+MAX_CACHED_WORDS = 150_000
 _encode = msgspec.msgpack.Encoder().encode
 
 

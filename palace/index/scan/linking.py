@@ -73,8 +73,11 @@ def link_all(connection: sqlite3.Connection, root: Path) -> None:
 
 def link_changes(
     connection: sqlite3.Connection, root: Path, before: Mapping[str, Face], after: Mapping[str, Face]
-) -> None:
-    """Link again what depends on the changed files, whose faces before and after the scan are given."""
+) -> bool:
+    """Link again what depends on the changed files, whose faces before and after the scan are given.
+
+    Return whether that concerned a file whose role is a guess, which its importers can outweigh.
+    """
     met: set[str] = set()
     names: set[str] = set()
     for path in {*before, *after}:
@@ -92,9 +95,19 @@ def link_changes(
     families = {family for family, dependencies in of_families.items() if not keys.isdisjoint(dependencies)}
     chosen = {face.id for face in (*before.values(), *after.values())}
     chosen.update(_dependents(connection, keys, families), files_mentioning(connection, names))
+    had_guess = any(face.is_guess for face in (*before.values(), *after.values()))
+    had_guess = had_guess or _imports_guess(connection, chosen)
     for delete in (f"imports WHERE source {_CHOSEN}", f"dependencies WHERE file {_CHOSEN}"):
         connection.execute(f"DELETE FROM {delete}", (_as_json(chosen),))
     _link(connection, root, sorted(chosen), {f: kept for f, kept in of_families.items() if f not in families})
+    return had_guess or _imports_guess(connection, chosen)
+
+
+def _imports_guess(connection: sqlite3.Connection, sources: set[int]) -> bool:
+    select = (
+        f"SELECT 1 FROM imports CROSS JOIN files ON files.id = target WHERE is_guess AND source {_CHOSEN}"
+    )
+    return bool(connection.execute(select, (_as_json(sources),)).fetchone())
 
 
 def _dependents(connection: sqlite3.Connection, keys: set[int], families: set[str]) -> Iterator[int]:

@@ -9,7 +9,9 @@ import os
 import queue
 import subprocess
 import threading
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,12 +22,14 @@ from palace.index.postings import Postings
 from palace.index.scan import deaths
 from palace.index.scan.launch import start_worker
 from palace.index.scan.records import Job, Outcome, ParseFailure, SkippedFile, receive, send
-from palace.workspace.files.reading import SkipReason, hash_file
+from palace.workspace.files.reading import MAX_FILE_BYTES, SkipReason, hash_file
 
 MAX_WORKERS = 8
 FILES_PER_WORKER = 40
 """With fewer files than this, another process costs more than it saves."""
 MIN_BATCH, MAX_BATCH = 20, 400
+MAX_BATCH_BYTES = 5 * MAX_FILE_BYTES
+"""Bounds the memory that a batch's postings take."""
 
 _decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
 _decode_postings = msgspec.msgpack.Decoder(dict[int, bytes]).decode
@@ -127,10 +131,11 @@ class Pool:
             with contextlib.suppress(OSError):  # `run` tries again, if there is work
                 worker.process()
 
-    def run(self, jobs: list[Job]) -> Iterator[Batch]:
+    def run(self, jobs: list[Job], sizes: list[int]) -> Iterator[Batch]:
+        """Index files, whose sizes in bytes are given in the same order."""
         count = max(1, min(_processor_count(), MAX_WORKERS, len(jobs) // FILES_PER_WORKER))
         self._workers += [_Worker(self._root) for _ in range(count - len(self._workers))]
-        pending = list(_batches(jobs, count))[::-1]
+        pending = list(_batches(jobs, sizes, count))[::-1]
         expected = len(pending)
         finished: queue.SimpleQueue[Batch | Exception] = queue.SimpleQueue()
         for worker in self._workers[:count]:
@@ -159,11 +164,13 @@ class Pool:
             worker.close()
 
 
-def _batches(jobs: list[Job], workers: int) -> Iterator[list[Job]]:
+def _batches(jobs: list[Job], sizes: list[int], workers: int) -> Iterator[list[Job]]:
     """Make large batches first, for fewer postings to merge, then smaller ones, so that no worker idles."""
     start = 0
     while start < len(jobs):
         size = max(MIN_BATCH, min(MAX_BATCH, (len(jobs) - start) // (3 * workers)))
+        totals = accumulate(min(each, MAX_FILE_BYTES) for each in sizes[start : start + size])
+        size = bisect_right(list(totals), MAX_BATCH_BYTES)
         yield jobs[start : start + size]
         start += size
 

@@ -39,13 +39,14 @@ def promote_imported(connection: sqlite3.Connection) -> set[int]:
     """Make source of each file whose role was a guess and which product code reaches. Return those files."""
     leads_to: dict[int | str, list[int | str]] = defaultdict(list)
     pending: list[int | str] = []
-    for source, path, role, signs, target in connection.execute(
-        """SELECT source, user.path, user.presumed_role, user.signs, target FROM files AS used
-        CROSS JOIN imports ON target = used.id CROSS JOIN files AS user ON user.id = source
-        WHERE used.is_guess"""
+    for source, path, role, signs, targets in connection.execute(
+        """SELECT source, path, presumed_role, signs, targets FROM (
+            SELECT source, json_group_array(target) AS targets FROM files CROSS JOIN imports ON target = id
+            WHERE is_guess GROUP BY source
+        ) CROSS JOIN files ON id = source"""
     ):
         if is_product_code(path, Sign(signs)):
-            (pending if role == Role.SOURCE else leads_to[source]).append(target)
+            (pending if role == Role.SOURCE else leads_to[source]).extend(msgspec.json.decode(targets))
     # A package has files that nothing imports, such as those that a framework loads by name. They share the
     # role of the files beside them. A top folder, such as `examples/`, holds unrelated programs instead.
     for file_id, path in connection.execute("SELECT id, path FROM files WHERE is_guess"):

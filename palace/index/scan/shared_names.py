@@ -22,7 +22,7 @@ MAX_DEFINERS = 2
 MAX_NAMESAKES = 200
 MAX_LOOKUPS = 3000
 """For more names than this, reading every file's list is quicker than asking the postings."""
-WORDS_AT_ONCE = 400_000
+WORDS_AT_ONCE = 300_000
 """Files are linked in groups that mention about this many words, which bounds the memory."""
 
 _EXPORTS = msgspec.msgpack.Decoder(Exports)

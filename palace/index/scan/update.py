@@ -26,7 +26,10 @@ from palace.workspace.waiting import Progress
 from palace.workspace.workspace import Workspace
 
 _NOT_READ = (SkipReason.UNREADABLE, SkipReason.READ_ERROR)
-_FILE_TABLES = ("files", "facts", "chunks", "uses", "shared", "words", "secrets", "partly_parsed", "unparsed")
+_FILE_TABLES = (
+    *("files", "facts", "names", "chunks", "uses", "shared", "words"),
+    *("secrets", "partly_parsed", "unparsed"),
+)
 
 
 def _roles(faces: dict[str, Face]) -> dict[str, int]:
@@ -115,10 +118,11 @@ class Scan:
         after = faces_of(self._connection, changed if next_id > 1 else [])
         if reshaped := has_new_rules or next_id == 1:
             link_all(self._connection, self._workspace.root)
+            promote_imported(self._connection)
         else:
-            link_changes(self._connection, self._workspace.root, before, after)
-            reshaped = _roles(before) != _roles(after)
-        if promote_imported(self._connection) != promoted_before or reshaped:
+            may_promote = link_changes(self._connection, self._workspace.root, before, after)
+            reshaped = may_promote and promote_imported(self._connection) != promoted_before
+        if reshaped or _roles(before) != _roles(after):
             rooms = detect_rooms(self._connection)
             database.set_meta(self._connection, "rooms", msgspec.msgpack.encode(rooms))
         return indexed + len(before.keys() - after.keys())
@@ -127,7 +131,7 @@ class Scan:
         writer = postings.SegmentWriter(self._connection)
         done = total_indexed = 0
         put_off: defaultdict[str, list[str]] = defaultdict(list)
-        for batch in self._pool.run(jobs):
+        for batch in self._pool.run(jobs, [listing.stamps[job.path][0] for job in jobs]):
             indexed = 0
             for (file_id, path, *_), outcome in batch.outcomes:
                 if isinstance(outcome, IndexedFile):
@@ -162,7 +166,9 @@ class Scan:
             *(file.signs, None, None),  # `presume_roles` fills in the roles.
         )
         execute(f"INSERT INTO files VALUES ({', '.join('?' * len(row))})", row)
-        execute("INSERT INTO facts VALUES (?, ?, ?, ?)", (file_id, file.imports, file.names, file.symbols))
+        execute("INSERT INTO facts VALUES (?, ?, ?)", (file_id, file.imports, file.symbols))
+        if file.names:
+            execute("INSERT INTO names VALUES (?, ?)", (file_id, file.names))
         execute("INSERT INTO chunks VALUES (?, ?)", (file_id, file.chunks))
         execute("INSERT INTO words VALUES (?, ?)", (file_id, file.words))
         execute("INSERT INTO uses VALUES (?, ?)", (file_id, file.references))
