@@ -13,6 +13,11 @@ Work = Callable[[Progress | None], object]
 
 LEAST_SECONDS = 1.0
 """How long a caller who has run out of time still waits, since most work ends at once."""
+NEAR_SECONDS = 60.0
+"""A caller stays past its deadline for a scan that should end within this time."""
+UNKNOWN_SECONDS = 35.0
+"""How long a caller stays past its deadline for work that has reported no progress."""
+_LINKING_SHARE = 0.15
 _POLL_SECONDS = 0.05
 
 
@@ -38,6 +43,8 @@ class Background:
         self._may_leave = may_leave
         self._workspace = workspace
         self._doing = self._state = doing
+        self._started = 0.0
+        self._seconds_left: float | None = None
         self._turn = threading.Lock()
         self._last: _Outcome | None = None
         self._callers: dict[int, tuple[Progress | None, Patience]] = {}
@@ -57,6 +64,7 @@ class Background:
                 if self._last and not self._last.is_reported:
                     self._report(self._last, deadline)
                 self._state, outcome = self._doing, _Outcome()
+                self._started, self._seconds_left = time.monotonic(), None
                 threading.Thread(target=self._work, args=[work, caller, outcome], daemon=True).start()
                 self._last = outcome
                 self._report(outcome, deadline)
@@ -75,11 +83,16 @@ class Background:
 
     def _wait(self, happens_within: Callable[[float], bool], deadline: float) -> None:
         while not happens_within(max(_POLL_SECONDS, deadline - time.monotonic())):
-            if self._may_leave():
+            if self._may_leave() and self._is_far_from_done(deadline):
                 raise BusyError(
                     f"The index isn't ready yet. {self._state} The work goes on, so call again in a while. "
                     "Tools for notes and sessions work meanwhile."
                 )
+
+    def _is_far_from_done(self, deadline: float) -> bool:
+        if self._seconds_left is None:
+            return time.monotonic() >= deadline + UNKNOWN_SECONDS
+        return self._seconds_left >= NEAR_SECONDS
 
     def _work(self, work: Work, caller: Patience, outcome: _Outcome) -> None:
         try:
@@ -93,6 +106,8 @@ class Background:
     def _progress(self, done: int, total: int) -> None:
         rest = ", and is linking them" if done == total else ""
         self._state = f"The scan has read {done:,} of {total:,} files{rest}."
+        spent = time.monotonic() - self._started
+        self._seconds_left = spent * (total * (1 + _LINKING_SHARE) - done) / max(done, 1)
         for progress, _ in list(self._callers.values()):
             if progress:
                 progress(done, total)

@@ -5,7 +5,7 @@ import re
 import sys
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from mcp import StdioServerParameters
@@ -23,6 +23,7 @@ import palace.index.background, palace.mcp.server.app
 from palace.cli import main
 
 palace.mcp.server.app.SCAN_SECONDS = palace.index.background.LEAST_SECONDS = 0
+palace.index.background.NEAR_SECONDS = palace.index.background.UNKNOWN_SECONDS = 0
 sys.exit(main())
 """
 
@@ -70,6 +71,7 @@ def test_memory_works_while_the_scan_is_held_up(shop):
 
 
 def test_the_next_caller_hears_why_abandoned_work_failed(repo, monkeypatch):
+    monkeypatch.setattr(background, "UNKNOWN_SECONDS", 0)
     monkeypatch.setattr(background, "LEAST_SECONDS", 0)
     workspace, go_on = Workspace.open(repo.root), threading.Event()
     runner = background.Background(workspace, "A scan is running.")
@@ -87,3 +89,19 @@ def test_the_next_caller_hears_why_abandoned_work_failed(repo, monkeypatch):
             runner.run(lambda _: None, None)
         runner.run(lambda _: workspace.warn("It ran."), None)
     assert workspace.warnings == ["A file was unreadable.", "It ran."]
+
+
+@pytest.mark.parametrize(("done", "is_sent_away"), [(900_000, False), (1, True)])
+def test_only_a_scan_that_is_far_from_done_sends_a_caller_away(repo, monkeypatch, done, is_sent_away):
+    monkeypatch.setattr(background, "LEAST_SECONDS", 0)
+    runner, ended = background.Background(Workspace.open(repo.root), "A scan is running."), []
+
+    def scan(progress):
+        time.sleep(0.01)
+        progress(done, 1_000_000)
+        time.sleep(0.5)
+        ended.append(True)
+
+    with waiting(Patience(scan_deadline=0)), suppress(BusyError):
+        runner.run(scan, None)
+    assert ended == ([] if is_sent_away else [True])
