@@ -31,7 +31,7 @@ from palace.workspace.waiting import Patience, waiting
 Context = ServerRequestContext[Any]
 Result = TypeVar("Result")
 SCAN_SECONDS = 20.0
-"""How long a request waits for a scan that is far from done. Many clients give up on a request after 30 or 60 s."""
+"""How long a request waits for a scan that is far from done. Many clients give up after 30 or 60 s."""
 _MARKDOWN = "text/markdown"
 _NAME_CHARACTERS = 60
 _log = logging.getLogger("palace")
