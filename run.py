@@ -1,6 +1,6 @@
 """Run a program from this checkout's own environment, setting that up first when needed.
 
-python3 run.py palace explore "Fix auth bug" --full
+python3 run.py palace explore "where are secrets masked" --full
 python3 run.py pytest
 """
 
@@ -20,11 +20,13 @@ def set_up(extras: str) -> None:
     stamp = ENVIRONMENT / f"installed-{hashlib.sha256(recipe).hexdigest()[:16]}{extras}"
     if stamp.exists():
         return
-    print(f"Installing Palace into {ENVIRONMENT} ...", file=sys.stderr)
+    print(f"Installing Palace into {ENVIRONMENT}, which can take a few minutes ...", file=sys.stderr)
     if not any(PROGRAMS.glob("pip*")) and subprocess.call([sys.executable, "-m", "venv", ENVIRONMENT]):
         sys.exit("Could not make a virtual environment. On Debian and Ubuntu, install python3-venv.")
     install = [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
-    if subprocess.call(install, cwd=CHECKOUT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+    done = subprocess.run(install, cwd=CHECKOUT, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    if done.returncode:  # Even with --quiet, pip prints warnings and notices when it succeeds.
+        sys.stderr.buffer.write(done.stdout + done.stderr)
         sys.exit("Could not install Palace's dependencies; pip's message above says why.")
     stamp.touch()
 

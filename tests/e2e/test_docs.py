@@ -73,6 +73,7 @@ def test_the_tour_shows_what_the_program_prints(shop):
 
 def test_the_commands_of_the_readme_run(shop):
     shop.write(".cursor/rules/style.md", "Be brief.\n")  # an editor for `install` to find
+    shop.commit()
     commands = [words for block in tokens_of(README) for words in commands_in(block)]
     assert len(commands) >= 5
     for words in commands:
