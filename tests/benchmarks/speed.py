@@ -10,8 +10,10 @@ import json
 import os
 import platform
 import shutil
+import statistics
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -66,7 +68,7 @@ def codegraph(program: str) -> Tool:
     )
 
 
-# Each figure's label, and the baseline or unit that it is shown in.
+# Each figure's label, and its unit: MB, or a ratio to a bare parse (P) or to `git status` (G).
 ROWS = {
     "cold": ("cold scan, graph included", "P"),
     "worktree": ("first scan of a new worktree", "P"),
@@ -98,6 +100,7 @@ class Trial:
 
     def scan_cold(self) -> None:
         self.shell.output([*self.tool.program, "--version"])
+        os.sync()
         seconds, peak = self.shell.seconds_and_peak([*self.tool.program, self.tool.build])
         disk = folder_bytes(self.shell.folder / self.tool.index_folder)
         self.figures.update(cold=seconds, peak=peak, disk=disk)
@@ -105,11 +108,10 @@ class Trial:
     def scan_copy(self, figure: str, *git_arguments: str) -> None:
         with tempfile.TemporaryDirectory(dir=self.shell.folder.parent) as folder:
             self.shell.output(["git", *git_arguments, folder])
+            os.sync()
             self.figures[figure] = self.shell.at(Path(folder)).seconds([*self.tool.program, self.tool.build])
 
-    def run_commands(self) -> None:
-        self.figures["check"] = median_of(lambda _: self._seconds(self.tool.check), self.runs)
-        self.figures["shell"] = median_of(lambda run: self._seconds("explore", SHORT[run]), self.runs)
+    def commands(self) -> dict[str, Callable[[int], float]]:
         edited = self._typical_file()
 
         def edit_and_scan(run: int) -> float:
@@ -122,8 +124,12 @@ class Trial:
             edited.with_stem(f"new_{run}").write_text(text, "utf-8")
             return self._seconds(self.tool.update)
 
-        self.figures["edit"] = median_of(edit_and_scan, self.runs)
-        self.figures["new"] = median_of(add_and_scan, self.runs)
+        return {
+            "check": lambda _: self._seconds(self.tool.check),
+            "shell": lambda run: self._seconds("explore", SHORT[run]),
+            "edit": edit_and_scan,
+            "new": add_and_scan,
+        }
 
     def run_hooks(self) -> None:
         edited = self._typical_file()
@@ -165,6 +171,16 @@ class Trial:
         return self.shell.folder / filled[len(filled) // 2]
 
 
+def run_commands(trials: list[Trial]) -> None:
+    """The tools take turns, so that a change in the machine's speed falls on all of them."""
+    os.sync()
+    commands = [trial.commands() for trial in trials]
+    for name in commands[0]:
+        rounds = [[each[name](run) for each in commands] for run in range(trials[0].runs + 1)]
+        for trial, times in zip(trials, zip(*rounds[1:], strict=True), strict=True):
+            trial.figures[name] = statistics.median(times)
+
+
 def clone(repository: Path, scratch: Path, name: str) -> Shell:
     environment = os.environ | OFFLINE | {"PALACE_HOME": str(scratch / "home")}
     # An installed program runs from compiled bytecode, whatever this shell says.
@@ -175,6 +191,7 @@ def clone(repository: Path, scratch: Path, name: str) -> Shell:
 
 
 def git_seconds(shell: Shell, runs: int) -> float:
+    os.sync()
     # Git reads again every file written in the same second as its index, until the index is written again.
     shell.output(["git", "update-index", "--refresh", "--force-write-index"])
     return median_of(lambda _: shell.seconds(GIT_STATUS), 3 * runs)
@@ -184,7 +201,7 @@ def cell(value: float, unit: str, baselines: dict[str, float]) -> str:
     if unit == "MB":
         return f"{value / 1e6:.0f} MB"
     ratio = value / baselines[unit]
-    return f"{ratio:.{2 if ratio < 1 else 1}f} {unit} ({duration(value)})"
+    return f"{duration(value)} ({ratio:.{2 if ratio < 1 else 1}f}x)"
 
 
 def duration(seconds: float) -> str:
@@ -205,7 +222,7 @@ def size_of(shell: Shell) -> tuple[int, int]:
 def compare_sizes(small: Trial, large: Trial) -> None:
     large.scan_cold()
     large.scan_copy("worktree", *NEW_WORKTREE)
-    large.run_commands()
+    run_commands([large])
     large.ask_server()
     (few, light), (many, heavy) = size_of(small.shell), size_of(large.shell)
     rows = [["files", f"{few:,}", f"{many:,}", f"{many / few:.1f}"]]
@@ -232,12 +249,13 @@ def benchmark(repository: Path, tools: list[Tool], large: Path | None, runs: int
     baselines = {"P": parses[len(parses) // 2], "G": git_seconds(first, runs)}
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}, Python {platform.python_version()}.")
-    print(f"P = {duration(baselines['P'])}, G = {duration(baselines['G'])}.", flush=True)
+    print(f"A bare parse: {duration(baselines['P'])}. `git status`: {duration(baselines['G'])}.", flush=True)
     for trial in trials:
         trial.scan_cold()
         trial.scan_copy("worktree", *NEW_WORKTREE)
         trial.scan_copy("clone", "clone", "-q", ".")
-        trial.run_commands()
+    run_commands(trials)
+    for trial in trials:
         trial.ask_server()
     trials[0].run_hooks()
     rows = [
