@@ -41,7 +41,7 @@ def capped(repo, *arguments, stdin="", code=2):
 
 
 def test_the_page_gives_the_limits_in_force():
-    page = (Path(__file__).parents[2] / "docs/limits.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/limits.md").read_text("utf-8").partition("\n## ")[0]
     stated = {
         "A file": f"{MAX_FILE_BYTES >> 20} MiB",
         "A notebook": f"{MAX_NOTEBOOK_BYTES >> 20} MiB",
