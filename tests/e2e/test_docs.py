@@ -18,7 +18,6 @@ from support.repo import Repo
 
 ROOT = Path(__file__).resolve().parents[2]
 README, TOUR = ROOT / "README.md", ROOT / "docs" / "tour.md"
-BENCHMARKS = ROOT / "docs" / "benchmarks.md"
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "vscode-observer" / "README.md"])
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
@@ -136,12 +135,8 @@ def links_of(page: Path) -> Iterator[tuple[Path, str]]:
 
 @each_page
 def test_links_lead_somewhere(page):
-    if page == BENCHMARKS:
-        pytest.skip("its sections and links are being rewritten")
     for target, anchor in links_of(page):
         assert target.exists(), target
-        if target == BENCHMARKS:
-            continue
         assert not anchor or anchor in anchors_of(target), f"{target.name}#{anchor}"
 
 
