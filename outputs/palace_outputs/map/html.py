@@ -12,7 +12,24 @@ from palace_outputs.document import to_json
 from palace_outputs.documents.code.floor_map import FloorMap
 from palace_outputs.phrases import one_line
 
-_SCRIPTS = ("elements.js", "layout.js", "overlays.js", "doors.js", "plan.js", "panel.js", "main.js")
+_SCRIPTS = (
+    "elements.js",
+    "treemap.js",
+    "lettering.js",
+    "nesting.js",
+    "layout.js",
+    "overlays.js",
+    "state.js",
+    "doors.js",
+    "plan.js",
+    "paint.js",
+    "zoom.js",
+    "lists.js",
+    "panel.js",
+    "find.js",
+    "main.js",
+)
+"""In the order in which they run."""
 
 
 def to_html(floor_map: FloorMap) -> str:

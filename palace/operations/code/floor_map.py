@@ -9,7 +9,7 @@ from palace.index.roles import Role
 from palace.index.rooms.profiles import RoomProfiles
 from palace.index.snapshot import Index
 from palace.operations.change_set import ChangeSet
-from palace.operations.code.floor_map_overlays import Rooms, add_changes, add_churn, add_notes
+from palace.operations.code.floor_map_overlays import Rooms, add_changes, add_churn, add_notes, add_routes
 from palace.operations.notes.anchored import memory_optional
 from palace.project import Project
 from palace.workspace.git.command import head_commit
@@ -74,6 +74,7 @@ def _survey(index: Index) -> tuple[Rooms, list[MapDoor], int]:
             entry_points=entry_points,
             files=files,
         )
+    add_routes(index, rooms)
     return rooms, _doors(index, profiles), add_churn(index.history, rooms)
 
 

@@ -1,12 +1,15 @@
-"""Adds commit counts, changes and notes to the rooms of a map."""
+"""Adds commit counts, routes, changes and notes to the rooms of a map."""
 
 from collections import Counter
 
 from palace.index.floor_plan import FloorPlan
 from palace.index.history.view import History
+from palace.index.snapshot import Index
 from palace.operations.change_set import ChangeSet
+from palace.operations.code.routes import as_route
 from palace.operations.notes.anchored import DOUBT, KNOWLEDGE, MAX_REVIEWED, by_importance, present
 from palace.project import Project
+from palace.retrieval.links.routes import endpoints
 from palace_outputs.documents.code.floor_map import MapChange, MapNote, MapRoom
 from palace_outputs.documents.notes import Note
 
@@ -34,6 +37,11 @@ def add_churn(history: History, rooms: Rooms) -> int:
         for file in room.files:
             file.commits = times[file.path]
     return len(commits)
+
+
+def add_routes(index: Index, rooms: Rooms) -> None:
+    for endpoint in endpoints(index):
+        rooms.holding(endpoint.file.path).routes.append(as_route(endpoint))
 
 
 def add_changes(changes: ChangeSet, rooms: Rooms) -> None:

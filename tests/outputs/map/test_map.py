@@ -38,6 +38,15 @@ def test_notes_are_in_their_rooms(rooms):
     assert [note["files"] for note in rooms["cart"]["notes"]] == [["shop/cart/basket.py"], []]
 
 
+def test_routes_are_in_the_room_of_their_handler(studio):
+    routes = {room["name"]: room["routes"] for room in studio.json("map")["rooms"] if room["routes"]}
+    assert list(routes) == ["server"]
+    assert [tuple(route.values()) for route in routes["server"]] == [
+        ("GET", "/drawings/<img>", "show_drawing", "server/app.py", 6),
+        ("POST", "/drawings", "save_drawing", "server/app.py", 10),
+    ]
+
+
 def test_the_page_holds_nothing_guarded_secret_or_local(lived_in, drawn):
     assert drawn["file"] == ".palace/outputs/map.html"
     page = (lived_in.root / drawn["file"]).read_text(encoding="utf-8")

@@ -6,6 +6,7 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Fields, Heading, Text, name
 from palace_outputs.document import Document, Part
+from palace_outputs.documents.code.routes import Route
 from palace_outputs.phrases import counted
 
 _NAMED_IN_SUMMARY = 3
@@ -51,6 +52,8 @@ class MapRoom(Part, kw_only=True):
     """How many of the commits counted in `recentCommits` changed a file in this room."""
     entry_points: list[str] = field(default_factory=list)
     files: list[MapFile] = field(default_factory=list)
+    routes: list[Route] = field(default_factory=list)
+    """The HTTP routes whose handlers are in this room."""
     notes: list[MapNote] = field(default_factory=list)
     changes: list[MapChange] = field(default_factory=list)
 

@@ -8,14 +8,29 @@ const busiestDoor = largest(
 );
 const traffic = (door) => Math.sqrt(Math.min(door.imports / busiestDoor, 1));
 
+/** The stretch of wall that two boxes have in common, if any, and on which side of it the second lies. */
+function sharedWall(a, b) {
+  for (const [across, width, along, length] of ["xwyh", "yhxw"]) {
+    const before = Math.abs(a[across] + a[width] - b[across]) < 0.5;
+    if (!before && Math.abs(b[across] + b[width] - a[across]) >= 0.5) continue;
+    const from = Math.max(a[along], b[along]);
+    const to = Math.min(a[along] + a[length], b[along] + b[length]);
+    const at = before ? b[across] : a[across];
+    if (to > from) return { upright: across === "x", at, from, to, side: before ? 1 : -1 };
+  }
+  return null;
+}
+
 /** Each opens into the room that is imported more. */
-function doorways(boxes) {
+function doorways(plots) {
   const group = shape("g", { class: "doorways" });
   const walls = new Set();
   for (const door of map.doors) {
     const pair = JSON.stringify([door.source, door.target].sort());
-    const drawn = boxes.has(door.source) && boxes.has(door.target);
-    const wall = drawn && !walls.has(pair) && sharedWall(boxes.get(door.source), boxes.get(door.target));
+    const [from, to] = [plots.get(door.source), plots.get(door.target)];
+    if (!from || !to || walls.has(pair)) continue;
+    const wall =
+      sharedWall(from.box, to.box) ?? sharedWall(from.floor.box, to.box) ?? sharedWall(from.box, to.floor.box);
     if (!wall || wall.to - wall.from < 28) continue;
     walls.add(pair);
     const width = Math.min(8 + 20 * traffic(door), (wall.to - wall.from) / 2);
@@ -34,9 +49,10 @@ function doorways(boxes) {
   return group;
 }
 
-function arrowsFor(room, boxes) {
-  const doors = map.doors.filter((door) => boxes.has(door.source) && boxes.has(door.target));
-  const draw = (kind) => (door) => arrow(boxes.get(door.source), boxes.get(door.target), door, kind);
+function arrowsFor(room, plots) {
+  const doors = map.doors.filter((door) => plots.has(door.source) && plots.has(door.target));
+  const floor = (name) => plots.get(name).floor.box;
+  const draw = (kind) => (door) => arrow(floor(door.source), floor(door.target), door, kind);
   if (!room) return doors.slice(0, ARROWS_AT_REST).map(draw("main"));
   const busiest = (end) => doors.filter((door) => door[end] === room.name).slice(0, ARROWS_EACH_WAY);
   return [...busiest("target").map(draw("used-by")), ...busiest("source").map(draw("uses"))];

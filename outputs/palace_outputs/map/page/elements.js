@@ -7,7 +7,17 @@ const byId = (id) => document.getElementById(id);
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 const largest = (items, value) => items.reduce((most, item) => Math.max(most, value(item)), 1);
 const number = (value) => value.toLocaleString("en");
+const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+function cached(compute) {
+  const results = new Map();
+  return (...values) => {
+    const key = JSON.stringify(values);
+    if (!results.has(key)) results.set(key, compute(...values));
+    return results.get(key);
+  };
+}
 
 /** Spells out control characters, and those that would reorder the text around them. */
 function visible(text) {
@@ -34,6 +44,10 @@ function shape(tag, attributes) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
   return node;
+}
+
+function rectangle(className, { x, y, w, h }) {
+  return shape("rect", { class: className, x, y, width: w, height: h });
 }
 
 function place(node, { x, y, w, h }) {

@@ -1,81 +1,76 @@
-// Geometry: which rectangle each room gets.
+// Geometry: which rectangle each area gets.
 
 /** Space shared out evenly, as a share of what goes by lines, so that the smallest room has a nameplate. */
 const EVEN_SHARE = 0.55;
-const WING_TITLE = 22;
-const CORRIDOR = 7;
+const PIXELS_PER_ROOM = 9000;
+/** To fit a label, its room is enlarged in steps. Next all rooms are made wider, and last the plan taller. */
+const GROWTH = 1.15;
+const MAX_ENLARGEMENTS = 12;
+const ASPECTS = [1.25, 1.8, 2.6, 3.6];
+const HEIGHTS = [1, 1.25, 1.6, 2, 3];
+const CORRIDOR = 5;
+/** The strip that names an area with others inside it, and the margin that shows that they are inside. */
+const TITLE_HEIGHT = 26;
+const MARGIN = 5;
 
-/** A squarified treemap (Bruls, Huizing and van Wijk): pairs of an item and its box, the heaviest first. */
-function tile(items, weightOf, bounds) {
-  const scale = (bounds.w * bounds.h) / sum(items, weightOf);
-  const cells = items.map((item) => ({ item, area: weightOf(item) * scale })).filter(({ area }) => area > 0);
-  cells.sort((a, b) => b.area - a.area);
-  const free = { ...bounds };
-  const tiles = [];
-  for (let start = 0; start < cells.length; ) {
-    const upright = free.w >= free.h * 1.25; // names are wide, so rooms should be too
-    const side = upright ? free.h : free.w;
-    const worst = (area, last) => {
-      const depth = (area / side) ** 2 * (upright ? 1 / 1.25 : 1.25);
-      return Math.max(cells[start].area / depth, depth / cells[last].area);
-    };
-    let area = cells[start].area;
-    let end = start + 1;
-    while (end < cells.length && worst(area + cells[end].area, end) <= worst(area, end - 1)) {
-      area += cells[end++].area;
-    }
-    const depth = area / side;
-    let along = upright ? free.y : free.x;
-    for (const cell of cells.slice(start, end)) {
-      const length = cell.area / depth;
-      const box = upright
-        ? { x: free.x, y: along, w: depth, h: length }
-        : { x: along, y: free.y, w: length, h: depth };
-      tiles.push([cell.item, box]);
-      along += length;
-    }
-    free[upright ? "x" : "y"] += depth;
-    free[upright ? "w" : "h"] -= depth;
-    start = end;
-  }
-  return tiles;
+function inset({ x, y, w, h }, by, top = by) {
+  return { x: x + by, y: y + top, w: Math.max(w - 2 * by, 1), h: Math.max(h - top - by, 1) };
 }
 
-/** Rooms under one folder make a wing. The rest share the wing named "". */
-function wingsOf(rooms) {
-  const group = (nameOf) => {
-    const groups = new Map();
-    for (const room of rooms) groups.set(nameOf(room), [...(groups.get(nameOf(room)) ?? []), room]);
-    return groups;
+/** The size of type for an area's label, or 0 if it doesn't fit. A line under a room's label is kept for its badge. */
+function labelSize(area, { w, h }) {
+  if (area.inner.length) return typeSize(area.label, { w: w - 16, h: TITLE_HEIGHT }, 16);
+  return typeSize(area.label, { w: w - 13, h: h - 27 }, Math.min(11 + Math.sqrt(w * h) / 36, 22));
+}
+
+/** The design of this size and aspect in which the fewest labels fail to fit. */
+function weigh(width, height, aspect) {
+  const least = (EVEN_SHARE * sum(housed, sizeOf)) / housed.length || 1;
+  let best = { misfits: Infinity };
+  const extra = new Map();
+  for (let attempt = 0; attempt < MAX_ENLARGEMENTS && best.misfits; attempt++) {
+    const own = new Map(housed.map((room) => [room, sizeOf(room) + (extra.get(room) ?? least)]));
+    const weightOf = (area) => (own.get(area.room) ?? 0) + sum(area.inner, weightOf);
+    const design = { width, height, aspect, weightOf };
+    const misfits = layOut(design, 1).filter(({ area, box }) => area.label && !labelSize(area, box));
+    if (misfits.length < best.misfits) best = { ...design, misfits: misfits.length };
+    const enlarge = (area) =>
+      area.room ? extra.set(area.room, (extra.get(area.room) ?? least) * GROWTH) : area.inner.forEach(enlarge);
+    for (const { area } of misfits) enlarge(area);
+  }
+  return best;
+}
+
+/** The design for a view: the plan's size, and the rooms' aspect and weights. A taller plan scrolls. */
+const fitted = cached((width, height) => {
+  const least = Math.max(height, (housed.length * PIXELS_PER_ROOM) / width);
+  let best = { misfits: Infinity };
+  for (const factor of HEIGHTS) {
+    for (const aspect of ASPECTS) {
+      const design = weigh(width, least * factor, aspect);
+      if (!design.misfits) return design;
+      if (design.misfits < best.misfits) best = design;
+    }
+  }
+  return best;
+});
+
+/**
+ * A plot for each area, outer ones first: its `box`, its `depth` in the tree and, for a room, the `floor` that its
+ * own files lie on.
+ */
+function layOut({ width, height, aspect, weightOf }, zoom) {
+  const share = (areas, unzoomed, box) => tileZoomed(areas, weightOf, aspect, unzoomed, box);
+  const plotsOf = (area, unzoomed, box, depth) => {
+    if (!area.inner.length) return [{ area, box, depth, floor: { unzoomed, box } }];
+    const within = (outer) => (area.label ? inset(outer, MARGIN, TITLE_HEIGHT) : outer);
+    const own = area.room ? [{ room: area.room, inner: [] }] : []; // first, so that it lies under the room's name
+    const cells = share([...own, ...heaviestFirst(area.inner, weightOf)], within(unzoomed), within(box));
+    const inner = cells.slice(own.length).flatMap((cell) => plotsOf(cell.item, cell.unzoomed, cell.box, depth + 1));
+    return [{ area, box, depth, floor: area.room && cells[0] }, ...inner];
   };
-  const folderOf = (room) => room.name.split("/")[0];
-  const folders = group(folderOf);
-  const wings = group((room) => (folders.get(folderOf(room)).length > 2 ? folderOf(room) : ""));
-  return [...wings].map(([name, members]) => ({ name, members }));
-}
-
-function layOut(rooms, sizeOf, width, height) {
-  const least = (EVEN_SHARE * sum(rooms, sizeOf)) / rooms.length || 1;
-  const weightOf = (room) => sizeOf(room) + least;
-  const bounds = { x: -CORRIDOR, y: -CORRIDOR, w: width + 2 * CORRIDOR, h: height + 2 * CORRIDOR };
-  const wings = tile(wingsOf(rooms), (wing) => sum(wing.members, weightOf), bounds);
-  const titled = wings.some(([wing]) => wing.name);
-  return wings.map(([wing, { x, y, w, h }]) => {
-    const top = CORRIDOR + (titled ? WING_TITLE : 0);
-    const box = { x: x + CORRIDOR, y: y + top, w: w - 2 * CORRIDOR, h: Math.max(h - top - CORRIDOR, 1) };
-    return { name: wing.name, box, rooms: tile(wing.members, weightOf, box) };
-  });
-}
-
-/** The stretch of wall that two boxes have in common, if any, and on which side of it the second lies. */
-function sharedWall(a, b) {
-  for (const [across, width, along, length] of ["xwyh", "yhxw"]) {
-    const before = Math.abs(a[across] + a[width] - b[across]) < 0.5;
-    if (!before && Math.abs(b[across] + b[width] - a[across]) >= 0.5) continue;
-    const from = Math.max(a[along], b[along]);
-    const to = Math.min(a[along] + a[length], b[along] + b[length]);
-    const at = before ? b[across] : a[across];
-    if (to > from) return { upright: across === "x", at, from, to, side: before ? 1 : -1 };
-  }
-  return null;
+  const site = (scale) => inset({ x: 0, y: 0, w: width * scale, h: height * scale }, 2 - CORRIDOR);
+  return share(heaviestFirst(buildings, weightOf), site(1), site(zoom)).flatMap(({ item, unzoomed, box }) =>
+    plotsOf(item, inset(unzoomed, CORRIDOR), inset(box, CORRIDOR), 0),
+  );
 }

@@ -1,4 +1,5 @@
 // What can be laid over the plan. Each overlay counts something for a room, and for each file in it.
+// `section` names the part of a room's panel that the overlay moves to the top.
 
 const isPostmortem = (note) => note.kind === "postmortem";
 
@@ -7,6 +8,8 @@ function notesOverlay(key, title, noun, wanted, legend, empty) {
     key,
     title,
     legend,
+    section: "notes",
+    wanted,
     empty: map.memoryAvailable ? empty : "Memory was unavailable when this map was made.",
     label: (count) => counted(count, noun),
     total: new Set(map.rooms.flatMap((room) => room.notes.filter(wanted).map((note) => note.id))).size,
@@ -17,6 +20,7 @@ function notesOverlay(key, title, noun, wanted, legend, empty) {
 
 const rangeInWords = `${map.diffRange?.includes("..") ? "in" : "since"} ${map.diffRange}`;
 const changedPaths = new Set(map.rooms.flatMap((room) => room.changes.map((change) => change.path)));
+const routeCount = sum(map.rooms, (room) => room.routes.length);
 
 const OVERLAYS = [
   { key: "rooms", title: "Rooms", ofRoom: () => 0, ofFile: () => 0 },
@@ -45,12 +49,23 @@ const OVERLAYS = [
     "Coloured files have changed since a note on them was written.",
     "No note is in doubt.",
   ),
+  routeCount > 0 && {
+    key: "routes",
+    title: "Routes",
+    legend: "Coloured files handle HTTP routes.",
+    section: "routes",
+    label: (count) => counted(count, "route"),
+    total: routeCount,
+    ofRoom: (room) => room.routes.length,
+    ofFile: (file, room) => room.routes.filter((route) => route.path === file.path).length,
+  },
   map.diffRange !== null && {
     key: "diff",
     title: "Diff",
     legend: `Coloured files changed ${rangeInWords}.`,
     empty: `Nothing changed ${rangeInWords}.`,
     label: (count) => `${number(count)} changed`,
+    section: "changes",
     total: changedPaths.size,
     ofRoom: (room) => room.changes.length,
     ofFile: (file) => Number(changedPaths.has(file.path)),

@@ -1,84 +1,72 @@
-// The side panel: an overview, what a search found, or the inside of one room.
+// The side panel: an overview, or the inside of one room.
 
-const ROWS_SHOWN = 8;
-
-/** A titled list, whose longer part is built only when it is asked for. */
-function section(title, items, row, shown = ROWS_SHOWN) {
-  if (!items.length) return null;
-  const rows = (some) => some.map((item) => element("li", "", row(item)));
-  const list = element("ul", "", rows(items.slice(0, shown)));
-  const showAll = () => {
-    const rest = rows(items.slice(shown));
-    for (const node of rest) list.append(node);
-    rest[0].tabIndex = -1;
-    rest[0].focus();
-    more.remove();
-  };
-  const more = items.length > shown && button("more", showAll, `Show all ${number(items.length)}`);
-  const node = element("section", "", element("h3", "", title), list, more);
-  node.setAttribute("aria-label", title);
-  return node;
-}
-
-/** Rooms with a bar each. `entries` are pairs of a name and a count. */
-function roomBars(title, kind, entries, label, shown) {
-  const most = largest(entries, ([, count]) => count);
-  const row = ([name, count]) => {
-    const open = () => select(roomNamed.get(name), { enter: true });
-    const node = button(`row bar ${kind}`, open, element("span", "", name), element("small", "", label(count)));
-    node.style.setProperty("--share", `${(100 * count) / most}%`);
-    return node;
-  };
-  const ranked = entries.filter(([, count]) => count).sort((a, b) => b[1] - a[1]);
-  return section(title, ranked, row, shown);
-}
-
-function pathRow(path, remark) {
-  const cut = path.lastIndexOf("/") + 1;
-  const name = element("code", "", element("span", "folder", path.slice(0, cut)), path.slice(cut));
-  return element("div", "row", name, remark && element("small", "", remark));
-}
-
-function noteCard(note) {
-  const state = note.doubt ? `in doubt: its code has ${note.doubt}` : note.status !== "active" && note.status;
-  return element(
-    "div",
-    `note ${note.doubt ? "doubt" : isPostmortem(note) ? "postmortems" : ""}`,
-    element("small", "", [note.kind, state].filter(Boolean).join(" · ")),
-    element("p", "", note.content),
-    element("code", "", [note.files.join(", "), note.symbol].filter(Boolean).join("::")),
-  );
-}
+const CHANGES_SHOWN = 200;
 
 function inside(room) {
+  const { overlay } = state;
   const doors = (from, to) =>
     map.doors.filter((door) => door[from] === room.name).map((door) => [door[to], door.imports]);
   const imports = (count) => counted(count, "import");
-  const churn = state.overlay.key === "churn";
-  const weight = (file) => (churn ? (file.commits ?? 0) : file.lines);
-  const behindSource = (file) => Number(!churn && file.role !== "source");
-  const files = [...room.files].sort((a, b) => behindSource(a) - behindSource(b) || weight(b) - weight(a));
-  const fileRow = (file) => {
-    const size = counted(weight(file), churn ? "commit" : "line");
-    return pathRow(file.path, file.role === "source" ? size : `${file.role} · ${size}`);
-  };
+  const file = (path, remark) => fileButton(path, room, pathRow(path, remark));
   const facts = [
     room.sourceLines && `${counted(room.sourceLines, "line")} of source`,
     counted(room.files.length, "file"),
     room.commits && counted(room.commits, "recent commit"),
   ];
+  const sections = {
+    changes: section("Changed", room.changes, (change) => file(change.path, change.status)),
+    entryPoints: section("Entry points", room.entryPoints, (path) => file(path)),
+    routes: section("Routes", room.routes, (route) => fileButton(route.path, room, routeRow(route))),
+    notes: notesOf(room),
+    uses: roomBars("Uses", "uses", doors("source", "target"), imports, ARROWS_EACH_WAY),
+    usedBy: roomBars("Used by", "used-by", doors("target", "source"), imports, ARROWS_EACH_WAY),
+    files: filesOf(room),
+  };
+  const { [overlay.section]: first, ...others } = sections;
   return [
-    button("more back", () => select(null), "← All rooms"),
+    button("more back", () => openRoom(null), "← All rooms"),
     element("h2", "", room.name),
     element("p", "facts", facts.filter(Boolean).join(" · ")),
     element("p", "", room.summary),
-    section("Changed", room.changes, (change) => pathRow(change.path, change.status)),
-    section("Entry points", room.entryPoints, (path) => pathRow(path)),
-    section("Notes", room.notes, noteCard, 4),
-    roomBars("Uses", "uses", doors("source", "target"), imports, ARROWS_EACH_WAY),
-    roomBars("Used by", "used-by", doors("target", "source"), imports, ARROWS_EACH_WAY),
-    section("Files", files, fileRow),
+    section("Chosen file", state.file ? [state.file] : [], (path) => chosenFile(path, room)),
+    first,
+    ...Object.values(others),
   ];
+}
+
+function chosenFile(path, room) {
+  const file = room.files.find((each) => each.path === path);
+  const facts = [
+    file?.role,
+    file && counted(file.lines, "line"),
+    file?.commits && counted(file.commits, "recent commit"),
+    room.changes.find((change) => change.path === path)?.status,
+  ];
+  return element("div", "chosen", pathRow(path), element("small", "", facts.filter(Boolean).join(" · ")));
+}
+
+/** The notes that the overlay counts come first, and none of them is left behind "Show all". */
+function notesOf(room) {
+  const wanted = room.notes.filter((note) => state.overlay.wanted?.(note));
+  return section("Notes", [...new Set([...wanted, ...room.notes])], noteCard, Math.max(wanted.length, 4));
+}
+
+function filesOf(room) {
+  const churn = state.overlay.key === "churn";
+  const weight = (file) => (churn ? (file.commits ?? 0) : file.lines);
+  const behindSource = (file) => Number(!churn && file.role !== "source");
+  const files = [...room.files].sort((a, b) => behindSource(a) - behindSource(b) || weight(b) - weight(a));
+  return section("Files", files, (file) => {
+    const size = counted(weight(file), churn ? "commit" : "line");
+    return fileButton(file.path, room, pathRow(file.path, file.role === "source" ? size : `${file.role} · ${size}`));
+  });
+}
+
+function changedFiles() {
+  const changes = map.rooms.flatMap((room) => room.changes.map((change) => ({ ...change, room })));
+  changes.sort((a, b) => (a.path < b.path ? -1 : 1));
+  const row = ({ path, status, room }) => fileButton(path, room, pathRow(path, status));
+  return section("Changed files", changes, row, CHANGES_SHOWN);
 }
 
 function overview() {
@@ -86,7 +74,8 @@ function overview() {
   const each = (rooms, count) => rooms.map((room) => [room.name, count(room)]);
   if (overlay.label) {
     const bars = roomBars("By room", "heat", each(map.rooms, overlay.ofRoom), overlay.label, 20);
-    return [element("h2", "", overlay.title), element("p", "", bars ? overlay.legend : overlay.empty), bars];
+    const summary = element("p", "", bars ? overlay.legend : overlay.empty);
+    return [element("h2", "", overlay.title), summary, overlay.key === "diff" && changedFiles(), bars];
   }
   // Without a README, the root's summary is about its own few files, not the project.
   const root = roomNamed.get("root");
@@ -101,22 +90,7 @@ function overview() {
   ];
 }
 
-function found() {
-  const matches = (text) => text.toLowerCase().includes(state.query);
-  const rooms = map.rooms.filter((room) => matches(room.name));
-  const files = map.rooms.flatMap((room) =>
-    room.files.filter((file) => matches(file.path)).map((file) => ({ file, room })),
-  );
-  const opening = (room, content) => button("found", () => select(room, { enter: true }), content);
-  return [
-    element("h2", "", rooms.length + files.length ? "Found" : "Nothing found"),
-    section("Rooms", rooms, (room) => opening(room, element("div", "row", room.name))),
-    section("Files", files, ({ file, room }) => opening(room, pathRow(file.path, room.name)), 20),
-  ];
-}
-
 function drawPanel() {
-  const parts = state.room ? inside(state.room) : state.query ? found() : overview();
-  byId("panel").replaceChildren(...parts.filter(Boolean));
+  byId("panel").replaceChildren(...(state.room ? inside(state.room) : overview()).filter(Boolean));
   byId("panel").scrollTop = 0;
 }

@@ -1,92 +1,79 @@
-// Drawing the floor plan, and the annex of rooms that hold no source.
+// Drawing the floor plan, and the annex of rooms that hold no source. paint.js then colours them.
 
 const HUES = [210, 35, 160, 285, 185, 350, 85, 250];
-const PIXELS_PER_ROOM = 9000;
 const MAX_TILES_IN_ROOM = 400;
 
-const hasSource = map.rooms.some((room) => room.sourceLines);
-const housedFiles = (room) => room.files.filter((file) => !hasSource || file.role === "source");
-const sizeOf = (room) => sum(housedFiles(room), (file) => file.lines);
-const housed = map.rooms.filter((room) => !hasSource || room.sourceLines);
-const annexed = map.rooms.filter((room) => hasSource && !room.sourceLines);
-
-/** What is on screen, by the name of its room. */
-const drawn = { buttons: new Map(), boxes: new Map(), tiles: [], arrows: null };
+/** What is on screen. The maps are by the name of the room. */
+const drawn = { buttons: new Map(), plots: new Map(), floors: new Map(), tiles: [], arrows: null, matches: null };
 
 function drawPlan() {
-  const plan = byId("plan");
+  const [view, plan] = [byId("view"), byId("plan")];
   const focused = document.activeElement.dataset.room;
-  drawn.buttons.clear();
-  drawn.boxes.clear();
-  drawn.tiles = [];
+  Object.assign(drawn, { buttons: new Map(), plots: new Map(), floors: new Map(), tiles: [] });
   drawAnnex();
-  plan.style.minHeight = `${Math.max(360, (housed.length * PIXELS_PER_ROOM) / plan.clientWidth)}px`;
-  const { clientWidth: width, clientHeight: height } = plan;
-  const floors = shape("svg", { width, height, "aria-hidden": true });
-  const lines = shape("svg", { width, height, "aria-hidden": true, class: "lines" });
+  const design = fitted(Math.max(view.clientWidth, 1), view.offsetHeight - 1);
+  const size = { width: design.width * state.zoom, height: design.height * state.zoom };
+  Object.assign(plan.style, { width: `${size.width}px`, height: `${size.height}px` });
+  const [floors, lines] = [0, 1].map(() => shape("svg", { ...size, "aria-hidden": true }));
   plan.replaceChildren(floors, lines);
-  layOut(housed, sizeOf, width, height).forEach((wing, order) => {
-    const { x, y, w, h } = wing.box;
-    if (wing.name) {
-      plan.append(place(element("div", "wing", `${wing.name}/`), { x, y: y - WING_TITLE, w, h: WING_TITLE }));
-    }
-    for (const [room, box] of wing.rooms) {
-      drawn.boxes.set(room.name, box);
-      const [floor, plate] = [floorOf(room, box), place(nameplate(room, wing, box), box)];
-      for (const node of [floor, plate]) node.style.setProperty("--hue", HUES[order % HUES.length]);
-      floors.append(floor);
-      lines.append(shape("rect", { class: "wall", x: box.x, y: box.y, width: box.w, height: box.h }));
-      plan.append(plate);
-    }
-    lines.append(shape("rect", { class: "wall outer", x, y, width: w, height: h }));
-  });
-  drawn.arrows = shape("g", {});
-  lines.append(doorways(drawn.boxes), drawn.arrows);
-  drawn.buttons.get(focused)?.focus();
+  const holders = [];
+  for (const plot of layOut(design, state.zoom)) {
+    const { area, box, depth } = plot;
+    if (area.inner.length) holders.push(area);
+    lines.append(rectangle(depth ? "wall" : "wall outer", box));
+    if (!area.label) continue;
+    const floor = area.room ? floorOf(plot) : rectangle("ground bare", box);
+    const plate = place(nameplate(plot), box);
+    // An area that holds others has a colour of its own, which it passes on to the rooms directly inside it.
+    const hue = HUES[holders.findLastIndex((each) => each === area || each.inner.includes(area)) % HUES.length];
+    for (const node of [floor, plate]) node.style.setProperty("--hue", hue);
+    floors.append(floor);
+    plan.append(plate);
+    if (area.room) drawn.plots.set(area.name, plot);
+  }
+  [drawn.matches, drawn.arrows] = [shape("g", {}), shape("g", {})];
+  lines.append(doorways(drawn.plots), drawn.matches, drawn.arrows);
+  drawn.buttons.get(focused)?.focus({ preventScroll: true });
 }
 
-/** A room's floor is tiled with its files. */
-function floorOf(room, box) {
-  const floor = shape("g", { class: "floor" });
-  floor.append(shape("rect", { class: "ground", x: box.x, y: box.y, width: box.w, height: box.h }));
-  const tiles = tile(housedFiles(room), (file) => file.lines, box).slice(0, MAX_TILES_IN_ROOM);
-  for (const [file, { x, y, w, h }] of tiles) {
-    const node = shape("rect", { class: "tile", x, y, width: w, height: h });
-    drawn.tiles.push({ node, file, room, box: { x, y, w, h } });
-    floor.append(node, ...tileLabel(file, { x, y, w, h }, box));
-  }
+/** A room's floor is tiled with its files. The smallest of a great many have a place, but are drawn only on zooming. */
+function floorOf(plot) {
+  const { room } = plot.area;
+  const floor = shape("g", { class: plot.area.inner.length ? "floor outer-floor" : "floor" });
+  floor.append(rectangle("ground", plot.box));
+  const lines = (file) => file.lines;
+  const files = heaviestFirst(housedFiles(room), lines);
+  const tiles = tileZoomed(files, lines, ASPECTS[0], plot.floor.unzoomed, plot.floor.box);
+  tiles.forEach(({ item: file, box }, rank) => {
+    const node = rank < MAX_TILES_IN_ROOM * state.zoom ? rectangle("tile", box) : null;
+    drawn.tiles.push({ node, file, room, box });
+    if (node) floor.append(node, ...tileLabel(file, box, plot.box));
+  });
+  drawn.floors.set(room.name, floor);
   return floor;
 }
 
-const ruler = document.createElement("canvas").getContext("2d");
-ruler.font = "bold 100px system-ui, sans-serif";
-const emsOf = (text) => ruler.measureText(text).width / 100;
-
 /** A file is named where there is space, clear of its room's nameplate and of the doors in the walls. */
 function tileLabel(file, { x, y, w, h }, room) {
-  const name = visible(file.path.split("/").pop());
   const baseline = y + h - 7;
-  const end = x + 8 + 9 * emsOf(name);
-  const underNameplate = baseline < room.y + (x < room.x + 220 ? 76 : 48);
-  if (h < 30 || end > x + w - 4 || end > room.x + room.w - 30 || underNameplate) return [];
-  const label = shape("text", { x: x + 8, y: baseline });
-  label.textContent = name;
-  return [label];
+  if (h < 30 || baseline < room.y + (x < room.x + 220 ? 80 : 48)) return [];
+  const name = baseName(file.path);
+  if (x + 8 + 9 * emsOf(name) > Math.min(x + w - 4, room.x + room.w - 30)) return [];
+  const text = shape("text", { x: x + 8, y: baseline });
+  text.textContent = visible(name);
+  return [text];
 }
 
-function nameplate(room, wing, box) {
-  const name = (wing.name && room.name.slice(wing.name.length + 1)) || room.name;
-  const title = element("strong", "", name);
-  const fitting = Math.floor((box.w - 16) / emsOf(name));
-  title.style.fontSize = `${Math.max(9, Math.min(11 + Math.sqrt(box.w * box.h) / 36, 22, fitting))}px`;
-  const entry = box.w > 125 && box.h > 84 && room.entryPoints[0];
-  return roomButton(
-    room,
-    "room",
-    title,
-    box.h > 48 && element("span", "size", counted(sizeOf(room), "line")),
-    entry && element("span", "entry", entry.split("/").slice(-2).join("/")),
-  );
+function nameplate({ area, box }) {
+  const { room, inner } = area;
+  const name = element("div", "name", element("strong", "", wrappable(area.label)));
+  name.style.fontSize = `${labelSize(area, box) || SMALLEST_TYPE}px`;
+  if (!room) return element("div", "wing holder", name);
+  const routes = box.w > 150 && room.routes.length && counted(room.routes.length, "route");
+  const size = element("span", "size", [counted(sizeOf(room), "line"), routes].filter(Boolean).join(" · "));
+  const entry = !inner.length && box.w > 125 && room.entryPoints[0]?.split("/").slice(-2).join("/");
+  const className = inner.length ? "room holder" : "room";
+  return roomButton(room, className, name, size, entry && element("span", "entry", entry));
 }
 
 function drawAnnex() {
@@ -94,7 +81,7 @@ function drawAnnex() {
     roomButton(
       room,
       "outbuilding",
-      element("strong", "", room.name),
+      element("div", "name", element("strong", "", room.name)),
       element("span", "size", counted(room.files.length, "file")),
     );
   const title = annexed.length ? [element("span", "caption", "Tests, docs and the rest")] : [];
@@ -102,49 +89,22 @@ function drawAnnex() {
 }
 
 function roomButton(room, className, ...children) {
-  const toggle = (event) => select(state.room === room ? null : room, { enter: event.detail === 0 });
-  const node = button(className, toggle, ...children, element("span", "badge"));
+  const toggle = (event) => openRoom(state.room === room ? null : room, { enter: event.detail === 0 });
+  const node = button(className, toggle, ...children, element("span", "count", element("span", "badge")));
   node.dataset.room = room.name;
   node.title = visible(room.name);
-  for (const type of ["pointerenter", "focus"]) node.addEventListener(type, () => showDoors(room));
-  for (const type of ["pointerleave", "blur"]) node.addEventListener(type, () => showDoors(null));
+  for (const type of ["pointerenter", "focus"]) node.addEventListener(type, () => paintArrows(room));
+  for (const type of ["pointerleave", "blur"]) node.addEventListener(type, () => paintArrows(null));
   node.addEventListener("pointermove", (event) => {
-    node.title = visible(fileUnder(event)?.path ?? room.name);
+    node.title = visible([room.name, fileUnder(event, room)?.path].filter(Boolean).join("\n"));
   });
   drawn.buttons.set(room.name, node);
   return node;
 }
 
-function fileUnder(event) {
+function fileUnder(event, room) {
   const plan = byId("plan").getBoundingClientRect();
   const [left, top] = [event.clientX - plan.left, event.clientY - plan.top];
-  const under = ({ box: { x, y, w, h } }) => left >= x && left < x + w && top >= y && top < y + h;
-  return drawn.tiles.find(under)?.file;
-}
-
-function showDoors(pointedAt) {
-  const room = state.room ?? pointedAt;
-  const quiet = !room && (state.overlay.label || state.query);
-  drawn.arrows?.replaceChildren(...(quiet ? [] : arrowsFor(room, drawn.boxes)));
-}
-
-function paintPlan() {
-  const { overlay, query } = state;
-  const matches = (text) => text.toLowerCase().includes(query);
-  const heat = drawn.tiles.map(({ file, room }) => (query ? +matches(file.path) : overlay.ofFile(file, room)));
-  const hottest = largest(heat, (value) => value);
-  drawn.tiles.forEach(({ node }, at) => {
-    node.style.fillOpacity = heat[at] ? 0.06 + 0.6 * (heat[at] / hottest) ** 0.75 : 0;
-  });
-  for (const [name, node] of drawn.buttons) {
-    const room = roomNamed.get(name);
-    const count = overlay.ofRoom(room);
-    const badge = count ? overlay.label(count) : "";
-    node.querySelector(".badge").textContent = badge;
-    node.setAttribute("aria-label", [visible(name), badge].filter(Boolean).join(", "));
-    node.setAttribute("aria-pressed", state.room === room);
-    node.classList.toggle("marked", count > 0);
-    node.classList.toggle("faded", !matches(name) && !room.files.some((file) => matches(file.path)));
-  }
-  showDoors(null);
+  const under = ({ x, y, w, h }) => left >= x && left < x + w && top >= y && top < y + h;
+  return drawn.tiles.find((each) => each.room === room && under(each.box))?.file;
 }
