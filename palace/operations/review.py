@@ -80,7 +80,7 @@ class Reviewer:
 
     def review(self) -> Review:
         """What the change may have forgotten."""
-        names = [name for comparison in self.comparisons.values() for name in changed_names(comparison)]
+        names = changed_names(*self.comparisons.values())
         names.sort(
             key=lambda name: (self._is_test(name.comparison.new.path), list(MAX_USES).index(name.change))
         )

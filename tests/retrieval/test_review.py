@@ -206,3 +206,24 @@ def test_a_removed_function_is_found_through_its_package_despite_a_namesake(repo
     with Project(repo.root) as opened:
         (name,) = change_signal(opened, "HEAD").review.changed_names
     assert [(use.path, use.line, use.certainty) for use in name.uses] == [("v2/main.go", 7, "resolved")]
+
+
+@pytest.mark.parametrize(
+    ("extension", "declaration", "users"),
+    [
+        ("py", "class Look:\n    color: str\n", "def paint(a: Look): pass\ndef mix(a: Look, OLD): pass\n"),
+        (
+            "go",
+            "package a\ntype Look int\n",
+            "package a\ntype Pen struct {\n\tlook *Look\n}\nfunc paint() Look {}\nfunc mix(a, OLD Look) {}\n",
+        ),
+        ("ts", "type Look = string\n", "function paint(a: Look[]) {}\nfunction mix(a: Look, OLD) {}\n"),
+    ],
+)
+def test_a_signature_that_only_follows_a_renamed_type_is_not_new(extension, declaration, users):
+    comparisons = [
+        Comparison(Version(path, text), Version(path, text.replace("Look", "Theme").replace("OLD", "NEW")))
+        for path, text in ((f"users.{extension}", users), (f"look.{extension}", declaration))
+    ]
+    found = [(name.old.qualified, name.change) for name in changed_names(*comparisons)]
+    assert found == [("Look", "renamed"), ("mix", "signature")]

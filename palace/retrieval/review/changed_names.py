@@ -1,13 +1,13 @@
 """The names whose users a change may break: changed signatures, and removed or renamed symbols."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from palace.retrieval.review.comparison import Comparison, Version
 from palace_outputs.documents.code.review import NameChange
-from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, VALUE_KINDS, Symbol
+from palace_scanners.facts import CALLABLE_KINDS, NO_SYMBOL, TYPE_KINDS, VALUE_KINDS, Symbol
 
 RENAMED_SIMILARITY = 0.6
 _COMPARED_WORDS = 300
@@ -21,21 +21,39 @@ class ChangedName(NamedTuple):
     new_name: str = ""
 
 
-def changed_names(comparison: Comparison) -> Iterator[ChangedName]:
+def changed_names(*comparisons: Comparison) -> list[ChangedName]:
+    """A signature that only follows a type's new name asks nothing of its users, so it is not listed."""
+    parsed = [
+        each
+        for each in comparisons
+        if each.old.language.grammar and None not in (each.old.parsed_symbols, each.new.parsed_symbols)
+    ]
+    gone = [name for each in parsed for name in _gone(each)]
+    renamed = {name.old.name: name.new_name for name in gone if name.new_name and name.old.kind in TYPE_KINDS}
+    return [*gone, *(name for each in parsed for name in _with_new_signatures(each, renamed))]
+
+
+def _gone(comparison: Comparison) -> Iterator[ChangedName]:
     """The members of a type that is gone are not listed, because the type stands for them."""
-    old, new = comparison.old, comparison.new
-    if not old.language.grammar or old.parsed_symbols is None or new.parsed_symbols is None:
-        return
-    before, after = _by_name(old), _by_name(new)
+    before, after = _by_name(comparison.old), _by_name(comparison.new)
     added = [symbols[0] for name, symbols in after.items() if name not in before]
-    for name, symbols in before.items():
+    for name, (symbol, *_) in before.items():
         owner = name.rpartition(".")[0]
-        if name in after:
-            if change := _signature_change(_signatures(old, symbols), _signatures(new, after[name])):
-                yield ChangedName(comparison, symbols[0], change)
-        elif (owner in after or owner not in before) and _was_edited(comparison, symbols[0]):
-            successor = _successor(comparison, symbols[0], added)
-            yield ChangedName(comparison, symbols[0], "renamed" if successor else "removed", successor)
+        if name not in after and (owner in after or owner not in before) and _was_edited(comparison, symbol):
+            successor = _successor(comparison, symbol, added)
+            yield ChangedName(comparison, symbol, "renamed" if successor else "removed", successor)
+
+
+def _with_new_signatures(comparison: Comparison, renamed: Mapping[str, str]) -> Iterator[ChangedName]:
+    old, new = comparison.old, comparison.new
+    after = _by_name(new)
+    for name, symbols in _by_name(old).items():
+        if name in after and (
+            change := _signature_change(
+                _signatures(old, symbols, renamed), _signatures(new, after[name], renamed)
+            )
+        ):
+            yield ChangedName(comparison, symbols[0], change)
 
 
 def _was_edited(comparison: Comparison, old: Symbol) -> bool:
@@ -56,8 +74,8 @@ def _by_name(version: Version) -> dict[str, list[Symbol]]:
     return found
 
 
-def _signatures(version: Version, symbols: list[Symbol]) -> set[str]:
-    """Without layout, and without the value of a field or a variable."""
+def _signatures(version: Version, symbols: list[Symbol], renamed: Mapping[str, str]) -> set[str]:
+    """Without layout, without the value of a field or a variable, and with each type's new name."""
     found = set()
     for symbol in symbols:
         text = symbol.signature
@@ -70,6 +88,7 @@ def _signatures(version: Version, symbols: list[Symbol]) -> set[str]:
             text = ""
         elif text.endswith("…"):  # the stored signature was cut short
             text = "".join(version.lines[n] for n in version.statement(symbol.line)).rstrip("{:;= \r")
+        text = re.sub(r"\w+", lambda word: renamed.get(word[0], word[0]), text)
         found.add("".join(text.split()).replace(",)", ")").replace("'", '"'))
     return found
 
