@@ -17,15 +17,22 @@ def full_path(index: Index, spelling: str) -> str:
     return ending[0] if len(ending) == 1 else spelling
 
 
-def stand_ins(index: Index, text: str, within: FileEntry | None) -> tuple[list[str], str]:
-    """Return a few places, each as path:line, and a sentence that says what they are."""
+def lines_with(index: Index, text: str, within: FileEntry | None) -> list[tuple[FileEntry, int]]:
+    """The lines on which the text stands as whole words, source first."""
     whole = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)")
-    places = [
+    return [
         (file, number)
-        for file in sorted([within] if within else index.files_with_words(text), key=lambda file: file.role)
+        for file in sorted(
+            [within] if within else index.files_with_words(text), key=lambda f: (f.role, f.path)
+        )
         for number, line in enumerate(index.lines(file), 1)
         if whole.search(line)
     ]
+
+
+def stand_ins(index: Index, text: str, within: FileEntry | None) -> tuple[list[str], str]:
+    """Return a few places, each as path:line, and a sentence that says what they are."""
+    places = lines_with(index, text, within)
     # Tests and docs count only if no source has the text.
     best = [f"{file.path}:{number}" for file, number in places if file.role == places[0][0].role]
     if 0 < len(best) <= MAX_PLACES:

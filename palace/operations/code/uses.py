@@ -1,19 +1,26 @@
 """Every use of a symbol."""
 
+import re
 from collections import Counter
 from itertools import groupby
 from typing import get_args
 
 from palace.errors import PalaceError
+from palace.index.roles import Role
 from palace.index.snapshot import Index
 from palace.operations.arguments import path_filter
+from palace.operations.code.stand_ins import lines_with
 from palace.operations.code.symbols import MAX_OTHERS, definitions_meant
 from palace.project import Project
+from palace.retrieval.definitions import Definition, canonical
 from palace.retrieval.graph.calls import Graph
 from palace.retrieval.links.names import provided_name
 from palace.retrieval.uses import finder
 from palace.retrieval.uses.lines import enclosing_names, line_text
 from palace_outputs.documents.code.uses import TextCount, Use, UseKind, Uses
+from palace_outputs.phrases import counted
+
+MAX_PLACES = 20
 
 
 def list_uses(
@@ -37,11 +44,13 @@ def list_uses(
         graph = Graph(index)
         keep = path_filter(index, path)
         try:
-            found, *others = definitions_meant(index, graph, symbol, file)
+            found, *others = _without_headings(definitions_meant(index, graph, symbol, file), symbol, file)
             usage = finder.find_uses(index, graph, found, keep)
-        except PalaceError:
-            if file or not (provided := provided_name(index, symbol)):
+        except PalaceError as error:
+            if file:
                 raise
+            if not (provided := provided_name(index, symbol)):
+                raise PalaceError(f"{error}{_where_it_stands(index, symbol)}") from None
             found, others = provided.definition(symbol), []
             usage = finder.uses_of_provided(index, provided, keep)
         uses = [use for use in usage.uses if not kind or use.kind == kind]
@@ -54,6 +63,7 @@ def list_uses(
             line=found.symbol.line,
             uses=described(index, listed, found.symbol.name),
             total=len(uses),
+            possible=sum(not use.resolved for use in uses),
             offset=min(offset, len(uses)),
             others=usage.others,
             in_text=text_counts_of(usage.in_text),
@@ -63,6 +73,27 @@ def list_uses(
         )
 
     return project.index.answer(ask)
+
+
+def _without_headings(found: list[Definition], symbol: str, file: str | None) -> list[Definition]:
+    """A document's heading is about a name, and doesn't define it. One that is asked for by place stays."""
+    if file or not any(each.symbol.name.lower() == canonical(symbol).lower() for each in found):
+        return found
+    if code := [each for each in found if each.symbol.kind != "section" or each.file.role != Role.DOCS]:
+        return code
+    raise PalaceError(f"There is no symbol {symbol[:200]!r}, only a heading.")
+
+
+def _where_it_stands(index: Index, symbol: str) -> str:
+    """A name that was just renamed, or that a library defines, has lines but no definition."""
+    word = canonical(symbol)
+    if not re.fullmatch(r"[\w$]+", word):
+        return ""
+    if not (lines := lines_with(index, word, None)):
+        return " No indexed file has the word."
+    places = ", ".join(f"{file.path}:{number}" for file, number in lines[:MAX_PLACES])
+    rest = f" and {len(lines) - MAX_PLACES:,} more" if len(lines) > MAX_PLACES else ""
+    return f" The word stands on {counted(len(lines), 'line')}: {places}{rest}."
 
 
 def described(index: Index, uses: list[finder.Use], name: str) -> list[Use]:

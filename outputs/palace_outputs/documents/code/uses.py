@@ -47,6 +47,8 @@ class Uses(Trimmable, kw_only=True):
     """Source comes before tests, and resolved uses before possible ones."""
     total: int
     """How many uses there are, listed or not."""
+    possible: int = 0
+    """How many of them are only possible."""
     offset: int = 0
     """How many uses were skipped before the first that is listed."""
     others: int
@@ -59,9 +61,8 @@ class Uses(Trimmable, kw_only=True):
     """Other definitions of the name, each as path:line, which can be given in place of the name."""
 
     def view(self) -> Iterator[Block]:
-        yield Text(
-            name(self.symbol), " at ", name(f"{self.path}:{self.line}"), f": {counted(self.total, 'use')}."
-        )
+        total = counted(self.total, "use") + (f", {self.possible:,} only possible" if self.possible else "")
+        yield Text(name(self.symbol), " at ", name(f"{self.path}:{self.line}"), f": {total}.")
         previous: Use | None = None
         for use in self.uses:
             if not previous or (previous.path, previous.resolved) != (use.path, use.resolved):
