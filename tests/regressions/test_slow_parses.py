@@ -31,7 +31,7 @@ def test_a_signal_names_the_file_whose_symbols_it_lacks(tools, shop, monkeypatch
         (change,) = change_signal(tools.project, "HEAD").changes
         (warning,) = tools.project.workspace.warnings
     assert (change.path, change.symbols) == ("angles.cpp", [])
-    assert warning == "The signal lists no symbols for angles.cpp: parsing it took over 0.3 s."
+    assert warning == "No changed symbols are known for angles.cpp: parsing it took over 0.3 s."
 
 
 def test_a_limited_parse_gives_the_same_facts():

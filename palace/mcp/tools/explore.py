@@ -148,7 +148,10 @@ def explore_file(call: Call, path: Annotated[str, "The file's path.", Alias("fil
 
 @tool("explore", listed=True, read_only=True, advice="before changing code, see what could break.")
 def explore_impact(
-    call: Call, file: Annotated[str, "A file, folder or symbol.", Alias("target"), Alias("path"), NOT_BLANK]
+    call: Call,
+    file: Annotated[
+        str, "A file, folder or symbol.", Alias("target"), Alias("path"), Alias("symbol"), NOT_BLANK
+    ],
 ) -> Document:
     """List what depends on a file or symbol, the tests to run, and files that usually change with it."""
     return graph.impact(call.project, file)

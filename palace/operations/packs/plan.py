@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from palace.index.rooms.profiles import RoomProfiles
 from palace.index.snapshot import FileEntry
+from palace.operations.affected import affected_by, changed_file
 from palace.operations.arguments import room_named
 from palace.operations.change_set import ChangeSet
 from palace.operations.review import MAX_FILES, Reviewer
@@ -99,7 +100,8 @@ def plan_for_diff(
         scope, "strong" if hunks or named else for_goal.match, editable=set(editable), left_out=left_out
     )
     turns = [(by_path[path], hunk) for path, hunk in in_turns(hunks, by_path)]
-    plan.review = PlannedReview(turns, reviewer.review())
+    changed = [changed_file(index.workspace, changes, change) for change in reviewer.readable[:MAX_FILES]]
+    plan.review = PlannedReview(turns, reviewer.review(), affected_by(index, changed).tests)
     _warn_unless_checked_out(index.workspace, changes)
 
     used = called_definitions(candidates, reviewer.comparisons)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from palace.index.snapshot import FileEntry
 from palace.retrieval.pack.packing import Packer
 from palace.retrieval.review.hunks import without_repeats
+from palace.retrieval.testing.selection import Selection
 from palace_outputs.document import Excerpt
 from palace_outputs.documents.code.pack import ContextPack, Lead
 from palace_outputs.documents.code.review import Review
@@ -15,6 +16,8 @@ from palace_outputs.tokens import estimate_tokens
 
 REVIEW_SHARE = 0.35
 """The most of the room that remaining uses and companion files may take from the hunks."""
+TEST_SHARE = 0.15
+"""The most of the room that the tests to run may take from the hunks."""
 LEAD_SHARE = 0.12
 """When the hunks don't all fit, this much of the room points to the others."""
 RESERVE = 40
@@ -27,6 +30,7 @@ class PlannedReview:
     hunks: list[tuple[FileEntry, Excerpt]]
     """In the order in which they get room."""
     review: Review
+    tests: Selection
 
 
 def with_review(frame: ContextPack, planned: PlannedReview, packer: Packer) -> ContextPack:
@@ -36,21 +40,25 @@ def with_review(frame: ContextPack, planned: PlannedReview, packer: Packer) -> C
         return estimate_tokens(packer.render(pack))
 
     limit, empty = frame.budget.max_tokens - RESERVE, cost(frame)
-    whole = _with_hunks(replace(frame, review=planned.review), planned.hunks, packer)
+    tested = replace(frame, tests=planned.tests.paths, test_commands=planned.tests.commands)
+    whole = _with_hunks(replace(tested, review=planned.review), planned.hunks, packer)
     if cost(whole) <= limit:
         return whole
     room = limit - empty
     fitting = (
         r for r in _shorter(planned.review) if cost(replace(frame, review=r)) - empty <= room * REVIEW_SHARE
     )
-    frame = replace(frame, review=next(fitting, None))
+    review, do_tests_fit = next(fitting, None), cost(tested) - empty <= room * TEST_SHARE
+    frame = replace(tested if do_tests_fit else frame, review=review)
     for_hunks = limit - room * LEAD_SHARE
     shown = _choose(frame, planned, packer, cost, for_hunks - cost(frame))
     while shown and cost(_with_hunks(frame, shown, packer)) > for_hunks:
         shown.pop()
     pack, taken = _with_hunks(frame, shown, packer), {id(hunk) for _, hunk in shown}
     rest = [pair for pair in planned.hunks if id(pair[1]) not in taken]
-    omitted = frame.budget.omitted + len(rest) + (frame.review is None)
+    omitted = (
+        frame.budget.omitted + len(rest) + (review is None) + len(planned.tests.paths) - len(frame.tests)
+    )
     pack = replace(pack, budget=replace(frame.budget, omitted=omitted))
     for lead in _leads(rest):
         if cost(longer := replace(pack, leads=[*pack.leads, lead])) > limit:

@@ -1,6 +1,6 @@
 """Shows the differences in a file as hunks: excerpts of the new text that carry the old lines."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -149,11 +149,11 @@ def in_turns(hunks: Hunks, files: Mapping[str, FileEntry]) -> list[tuple[str, Ex
     return [(path, hunk) for path, _, hunk in turns]
 
 
-def without_repeats(review: Review, shown: Hunks, unlike: Collection[str] = ()) -> Review:
-    """Drop the text of the uses that a hunk shows. The hunks of the paths in `unlike` have other numbers."""
+def without_repeats(review: Review, shown: Hunks) -> Review:
+    """Drop the text of the uses that a hunk shows."""
 
     def brief(use: RemainingUse) -> RemainingUse:
-        hunks = () if use.path in unlike else shown.get(use.path, ())
+        hunks = shown.get(use.path, ())
         return replace(use, text="") if any(h.start_line <= use.line <= h.end_line for h in hunks) else use
 
     names = [replace(name, uses=list(map(brief, name.uses))) for name in review.changed_names]

@@ -152,9 +152,8 @@ def tests_view(tests: Sequence[str], commands: Sequence[str], most: int | None =
     shown = commands[:most]
     spelled = {path for command in shown for path in _paths_in(command)}
     if rest := [test for test in tests if test not in spelled]:
-        yield Text(
-            "Tests to run: " if not spelled else "Tests to run, besides those below: ", *names(rest, most)
-        )
+        label = "Tests to run: " if len(rest) == len(tests) else "Tests to run, besides those below: "
+        yield Text(label, *names(rest, most))
     elif shown:
         yield Text("Tests to run:")
     yield from (Item(name(command)) for command in shown)

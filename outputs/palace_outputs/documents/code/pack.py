@@ -9,6 +9,7 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Text, dim, name
 from palace_outputs.document import Document, Excerpt, Part, Provenance
+from palace_outputs.documents.code.graph import tests_view
 from palace_outputs.documents.code.overview import Overview
 from palace_outputs.documents.code.review import Review
 from palace_outputs.documents.guidance import Guidance, guidance_section
@@ -139,6 +140,10 @@ class ContextPack(Document, kw_only=True):
     """The next likeliest places, and those that would complete a change, best first."""
     review: Review | None = None
     """For a pack that is limited to a git range, what the change may have forgotten."""
+    tests: list[str] = field(default_factory=list)
+    """For a pack that is limited to a git range, the tests that reach the change."""
+    test_commands: list[str] = field(default_factory=list)
+    """Shell commands that run those tests with the project's own runner, each from the repository's root."""
     guardrails: PackedGuardrails
     learnings: list[PackedNote] = field(default_factory=list)
     decisions: list[PackedNote] = field(default_factory=list)
@@ -159,6 +164,7 @@ class ContextPack(Document, kw_only=True):
             yield from file.view()
         if self.review:
             yield from self.review.view()
+        yield from tests_view(self.tests, self.test_commands)
         if self.leads:
             yield Heading("Leads", level=2)
             yield from (lead.item() for lead in self.leads)

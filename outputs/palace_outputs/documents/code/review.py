@@ -27,7 +27,7 @@ class RemainingUse(Part, kw_only=True):
     def item(self) -> Item:
         remark = {"resolved": "", "possible": "possible", "text": "in text"}[self.certainty]
         place = [name(f"{self.path}:{self.line}"), " " if self.symbol else "", name(self.symbol)]
-        return Item(*place, aside(remark), ": ", name(self.text) if self.text else "in a hunk")
+        return Item(*place, aside(remark), ": ", name(self.text) if self.text else "shown above")
 
 
 class ChangedName(Part, kw_only=True):
