@@ -78,3 +78,16 @@ def test_a_review_names_the_tests_to_run(repo):
             assert f"Tests to run: mix_test.go\n- {signal.test_commands[0]}" in answer
     # A terminal shows no hunks, so the signal keeps the text of a use that one of them holds.
     assert signal.review.changed_names[0].uses[0].text == "func Twice() int { return Mix() }"
+
+
+def test_a_review_does_not_forbid_the_edits_that_it_asks_for(repo):
+    repo.write("ink.py", "def mix(): ...\n")
+    repo.write("pen.py", "from ink import mix\n\nmix()\n")
+    repo.commit()
+    repo.write("ink.py", "def mix(color): ...\n")
+    tools = Tools(repo)
+    with tools.project:
+        answer = tools.call("explore_context", goal="review", diff="HEAD")
+        assert "Edit only the changed files, and those that the review names." in answer
+        repo.write("pen.py", "from ink import mix\n\nmix(1)\n")
+        assert "Edit only the changed files." in tools.call("explore_context", goal="review", diff="HEAD")

@@ -194,9 +194,14 @@ class ContextPack(Document, kw_only=True):
     def _scope(self, diff_range: str) -> Iterator[Block]:
         scope = self.scope
         are_all_shown = len(scope.files) == scope.file_count and {*scope.files} <= {*self.files_referenced}
-        rule = " Edit only the changed files." if are_all_shown else ""
+        also = self.review is not None and self.review.points_beyond(scope.files)
+        others = ", and those that the review names" if also else ""
+        rule = f" Edit only the changed files{others}." if are_all_shown else ""
         yield Text("Scope: the changes in ", name(diff_range), f".{rule}")
-        yield from labelled_names("Edit only", [] if are_all_shown else scope.files)
+        yield from labelled_names(
+            "Edit only these, and those that the review names" if also else "Edit only",
+            [] if are_all_shown else scope.files,
+        )
         yield from labelled_names("Not shown", scope.without_hunks)
 
     def _overview(self) -> Iterator[Block]:

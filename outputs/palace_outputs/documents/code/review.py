@@ -1,6 +1,6 @@
 """What a change may have forgotten. The context pack and the change signal both show it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Literal
 
 from msgspec import field
@@ -77,6 +77,11 @@ class Review(Part, kw_only=True):
     unchecked_names: int = 0
     """How many more such names there are, whose uses were not searched for or did not fit."""
     usually_changed: list[Companion] = field(default_factory=list)
+
+    def points_beyond(self, paths: Collection[str]) -> bool:
+        """Whether it names a file, other than these, that may need an edit."""
+        uses = (use.path for each in self.changed_names for use in each.uses)
+        return not {*uses, *(each.path for each in self.usually_changed)}.issubset(paths)
 
     def view(self) -> Iterator[Block]:
         settled = [
