@@ -111,3 +111,10 @@ def test_a_summary_is_a_whole_sentence_or_nothing():
     assert first_sentence("word " * 60) == ""
     assert opening_sentence(["Shop", "====", "", "A {@link Cart}", "for you. More."]) == "A Cart for you."
     assert opening_sentence(["# Shop", "## Installation", "Get it from the index."]) == ""
+
+
+@pytest.mark.parametrize(("own", "documents"), [("", []), ("Run the linter first.\n", ["AGENTS.md"])])
+def test_rules_that_only_palace_wrote_are_no_document_to_read(repo, own, documents):
+    repo.write("AGENTS.md", f"{own}<!-- palace:begin -->\nUse Palace.\n<!-- palace:end -->\n")
+    with Project(repo.root) as project:
+        assert overview(project).documents == documents

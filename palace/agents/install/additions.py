@@ -13,8 +13,8 @@ from palace.agents.install.json_spans import Node
 from palace.agents.install.settings_file import line_end
 from palace.agents.install.undo_records import UndoRecord
 from palace.errors import PalaceError
+from palace.workspace.files.own_outputs import RULES_BEGIN, RULES_END
 
-_BEGIN, _END = "<!-- palace:begin -->", "<!-- palace:end -->"
 _RULES = """\
 ## Palace
 
@@ -134,7 +134,7 @@ def _parse_toml(text: str) -> tomlkit.TOMLDocument:
 
 class Rules:
     label = "block about Palace"
-    value = former = f"{_BEGIN}\n{_RULES}\n{_END}"
+    value = former = f"{RULES_BEGIN}\n{_RULES}\n{RULES_END}"
 
     def find(self, text: str) -> str | None:
         span = self._span(text)
@@ -148,12 +148,12 @@ class Rules:
         return _cut(text, *span, undo) if span else text
 
     def _span(self, text: str) -> tuple[int, int] | None:
-        begin = text.find(_BEGIN)
+        begin = text.find(RULES_BEGIN)
         if begin < 0:
             return None
-        if (end := text.find(_END, begin)) < 0:
-            raise PalaceError(f"It has {_BEGIN} but no {_END}. Close the block, or delete it.")
-        return begin, end + len(_END)
+        if (end := text.find(RULES_END, begin)) < 0:
+            raise PalaceError(f"It has {RULES_BEGIN} but no {RULES_END}. Close the block, or delete it.")
+        return begin, end + len(RULES_END)
 
 
 def is_unusual(node: Node) -> bool:

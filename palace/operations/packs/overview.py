@@ -14,6 +14,7 @@ from palace.project import Project
 from palace.retrieval.overview.commands import commands_of
 from palace.retrieval.overview.introduction import by_weight, project_summary, starting_points
 from palace.retrieval.query import Query
+from palace.workspace.files.own_outputs import is_only_own_rules
 from palace_outputs.document import Document
 from palace_outputs.documents.code.overview import Overview
 from palace_outputs.documents.code.pack import ContextPack
@@ -35,7 +36,7 @@ def _overview(index: Index) -> Overview:
         summary=project_summary(index),
         commands=commands_of(index, entry_points),
         entry_points=entry_points,
-        documents=[file.path for file in guides(index)],
+        documents=[file.path for file in guides(index) if not is_only_own_rules(index.text(file))],
         rooms=[Room(**asdict(profiles.profile(room.name))) for room in rooms],
     )
 
