@@ -24,6 +24,7 @@ from palace_outputs.document import Document
 COMMANDS = {
     "explore": "code.explore:run_explore",
     "overview": "code.overview:run_overview",
+    "symbols": "code.symbols:run_symbols",
     "scan": "admin.scan:run_scan",
     "check": "code.check:run_check",
     "status": "admin.status:run_status",
@@ -37,6 +38,7 @@ COMMANDS = {
     "notes link": "memory.folders:link",
     "notes unlink": "memory.folders:unlink",
     "notes review": "memory.notes:run_review",
+    "notes move": "memory.notes:move",
     "notes forget": "memory.notes:forget",
     "brief": "memory.sessions:brief",
     "session list": "memory.sessions:list_all",

@@ -89,6 +89,13 @@ class Tracker:
             file = self._files.get(path)
         return clues_in_file(path, file.text or "", file.hash) if file else set()
 
+    def symbols_in(self, path: str) -> list[Unit]:
+        """The symbols of the file as it is now, which are those that an anchor can be made to."""
+        with self._lock:
+            file = self._files.get(path)
+            parsed = self._files.parsed(file) if file else None
+        return list(parsed.symbols.values()) if parsed else []
+
     def _in_place(self, anchor: Anchor, parsed: Fingerprints) -> Unit | None:
         if not anchor.symbol:
             return parsed.whole
@@ -119,6 +126,9 @@ class BlindTracker(Tracker):
 
     def clues_in(self, path: str) -> set[int]:
         return set()
+
+    def symbols_in(self, path: str) -> list[Unit]:
+        raise PalaceError(NEEDS_CODE)
 
 
 def _anchor_of(file: File, unit: Unit) -> Anchor:

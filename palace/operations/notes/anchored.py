@@ -49,8 +49,8 @@ def reanchored(project: Project, record: Record) -> list[Link]:
     if gone and record.kind != "postmortem":
         raise PalaceError(
             f"{record.id} is about {'::'.join(filter(None, (gone.path, gone.symbol)))}, which is gone, "
-            "so it was left as it is. To re-anchor it, store it with another symbol or file, "
-            f"and with supersedes {record.id}. Otherwise retire it."
+            "so it was left as it is. Move it with `palace notes move`, or store it on other code "
+            f"with supersedes {record.id}. Otherwise retire it."
         )
     return [
         link if place.state == "gone" else about(project, record.id, place.path, place.symbol)

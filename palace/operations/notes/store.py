@@ -1,4 +1,4 @@
-"""Storing a note, and confirming, retiring, forgetting or anchoring one that is stored."""
+"""Storing a note, and confirming, retiring, forgetting, moving or anchoring one that is stored."""
 
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -14,7 +14,7 @@ from palace.memory.notes.classification import classify
 from palace.memory.notes.forgetting import forget
 from palace.memory.notes.writing import add_note, status_in_force
 from palace.memory.paths import shared_path
-from palace.memory.records import COPIES, NOTE_KINDS, NOTES_PATH, Link, Record, scope_key
+from palace.memory.records import COPIES, NOTE_KINDS, NOTES_PATH, PERSONAL, Link, Record, scope_key
 from palace.operations.notes.anchored import about, present, reanchored
 from palace.operations.notes.holders import holder_of, home_of_new_note
 from palace.operations.notes.scopes import checked_scope, warn_if_missing
@@ -115,6 +115,35 @@ def review(
         record, anchors=anchors, meta=meta, used_at=timestamp(), **revived, **moved
     )
     return changed(record, "confirmed for the code as it is now.")
+
+
+def move_note(project: Project, record_id: str, file: str, symbol: str = "") -> Changed:
+    """Anchor a note to other code. If only some of the note's code is gone, the rest keeps its anchors."""
+    holder = holder_of(project, record_id)
+    record = holder.memory.get(record_id, *NOTE_KINDS)
+    if record.space == PERSONAL:
+        raise PalaceError(f"{record.id} is personal, so it is about no project's code. Store a note here.")
+    file = shared_path(project.workspace, file)
+    if not (project.workspace.root / file).exists():
+        raise PalaceError(f"There is no file {file!r}, so the note was not moved. Check the path.")
+    holder = home_of_new_note(project, file, record.id)
+    anchor = about(holder, record.id, file.removeprefix(holder.prefix), symbol)
+    places = holder.memory.located(record)
+    has_gone = any(place.state == "gone" for _, place in places)
+    kept = [
+        link
+        for link, place in places
+        if has_gone and place.state != "gone" and (place.path, place.symbol) != (anchor.target, anchor.symbol)
+    ]
+    meta = {key: value for key, value in record.meta.items() if key != "symbol"}
+    record = holder.memory.update(
+        record,
+        anchors=[anchor, *kept],
+        scope=scope_key("file", anchor.target),
+        meta=meta | NoteMeta.entries(symbol=anchor.symbol) if anchor.symbol else meta,
+        used_at=timestamp(),
+    )
+    return changed(record, f"moved to {'::'.join(filter(None, (file, anchor.symbol)))}.")
 
 
 def retire(

@@ -8,7 +8,7 @@ from palace.cli.run import Run, refuse
 from palace.cli.streams import stored_argument, text_argument
 from palace.errors import PalaceError
 from palace.operations.notes.recall import recall, review_queue
-from palace.operations.notes.store import forget_note, review, store_note
+from palace.operations.notes.store import forget_note, move_note, review, store_note
 from palace.operations.sessions.file_context import explain_scope
 from palace_outputs.document import Document
 
@@ -110,6 +110,16 @@ def run_review(
     if confirm == retire:
         raise PalaceError("Give either --confirm or --retire.")
     return review(run.project, record_id, "confirm" if confirm else "retire", reason)
+
+
+def move(
+    run: Run,
+    record_id: Annotated[str, typer.Argument(metavar="ID", help="The note.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="The file that it is now about.")],
+    symbol: Annotated[str, typer.Option(metavar="NAME", help="A function or class in that file.")] = "",
+) -> Document:
+    """Move a note to other code, keeping its id, text and tags."""
+    return move_note(run.project, record_id, file, symbol)
 
 
 def forget(run: Run, record_id: Annotated[str, typer.Argument(metavar="ID", help="The note.")]) -> Document:
