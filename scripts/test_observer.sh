@@ -9,10 +9,14 @@ cd "$repository/vscode-observer"
 
 command -v palace >/dev/null || { echo "palace is not on PATH. Install it first." >&2; exit 2; }
 
-npm install --ignore-scripts --no-audit --no-fund --loglevel=error
-npm run lint
-npm run typecheck
-npm run package
+# The extension is built while the editor and the browser are fetched.
+(
+  npm install --ignore-scripts --no-audit --no-fund --loglevel=error
+  npm run lint
+  npm run typecheck
+  npm run package
+) &
+build=$!
 
 find_chromium() {
   command -v chromium || command -v chromium-browser || command -v google-chrome
@@ -35,5 +39,6 @@ if [[ -z ${SKIP_REASON:-} ]]; then
   CHROMIUM=$(find_chromium)
   export CHROMIUM CODE_SERVER=$editor/bin/code-server
 fi
+wait "$build"
 # The editor has races of its own. A fault in the observer fails both runs.
 npm test || npm test

@@ -18,12 +18,14 @@ export interface Note {
   id: string;
   kind: string;
   content: string;
+  status: string;
   anchor: "current" | "changed" | "gone" | "none";
   scope: string;
   scopePath?: string;
   symbol?: string;
   line?: number;
   change?: string;
+  source?: string;
 }
 
 export interface Session {
@@ -40,10 +42,21 @@ export interface Handoff {
   files: string[];
 }
 
+export interface Conflict {
+  agentType: string;
+  goal: string;
+  worktree: string;
+  symbols: string[];
+  branch?: string;
+  change?: string;
+  folder?: string;
+  otherPath?: string;
+}
+
 export interface FileBrief {
   path: string;
   editable: boolean;
-  conflicts: { agentType: string; goal: string }[];
+  conflicts: Conflict[];
   notes: Note[];
 }
 
@@ -52,6 +65,24 @@ export interface SearchResults {
     path: string;
     room: string;
     why: string;
-    matches: { symbol: string; startLine: number; endLine: number }[];
+    matches: { symbol: string; startLine: number }[];
   }[];
+}
+
+export interface SymbolSpan {
+  symbol: string;
+  kind: string;
+  firstLine: number;
+  lastLine: number;
+}
+
+export interface Uses {
+  uses: { path: string; line: number; symbol: string; kind: string; resolved: boolean; text: string }[];
+  inText: { path: string; count: number }[];
+  unsearched?: number;
+}
+
+export interface CodeHistory {
+  commits: { commit: string; date: string; subject: string; body: string; kind: string }[];
+  cut: string;
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { showNotesInEditor } from "./annotations";
+import { showMarksInEditor } from "./annotations";
 import { Briefs } from "./briefs";
 import { registerCommands } from "./commands";
 import { registerMcpServers } from "./mcp";
@@ -20,7 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
     briefs,
     showStatusBar(projects),
     showSidebar(projects),
-    showNotesInEditor(projects, briefs),
+    showMarksInEditor(projects, briefs),
     showWarnings(briefs),
     registerCommands(projects),
     registerMcpServers(projects),

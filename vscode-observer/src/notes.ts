@@ -17,7 +17,8 @@ export function iconOf(note: Note): string {
 export function headingOf(note: Note): string {
   const kind = note.kind.charAt(0).toUpperCase() + note.kind.slice(1);
   const subject = note.symbol || note.scopePath;
-  return subject ? `${kind} on ${subject}` : kind;
+  const heading = subject ? `${kind} on ${subject}` : kind;
+  return note.kind === "postmortem" ? `${heading} (${note.status})` : heading;
 }
 
 export function bodyOf(note: Note): string {

@@ -2,6 +2,8 @@ import * as vscode from "vscode";
 import { Project } from "./project";
 import { withoutIcons } from "./text";
 
+const GENERATED = /(^|\/)(\.git|\.palace\/(index|outputs|memory))(\/|$)/;
+
 /** A project for each workspace folder. */
 export class Projects {
   private readonly byFolder = new Map<string, Project>();
@@ -42,6 +44,12 @@ export class Projects {
       if (path) return { project, path };
     }
     return undefined;
+  }
+
+  /** Like `locate`, but not for what git and Palace write: that needs no check, note or warning. */
+  locateCode(uri: vscode.Uri): { project: Project; path: string } | undefined {
+    const found = this.locate(uri);
+    return found && !GENERATED.test(found.path) ? found : undefined;
   }
 
   /** The active file's project, or the only one, or the user's choice. */

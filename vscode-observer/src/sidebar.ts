@@ -5,7 +5,7 @@ import type { Project } from "./project";
 import type { Projects } from "./projects";
 import { counted, oneLine } from "./text";
 
-type Row = Partial<vscode.TreeItem> & { children?: Row[] };
+type Row = Partial<vscode.TreeItem> & { children?: Row[]; project?: Project; note?: Note };
 
 const VIEWS: Record<string, (project: Project) => Row[]> = {
   "palace.rooms": (project) => project.rooms.map((room) => roomRow(project, room)),
@@ -56,9 +56,13 @@ function noteRow(project: Project, note: Note): Row {
       iconOf(note),
       warning ? new vscode.ThemeColor("list.warningForeground") : undefined,
     ),
+    // The row's button passes the row itself to `palace.showNote`.
+    contextValue: "note",
+    project,
+    note,
     command: inFile
       ? opening(project, inFile, note.line)
-      : { title: "Show", command: "palace.showNote", arguments: [project, note] },
+      : { title: "Show", command: "palace.showNote", arguments: [{ project, note }] },
   };
 }
 

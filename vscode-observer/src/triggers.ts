@@ -3,14 +3,11 @@ import type { Projects } from "./projects";
 
 /** Agents write notes and sessions without touching a watched file. */
 const POLL_MS = 30_000;
-/** Checking and scanning write here, and would otherwise set off the next check. */
-const GENERATED = /(^|\/)(\.git|\.palace\/(index|outputs|memory))(\/|$)/;
 
 /** Everything that leads to a check. */
 export function checkOnChanges(projects: Projects): vscode.Disposable {
   const notice = (uri: vscode.Uri, saved = false) => {
-    const found = projects.locate(uri);
-    if (found && !GENERATED.test(found.path)) found.project.noticeChange(saved);
+    projects.locateCode(uri)?.project.noticeChange(saved);
   };
   const checkAll = () => {
     for (const project of projects.all) void project.checkUnlessEditing();

@@ -1,7 +1,10 @@
 import * as vscode from "vscode";
 import type { Briefs } from "./briefs";
+import { describeConflict } from "./conflicts";
 import type { FileBrief } from "./documents";
 import { oneLine, withoutIcons } from "./text";
+
+const MOST_LABELS = 2;
 
 /** Warns of a guarded or contested file: in Problems, and in the status bar, which never scrolls away. */
 export function showWarnings(briefs: Briefs): vscode.Disposable {
@@ -13,7 +16,9 @@ export function showWarnings(briefs: Briefs): vscode.Disposable {
   const drawItem = () => {
     const active = vscode.window.activeTextEditor;
     const warnings = warningsOf(active && briefs.of(active.document.uri));
-    item.text = warnings.map(({ label }) => label).join("  ");
+    const labels = warnings.slice(0, MOST_LABELS).map(({ label }) => label);
+    const more = warnings.length - labels.length;
+    item.text = labels.join("  ") + (more ? `  +${more}` : "");
     item.tooltip = warnings.map(({ message }) => message).join("\n");
     if (warnings.length) item.show();
     else item.hide();
@@ -31,9 +36,12 @@ export function showWarnings(briefs: Briefs): vscode.Disposable {
 
 function warningsOf(brief: FileBrief | undefined): { label: string; message: string }[] {
   if (!brief) return [];
-  const contested = brief.conflicts.map(({ agentType, goal }) => ({
-    label: `$(organization) ${withoutIcons(oneLine(agentType, 24))} is editing`,
-    message: `${agentType} is also editing this file${goal ? `: ${goal}` : "."}`,
+  const short = (name: string) => withoutIcons(oneLine(name, 24));
+  const contested = brief.conflicts.map((conflict) => ({
+    label: conflict.agentType
+      ? `$(organization) ${short(conflict.agentType)} is editing`
+      : `$(git-branch) Changed in ${short(conflict.worktree)}`,
+    message: describeConflict(conflict, conflict.symbols.join(", ") || "this file"),
   }));
   const guarded = {
     label: "$(lock) Guarded",

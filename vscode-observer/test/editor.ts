@@ -1,7 +1,7 @@
 // Starts code-server with the packaged extension, and drives it in Chromium.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { delimiter, dirname, join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium, type Locator, type Page } from "playwright-core";
 import { write } from "./shop";
@@ -18,6 +18,9 @@ const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
+  // A tooltip under the resting mouse would cover what is clicked next.
+  "workbench.hover.delay": 600_000,
+  "editor.hover.delay": 10_000,
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
   "git.enabled": false,
@@ -116,8 +119,12 @@ export class Editor {
     return this.find(".view-line", text);
   }
 
+  choice(text: string | RegExp): Locator {
+    return this.find(".quick-input-list .monaco-list-row", text);
+  }
+
   async pick(text: string): Promise<void> {
-    await this.find(".quick-input-list .monaco-list-row", text).click();
+    await this.choice(text).click();
   }
 
   async command(name: string): Promise<void> {
@@ -129,6 +136,32 @@ export class Editor {
   async answer(question: string, text: string): Promise<void> {
     await this.find(".quick-input-widget", question).locator(".quick-input-box input").fill(text);
     await this.page.keyboard.press("Enter");
+  }
+
+  async openFile(path: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(path);
+    await this.pick(basename(path));
+    await this.find(".tab.active", basename(path)).waitFor();
+  }
+
+  /** The buttons of the open dialog, once it is there. */
+  async buttons(): Promise<string[]> {
+    const buttons = this.page.locator(".monaco-dialog-box .dialog-buttons .monaco-button");
+    await buttons.first().waitFor();
+    return (await buttons.allInnerTexts()).filter((text) => text !== "Cancel").sort();
+  }
+
+  async press(button: string): Promise<void> {
+    await this.find(".monaco-dialog-box .monaco-button", button).click();
+  }
+
+  async trust(): Promise<void> {
+    await this.find(".statusbar-item", "Restricted Mode").click();
+    await this.page
+      .getByRole("button", { name: /^Trust( |$)/ })
+      .first()
+      .click();
   }
 
   async showSidebar(): Promise<void> {

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Project } from "../project";
 
-/** Runs a command that someone is waiting for. It may scan or store, so the display is refreshed after it. */
+/** Runs a command that someone is waiting for. It may scan a stale index, so that is checked after it. */
 export async function ask<Document>(
   project: Project,
   title: string,
@@ -11,6 +11,12 @@ export async function ask<Document>(
   const answer = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, () =>
     project.cli.run<Document>(args, input),
   );
-  void project.check();
+  if (project.health.state !== "fresh") void project.check();
   return answer;
+}
+
+/** Like `ask`, for a command that changes memory: the display is always refreshed after it. */
+export async function tell(project: Project, title: string, args: string[], input?: string): Promise<void> {
+  await ask(project, title, args, input);
+  void project.check();
 }

@@ -1,20 +1,26 @@
 import * as vscode from "vscode";
 import type { Projects } from "../projects";
 import { messageOf, withoutLinks } from "../text";
+import { compare } from "./compare";
 import { buildPack, explore } from "./explore";
+import { showHistory } from "./history";
 import { openMap } from "./map";
 import { open } from "./open";
 import { showNote } from "./showNote";
 import { storeNote } from "./storeNote";
+import { showUses } from "./uses";
 
 export function registerCommands(projects: Projects): vscode.Disposable {
   return vscode.Disposable.from(
     register("palace.explore", () => explore(projects)),
     register("palace.pack", () => buildPack(projects)),
     register("palace.store", () => storeNote(projects)),
+    register("palace.uses", () => showUses(projects)),
+    register("palace.history", () => showHistory(projects)),
     register("palace.heal", () => heal(projects)),
     register("palace.map", () => openMap(projects)),
     register("palace.open", open),
+    register("palace.compare", compare),
     register("palace.showNote", showNote),
   );
 }
