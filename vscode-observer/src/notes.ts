@@ -24,6 +24,6 @@ export function headingOf(note: Note): string {
 export function bodyOf(note: Note): string {
   const warning = doubt(note);
   return warning
-    ? `${note.content}\n\n${warning} since this was written. ${note.change ?? ""}`
+    ? `${note.content}\n\n${warning} since this was written${note.change ? `: ${note.change}` : "."}`
     : note.content;
 }

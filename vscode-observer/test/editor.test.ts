@@ -128,8 +128,8 @@ void test("the observer in a real editor", { skip }, async (t) => {
 
   await step("a symbol's uses are listed, and one opens", async () => {
     await editor.command("Palace: Show Uses of the Enclosing Symbol");
-    await editor.choice("auth/login.py:1 · import").waitFor();
-    await editor.pick("auth/login.py:5 · call");
+    await editor.choice(/auth\/login\.py:1.*import · from/).waitFor();
+    await editor.pick("call · return sign(user)");
     await editor.line("def log_in").waitFor();
     await editor.status("Ln 5,");
     assert.match(JSON.stringify(palace(shop, "postmortem", "list")), /"status":"resolved"/);
@@ -146,7 +146,7 @@ void test("the observer in a real editor", { skip }, async (t) => {
     await editor.lens("Code gone: Round once").locator("a").click();
     assert.deepEqual(await editor.buttons(), ["Forget…", "Move…", "Retire"]);
     await page.keyboard.press("Enter");
-    await editor.pick("Cart.describe");
+    for (const choice of ["Another file", "billing", "cart.py", "Cart.describe"]) await editor.pick(choice);
     await editor.lens("Code gone").waitFor({ state: "hidden" });
     await assertLensAbove("Round once", "def describe");
   });

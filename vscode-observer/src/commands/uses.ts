@@ -18,8 +18,8 @@ export async function showUses(projects: Projects): Promise<void> {
       .filter((use) => use.resolved === resolved)
       .map(({ path, line, kind, text }) => ({
         icon: resolved ? "references" : "question",
-        label: text,
-        description: `${path}:${line} · ${kind}`,
+        label: `${path}:${line}`,
+        description: `${kind} · ${text}`,
         choose: () => open(project.uriOf(path), line),
       }));
   const [sure, possible] = [rows(true), rows(false)];
