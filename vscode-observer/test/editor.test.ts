@@ -205,7 +205,7 @@ void test("the observer in a real editor", { skip }, async (t) => {
     await editor.answer("A task in words", "schema tables");
     await editor.pick("storage/schema.py");
     await editor.status("Guarded");
-    await editor.line("Charge twice").click();
+    await editor.find(".tab", "context-pack.md").click();
     await editor.find(".statusbar-item", "Guarded").waitFor({ state: "hidden" });
   });
 
