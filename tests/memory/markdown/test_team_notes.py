@@ -33,6 +33,7 @@ def read(repo):
 
 
 def test_reading_with_no_notes_creates_nothing(shop, tmp_path):
+    shutil.rmtree(tmp_path / "palace-home")
     assert read(shop) == ([], [])
     assert not (shop.root / ".palace").exists()
     assert not (tmp_path / "palace-home").exists()
