@@ -8,6 +8,7 @@ from palace.operations.code.uses import list_uses
 from palace.project import Project
 from palace_scanners.scanner import scan_text
 from support.repo import Repo
+from support.tools import Tools
 
 SCHEMAS = {
     "db/schema.sql": (
@@ -128,3 +129,19 @@ def test_code_with_the_name_is_a_possible_use(project, name, places):
 
 def test_prose_with_the_name_is_counted_as_text(project):
     assert [(each.path, each.count) for each in list_uses(project, "members").in_text] == [("README.md", 1)]
+
+
+@pytest.mark.parametrize("path", [*SCHEMAS, "README.md"])
+def test_every_symbol_can_be_asked_about_beside_code_of_the_same_name(repo, path):
+    text = SCHEMAS[path][0] if path in SCHEMAS else "# Shop\n\n## Orders\n\nOrders are final.\n"
+    symbols = scan_text(path, text)[1].symbols
+    repo.write(path, text)
+    methods = "".join(f"    def {symbol.name}(self):\n        return 1\n" for symbol in symbols)
+    repo.write("app/server.py", f"class Server:\n{methods}")
+    tools = Tools(repo, "all")
+    with tools.project:
+        for symbol in symbols:
+            assert "app/server.py" in tools.call("explore_context", goal=f"Server.{symbol.name}")
+            for tool in ("explore_uses", "explore_graph"):
+                assert symbol.name in tools.call(tool, symbol=symbol.qualified, file=path)
+                assert symbol.name in tools.call(tool, symbol=f"Server.{symbol.name}")

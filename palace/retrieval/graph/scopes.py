@@ -14,6 +14,8 @@ from palace_scanners.facts import (
     VALUE_KINDS,
     Binding,
     Import,
+    References,
+    Scope,
     Symbol,
 )
 from palace_scanners.imports import ImportRules, RepositoryFiles
@@ -32,7 +34,10 @@ class FileScopes:
         self.language = BY_NAME[index.details(file).language]
         self.rules = tree.rules(self.language) if self.language.family else ImportRules(tree)
         self.symbols = index.symbols(file)
-        self.references = references = index.references(file)
+        references = index.references(file)
+        if not references.scopes:  # A schema or a document has symbols, but no code to give them scopes.
+            references = References([Scope(0, NO_SYMBOL, False)], [0] * len(self.symbols))
+        self.references = references
         self.scopes = references.scopes
         self.body_of = {scope.symbol: number for number, scope in enumerate(self.scopes) if scope.is_body}
         self.declared: defaultdict[Key, list[int]] = defaultdict(list)
@@ -61,7 +66,7 @@ class FileScopes:
             self.imports[scope, name].append(imported)
 
     def _add_symbols(self) -> None:
-        for position, (symbol, home) in enumerate(zip(self.symbols, self.references.homes, strict=False)):
+        for position, (symbol, home) in enumerate(zip(self.symbols, self.references.homes, strict=True)):
             owner = symbol.qualified[: -len(symbol.name) - 1]
             parent = self.symbols[symbol.parent] if symbol.parent != NO_SYMBOL else None
             is_local = parent and parent.kind in CALLABLE_KINDS and symbol.kind == "function"
