@@ -12,6 +12,7 @@ import os
 import random
 import resource
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -72,6 +73,7 @@ def timings(count):
         "context_auto_inject": lambda: {"filePath": chance.choice(FILES)},
     }
     with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["git", "init", "-q", folder], check=True)
         for n, path in enumerate(FILES):
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, path).write_text(
