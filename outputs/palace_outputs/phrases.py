@@ -28,6 +28,11 @@ def line_range(start: int, end: int) -> str:
     return f"L{start}" if start == end else f"L{start}-{end}"
 
 
+def code_address(path: str | None, symbol: str | None) -> str:
+    """Return `path::symbol`, or whichever of the two is given."""
+    return "::".join(filter(None, (path, symbol)))
+
+
 def short_id(digest: str | None) -> str:
     return (digest or "")[:12]
 

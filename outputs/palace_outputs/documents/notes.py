@@ -8,7 +8,7 @@ from msgspec import field
 
 from palace_outputs.blocks import Block, Heading, Item, Span, Text, bad, dim, name
 from palace_outputs.document import Document, Part, Trimmable
-from palace_outputs.phrases import aside_on
+from palace_outputs.phrases import aside_on, code_address
 
 AnchorState = Literal["current", "changed", "gone", "none"]
 
@@ -59,7 +59,7 @@ class Note(Part, kw_only=True, omit_defaults=True):
             return self.created_at[:10]
 
     def item(self, *, dated: bool = False) -> Item:
-        place = "::".join(filter(None, (self.scope_path, self.symbol)))
+        place = code_address(self.scope_path, self.symbol)
         return Item(
             self.content,
             self.rationale and f" Because: {self.rationale}",

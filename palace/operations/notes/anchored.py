@@ -15,6 +15,7 @@ from palace.operations.notes.holders import by_holder
 from palace.project import Project
 from palace.project.pending_anchors import started_anchor, warn_memory_unavailable
 from palace_outputs.documents.notes import Note
+from palace_outputs.phrases import code_address
 
 MAX_PER_PLACE = 25
 """The most notes that are read for one file or scope. No budget shows more, so the rest are only counted."""
@@ -48,7 +49,7 @@ def reanchored(project: Project, record: Record) -> list[Link]:
     gone = next((place for _, place in places if place.state == "gone"), None)
     if gone and record.kind != "postmortem":
         raise PalaceError(
-            f"{record.id} is about {'::'.join(filter(None, (gone.path, gone.symbol)))}, which is gone, "
+            f"{record.id} is about {code_address(gone.path, gone.symbol)}, which is gone, "
             "so it was left as it is. Move it with `palace notes move`, or store it on other code "
             f"with supersedes {record.id}. Otherwise retire it."
         )

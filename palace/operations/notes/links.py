@@ -11,6 +11,7 @@ from palace.operations.notes.store import changed
 from palace.project import Project
 from palace_outputs.documents.note_review import RecordLink, RecordLinks
 from palace_outputs.documents.notes import Changed
+from palace_outputs.phrases import code_address
 
 Relation = Literal["supports", "contradicts", "implements", "supersedes", "inspired_by", "related"]
 _LISTED = 200
@@ -66,8 +67,7 @@ def links_of(project: Project, record_id: str) -> RecordLinks:
             if (other := _other_end(link, record)) in notes
         ],
         code=sorted(
-            "::".join(filter(None, (project.prefix + at.path, at.symbol)))
-            for _, at in project.memory.located(record)
+            code_address(project.prefix + at.path, at.symbol) for _, at in project.memory.located(record)
         ),
         omitted={"links": len(links) - _LISTED} if len(links) > _LISTED else {},
     )

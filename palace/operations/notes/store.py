@@ -9,6 +9,7 @@ from palace.errors import PalaceError
 from palace.index.roles import Role
 from palace.index.snapshot import Index
 from palace.memory.admission import admit
+from palace.memory.anchors.anchor import Location
 from palace.memory.meta import NoteMeta
 from palace.memory.notes.classification import classify
 from palace.memory.notes.forgetting import forget
@@ -22,6 +23,7 @@ from palace.project import Project
 from palace.retrieval.definitions import Definition, definitions_named
 from palace.workspace.clock import timestamp
 from palace_outputs.documents.notes import Changed, Stored
+from palace_outputs.phrases import code_address
 
 NoteKind = Literal["learning", "decision", "idea"]
 DEFAULT_CONFIDENCE = 0.5
@@ -130,12 +132,8 @@ def move_note(project: Project, record_id: str, file: str, symbol: str = "") -> 
     anchor = about(holder, record.id, file.removeprefix(holder.prefix), symbol)
     places = holder.memory.located(record)
     has_gone = any(place.state == "gone" for _, place in places)
-    kept = [
-        link
-        for link, place in places
-        if has_gone and place.state != "gone" and (place.path, place.symbol) != (anchor.target, anchor.symbol)
-    ]
-    meta = {key: value for key, value in record.meta.items() if key != "symbol"}
+    kept = _other_anchors(places, anchor) if has_gone else []
+    meta = NoteMeta.revised(record, "symbol")
     record = holder.memory.update(
         record,
         anchors=[anchor, *kept],
@@ -143,7 +141,7 @@ def move_note(project: Project, record_id: str, file: str, symbol: str = "") -> 
         meta=meta | NoteMeta.entries(symbol=anchor.symbol) if anchor.symbol else meta,
         used_at=timestamp(),
     )
-    return changed(record, f"moved to {'::'.join(filter(None, (file, anchor.symbol)))}.")
+    return changed(record, f"moved to {code_address(file, anchor.symbol)}.")
 
 
 def retire(
@@ -198,17 +196,21 @@ def link_learning(
     if file:
         anchor = about(project, record.id, file, line=line or 0)
         warn_if_missing(project, anchor.target)
-        others = [
-            link
-            for link, place in project.memory.located(record)
-            if place.state != "gone" and (place.path, place.symbol) != (anchor.target, anchor.symbol)
-        ]
-        record = memory.update(record, anchors=[*others, anchor])
-        done.append(f"anchored to {'::'.join(filter(None, (anchor.target, anchor.symbol)))}")
+        record = memory.update(record, anchors=[*_other_anchors(memory.located(record), anchor), anchor])
+        done.append(f"anchored to {code_address(anchor.target, anchor.symbol)}")
     if decision:
         memory.shared.link(Link(source=record.id, relation="supports", target=decision.id))
         done.append(f"tied to {decision.id}")
     return changed(record, f"{' and '.join(done)}.")
+
+
+def _other_anchors(places: list[tuple[Link, Location]], anchor: Link) -> list[Link]:
+    """The anchors whose code is still there, except any to the same code as `anchor`."""
+    return [
+        link
+        for link, place in places
+        if place.state != "gone" and (place.path, place.symbol) != (anchor.target, anchor.symbol)
+    ]
 
 
 def changed(record: Record, message: str) -> Changed:

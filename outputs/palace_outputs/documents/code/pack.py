@@ -14,7 +14,7 @@ from palace_outputs.documents.code.overview import Overview
 from palace_outputs.documents.code.review import Review
 from palace_outputs.documents.guidance import Guidance, guidance_section
 from palace_outputs.documents.notes import AnchorState, doubt
-from palace_outputs.phrases import aside, aside_on, counted, labelled_names
+from palace_outputs.phrases import aside, aside_on, code_address, counted, labelled_names
 
 Match = Literal["strong", "fair", "weak"]
 
@@ -111,7 +111,7 @@ class PackedNote(Part, kw_only=True, omit_defaults=True):
     change: str = ""
 
     def item(self) -> Item:
-        place = "::".join(filter(None, (self.path, self.symbol)))
+        place = code_address(self.path, self.symbol)
         return Item(
             self.content, doubt(self.anchor, self.change), *aside_on([place] if place else [], self.id)
         )
