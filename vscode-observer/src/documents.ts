@@ -77,7 +77,7 @@ export interface SymbolSpan {
 }
 
 export interface Uses {
-  uses: { path: string; line: number; symbol: string; kind: string; resolved: boolean; text: string }[];
+  uses: { path: string; line: number; kind: string; resolved: boolean; text: string }[];
   inText: { path: string; count: number }[];
   unsearched?: number;
 }
